@@ -1,0 +1,38 @@
+package org.nifienrich.source;
+
+import java.util.List;
+import org.nifienrich.api.Row;
+
+/** The answer for one key. A miss is an answer and may be cached; a failure never is. */
+public sealed interface Answer {
+    /** More rows than this for one key fail that record. */
+    int MAX_ROWS = 100_000;
+
+    Answer MISSING = new Missing();
+    Answer TOO_MANY_ROWS = Failed.permanently("More than 100,000 rows match. Narrow the match, or limit the rows");
+
+    /** Keeps the list, so the caller must not change it afterwards. */
+    static Answer of(List<Row> rows) {
+        if (rows.size() > MAX_ROWS) {
+            return TOO_MANY_ROWS;
+        }
+        return rows.isEmpty() ? MISSING : new Found(rows);
+    }
+
+    record Found(List<Row> rows) implements Answer {
+        public Found {
+            if (rows.isEmpty()) {
+                throw new IllegalArgumentException("Found needs at least one row");
+            }
+        }
+    }
+
+    record Missing() implements Answer {}
+
+    /** The reason is for the user; the engine hides secrets in it and then shortens it. */
+    record Failed(String reason, boolean retryable) implements Answer {
+        public static Failed permanently(String reason) {
+            return new Failed(reason, false);
+        }
+    }
+}

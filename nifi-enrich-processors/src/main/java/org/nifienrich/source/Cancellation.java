@@ -1,0 +1,36 @@
+package org.nifienrich.source;
+
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Ends a blocked call when the processor stops. The worker is interrupted too, but sockets ignore that. */
+public final class Cancellation {
+    private final Set<Runnable> actions = ConcurrentHashMap.newKeySet();
+    private volatile boolean cancelled;
+
+    /** Withdraws an action once its call has returned. */
+    public interface Registration extends AutoCloseable {
+        @Override
+        void close();
+    }
+
+    /** The action may run on any thread, and more than once. */
+    public Registration onCancel(Runnable action) {
+        actions.add(action);
+        if (cancelled) {
+            action.run();
+        }
+        return () -> actions.remove(action);
+    }
+
+    public boolean isCancelled() {
+        return cancelled;
+    }
+
+    /** Returns at once: cancelling a statement can itself block on a dead network. */
+    public void cancel() {
+        cancelled = true;
+        actions.forEach(
+                action -> Thread.ofPlatform().daemon().name("enrich-cancel").start(action));
+    }
+}

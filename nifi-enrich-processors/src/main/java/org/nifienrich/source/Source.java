@@ -1,0 +1,32 @@
+package org.nifienrich.source;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.nifienrich.template.Template;
+
+/** A source as one run of a processor has set it up. Creating it does no I/O, and all of it is thread-safe. */
+public sealed interface Source extends AutoCloseable permits LocalSource, RemoteSource {
+    /** What a lookup needs of each record. Its values arrive in this order, in the classes that {@link Values} lists. */
+    List<Template> inputs();
+
+    /** The columns that a merged result does not repeat, in any letter case. */
+    default Set<String> sharedColumns() {
+        return Set.of();
+    }
+
+    /** Text that no message may show. It is read again for each message, so it can follow a token's renewal. */
+    default Collection<String> secrets() {
+        return List.of();
+    }
+
+    /**
+     * Reports what only this source knows: the connection, keys and indexes, operations. Unless a step fails, the engine
+     * goes on to list the result fields and to look up the sample record.
+     */
+    default void verify(Map<String, String> attributes, Findings findings) throws LookupException {}
+
+    @Override
+    default void close() {}
+}

@@ -1,0 +1,60 @@
+package org.nifienrich.template;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.JdbcParameter;
+import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
+import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.statement.select.PlainSelect;
+
+/**
+ * A SQL condition between a record and a table.
+ *
+ * @param sql the condition, in which {@code table.} reads {@link #TABLE_ALIAS}
+ * @param condition the same parsed, or empty when the parser does not know the syntax
+ */
+public record MatchCriteria(SqlTemplate sql, Optional<Expression> condition) {
+    public static final String TABLE_ALIAS = "enrich_table";
+
+    public static MatchCriteria parse(String text) {
+        SqlTemplate sql = SqlScanner.scanCriteria(text);
+        if (sql.parameters().stream().noneMatch(Template::usesRecord)) {
+            throw new IllegalArgumentException("It must use a field of the record, as in event.customer_id = table.id");
+        }
+        return new MatchCriteria(
+                sql,
+                SqlSyntax.parseSelect("SELECT 1 WHERE (" + sql.text(SqlSyntax::marker) + ")")
+                        .map(select -> select instanceof PlainSelect plain ? plain.getWhere() : null));
+    }
+
+    /** The columns that are equated with an input field of their own name, which a merged result does not repeat. */
+    public Set<String> sharedColumns() {
+        Set<String> shared = new HashSet<>();
+        for (Expression conjunct : condition.map(SqlSyntax::conjuncts).orElse(List.of())) {
+            if (conjunct instanceof EqualsTo equality) {
+                sharedColumn(equality.getLeftExpression(), equality.getRightExpression())
+                        .ifPresent(shared::add);
+                sharedColumn(equality.getRightExpression(), equality.getLeftExpression())
+                        .ifPresent(shared::add);
+            }
+        }
+        return shared;
+    }
+
+    private Optional<String> sharedColumn(Expression left, Expression right) {
+        if (!(left instanceof Column column && right instanceof JdbcParameter parameter)) {
+            return Optional.empty();
+        }
+        String name = column.getUnquotedColumnName();
+        return sql.parameters()
+                .get(SqlSyntax.positionOf(parameter))
+                .lonePlaceholder()
+                .filter(placeholder -> placeholder instanceof Part.Field field
+                        && field.path().steps().size() == 1
+                        && field.path().names().getFirst().equalsIgnoreCase(name))
+                .map(placeholder -> name);
+    }
+}

@@ -1,0 +1,61 @@
+package org.nifienrich.template;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.template.Part.Placeholder;
+
+/** Recognises a placeholder at a position in text. */
+final class Placeholders {
+    private static final String NAME = "[\\p{L}\\p{N}_]+";
+    private static final String BRACKET = "\\[(?:\\d+|\\*|'[^']*'|\"[^\"]*\")]";
+    private static final String PATH = "(?:\\." + NAME + "|" + BRACKET + ")+";
+    private static final Pattern BRACED = Pattern.compile("\\{\\{\\s*(\\$(?:'[^']*'|\"[^\"]*\"|[^{}'\"])*+)}}");
+    private static final Pattern DATA = Pattern.compile("@data(" + PATH + ")");
+    private static final Pattern EVENT = Pattern.compile("(?i:event)((?:" + PATH + "|\\.\"[^\"]+\")+)");
+    private static final Pattern ATTRIBUTE =
+            Pattern.compile("@attribute(?:\\.(" + NAME + "(?:[.-]" + NAME + ")*)|\\['([^']+)'])");
+
+    record Found(Placeholder placeholder, int end) {}
+
+    private Placeholders() {}
+
+    static @Nullable Found at(String text, int position) {
+        if (text.startsWith("{{", position)
+                && text.substring(position + 2).stripLeading().startsWith("$")) {
+            Matcher braced = match(BRACED, text, position);
+            if (braced == null) {
+                throw new IllegalArgumentException(
+                        "The placeholder at character " + (position + 1) + " has no closing }}");
+            }
+            return new Found(new Part.Field(FieldPath.parse(braced.group(1)), true), braced.end());
+        }
+        if (text.charAt(position) != '@'
+                || (position > 0 && Character.isLetterOrDigit(text.codePointBefore(position)))) {
+            return null;
+        }
+        Matcher attribute = match(ATTRIBUTE, text, position);
+        if (attribute != null) {
+            String name = attribute.group(attribute.group(1) == null ? 2 : 1);
+            return new Found(new Part.Attribute(name), attribute.end());
+        }
+        return childField(DATA, text, position);
+    }
+
+    /** Match Criteria's spelling of {@code @data.}. */
+    static @Nullable Found eventAt(String text, int position) {
+        return childField(EVENT, text, position);
+    }
+
+    private static @Nullable Found childField(Pattern pattern, String text, int position) {
+        Matcher field = match(pattern, text, position);
+        return field == null
+                ? null
+                : new Found(new Part.Field(FieldPath.parse("$" + field.group(1)), false), field.end());
+    }
+
+    static @Nullable Matcher match(Pattern pattern, String text, int position) {
+        Matcher matcher = pattern.matcher(text).region(position, text.length());
+        return matcher.lookingAt() ? matcher : null;
+    }
+}

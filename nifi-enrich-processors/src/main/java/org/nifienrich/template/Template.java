@@ -1,0 +1,71 @@
+package org.nifienrich.template;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.nifienrich.template.Part.Literal;
+import org.nifienrich.template.Part.Placeholder;
+
+/**
+ * Text with placeholders. As an input of a source, a lone placeholder keeps its value's type, and any other template
+ * is text, or null when one of its values is null.
+ */
+public record Template(List<Part> parts) {
+    public Template {
+        parts = List.copyOf(parts);
+    }
+
+    public static Template of(Placeholder placeholder) {
+        return new Template(List.of(placeholder));
+    }
+
+    public static Template parse(String text) {
+        List<Part> parts = new ArrayList<>();
+        int literalStart = 0;
+        int position = 0;
+        while (position < text.length()) {
+            Placeholders.Found found = Placeholders.at(text, position);
+            if (found == null) {
+                position++;
+                continue;
+            }
+            if (literalStart < position) {
+                parts.add(new Literal(text.substring(literalStart, position)));
+            }
+            parts.add(found.placeholder());
+            position = found.end();
+            literalStart = position;
+        }
+        if (literalStart < text.length()) {
+            parts.add(new Literal(text.substring(literalStart)));
+        }
+        return new Template(parts);
+    }
+
+    public List<Placeholder> placeholders() {
+        return parts.stream()
+                .filter(Placeholder.class::isInstance)
+                .map(Placeholder.class::cast)
+                .toList();
+    }
+
+    /** The placeholder, when the template is nothing else. */
+    public Optional<Placeholder> lonePlaceholder() {
+        return parts.size() == 1 && parts.getFirst() instanceof Placeholder only ? Optional.of(only) : Optional.empty();
+    }
+
+    public boolean usesRecord() {
+        return parts.stream().anyMatch(Part.Field.class::isInstance);
+    }
+
+    /** Names the template in a message. */
+    @Override
+    public String toString() {
+        return lonePlaceholder()
+                .map(Placeholder::toString)
+                .orElseGet(() -> parts.stream()
+                        .map(part -> part instanceof Literal literal ? literal.text() : "{{" + part + "}}")
+                        .collect(Collectors.joining()));
+    }
+}

@@ -1,0 +1,97 @@
+package org.nifienrich.value;
+
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** Reads a time that is typed, ISO 8601 text or epoch milliseconds. A time without a zone is taken in UTC. */
+final class Times {
+    private static final DateTimeFormatter ISO = new DateTimeFormatterBuilder()
+            .parseCaseInsensitive()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE)
+            .optionalStart()
+            .appendLiteral('T')
+            .append(DateTimeFormatter.ISO_LOCAL_TIME)
+            .appendPattern("[XXX][XX][X]['['VV']']")
+            .toFormatter(Locale.ROOT)
+            .withResolverStyle(ResolverStyle.STRICT);
+
+    /** Shorter digits are more likely a year, a day such as 20240131 or epoch seconds. */
+    private static final Pattern EPOCH_MILLIS = Pattern.compile("-?\\d{11,15}");
+
+    private static final int DATE_LENGTH = "2024-01-31".length();
+
+    private Times() {}
+
+    static LocalDateTime timestamp(Object value) throws InvalidValueException {
+        return value instanceof ZonedDateTime typed
+                ? typed.toLocalDateTime()
+                : LocalDateTime.ofInstant(instant(value), ZoneOffset.UTC);
+    }
+
+    static Instant instant(Object value) throws InvalidValueException {
+        return switch (value) {
+            case Instant instant -> instant;
+            case ZonedDateTime typed -> typed.toInstant();
+            case OffsetDateTime time -> time.toInstant();
+            case LocalDateTime time -> time.toInstant(ZoneOffset.UTC);
+            case LocalDate day -> day.atStartOfDay().toInstant(ZoneOffset.UTC);
+            case Number number when Numbers.canonical(number) instanceof Long millis -> Instant.ofEpochMilli(millis);
+            case String text -> instant(parse(text.strip()));
+            default -> throw notATime(value);
+        };
+    }
+
+    static LocalTime time(Object value) throws InvalidValueException {
+        if (value instanceof LocalTime time) {
+            return time;
+        }
+        if (value instanceof String text && text.strip().indexOf(':') == 2) {
+            try {
+                return LocalTime.parse(text.strip());
+            } catch (DateTimeException e) {
+                throw InvalidValueException.isNot(value, "a time of day such as 09:30:00");
+            }
+        }
+        return timestamp(value).toLocalTime();
+    }
+
+    private static Object parse(String text) throws InvalidValueException {
+        boolean spaced = text.length() > DATE_LENGTH && text.charAt(DATE_LENGTH) == ' ';
+        try {
+            String iso = spaced ? text.substring(0, DATE_LENGTH) + 'T' + text.substring(DATE_LENGTH + 1) : text;
+            TemporalAccessor parsed = ISO.parse(iso);
+            if (parsed.query(TemporalQueries.offset()) != null) {
+                return OffsetDateTime.from(parsed);
+            }
+            if (parsed.query(TemporalQueries.zoneId()) != null) {
+                return Instant.from(parsed);
+            }
+            return parsed.query(TemporalQueries.localTime()) == null
+                    ? LocalDate.from(parsed)
+                    : LocalDateTime.from(parsed);
+        } catch (DateTimeException e) {
+            if (EPOCH_MILLIS.matcher(text).matches()) {
+                return Long.valueOf(text);
+            }
+            throw notATime(text);
+        }
+    }
+
+    private static InvalidValueException notATime(Object value) {
+        return InvalidValueException.isNot(
+                value, "an ISO 8601 date or time (2024-01-31, 2024-01-31T09:30:00Z) or epoch milliseconds");
+    }
+}

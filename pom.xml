@@ -1,0 +1,166 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>org.nifienrich</groupId>
+  <artifactId>nifi-enrich</artifactId>
+  <version>0.1.0</version>
+  <packaging>pom</packaging>
+  <name>NiFi Enrich</name>
+  <description>Adds to each record in an Apache NiFi flow what a database, a REST API or a reference table knows about it.</description>
+
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+    </license>
+  </licenses>
+
+  <modules>
+    <module>nifi-enrich-services-api</module>
+    <module>nifi-enrich-test-support</module>
+    <module>nifi-enrich-processors</module>
+    <module>nifi-enrich-nar</module>
+    <module>nifi-enrich-system-tests</module>
+  </modules>
+
+  <properties>
+    <maven.compiler.release>21</maven.compiler.release>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <nifi.version>2.3.0</nifi.version>
+    <!-- nifi-api is versioned on its own: NiFi 2.3.0 ships nifi-api 2.0.0. -->
+    <nifi-api.version>2.0.0</nifi-api.version>
+    <slf4j.version>2.0.17</slf4j.version>
+    <auto-service.version>1.1.1</auto-service.version>
+    <!-- Imported module by module, so that the stock jars of the test NiFi keep their own Jackson. -->
+    <jackson.version>2.23.0</jackson.version>
+    <kafka.version>4.4.0</kafka.version>
+    <postgresql.version>42.7.15</postgresql.version>
+    <mariadb.version>3.5.11</mariadb.version>
+    <hsqldb.version>2.7.4</hsqldb.version>
+  </properties>
+
+  <dependencyManagement>
+    <dependencies>
+      <!-- nifi-mock brings its own JUnit API; mixed versions make test discovery fail. -->
+      <dependency><groupId>org.junit</groupId><artifactId>junit-bom</artifactId><version>5.14.5</version><type>pom</type><scope>import</scope></dependency>
+      <!-- Marks the system class path and nifi-standard-services-api-nar as "provided", which keeps them out of the NAR. -->
+      <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-standard-services-api-bom</artifactId><version>${nifi.version}</version><type>pom</type><scope>import</scope></dependency>
+      <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-api</artifactId><version>${nifi-api.version}</version><scope>provided</scope></dependency>
+      <dependency><groupId>org.jspecify</groupId><artifactId>jspecify</artifactId><version>1.0.1</version></dependency>
+      <dependency><groupId>com.unboundid</groupId><artifactId>unboundid-ldapsdk</artifactId><version>7.0.6</version></dependency>
+      <dependency><groupId>org.apache.kafka</groupId><artifactId>kafka-clients</artifactId><version>${kafka.version}</version></dependency>
+      <dependency><groupId>org.mongodb</groupId><artifactId>mongodb-driver-sync</artifactId><version>5.15.0</version></dependency>
+    </dependencies>
+  </dependencyManagement>
+
+  <build>
+    <pluginManagement>
+      <plugins>
+        <plugin><artifactId>maven-clean-plugin</artifactId><version>3.4.1</version></plugin>
+        <plugin><artifactId>maven-resources-plugin</artifactId><version>3.3.1</version></plugin>
+        <plugin><artifactId>maven-jar-plugin</artifactId><version>3.4.2</version></plugin>
+        <plugin><artifactId>maven-install-plugin</artifactId><version>3.1.4</version></plugin>
+        <plugin><artifactId>maven-deploy-plugin</artifactId><version>3.1.4</version></plugin>
+        <plugin><artifactId>maven-dependency-plugin</artifactId><version>3.8.1</version></plugin>
+        <plugin>
+          <artifactId>maven-compiler-plugin</artifactId>
+          <version>3.14.1</version>
+          <configuration>
+            <annotationProcessorPaths>
+              <path><groupId>com.google.auto.service</groupId><artifactId>auto-service</artifactId><version>${auto-service.version}</version></path>
+            </annotationProcessorPaths>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-surefire-plugin</artifactId>
+          <version>3.5.4</version>
+          <configuration>
+            <!-- A zone far from UTC, with daylight saving, shows any time that is shifted. -->
+            <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED -Duser.timezone=Pacific/Auckland</argLine>
+            <systemPropertyVariables>
+              <org.slf4j.simpleLogger.defaultLogLevel>off</org.slf4j.simpleLogger.defaultLogLevel>
+              <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
+              <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+              <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
+            </systemPropertyVariables>
+          </configuration>
+        </plugin>
+        <plugin>
+          <groupId>org.apache.nifi</groupId>
+          <artifactId>nifi-nar-maven-plugin</artifactId>
+          <version>2.1.0</version>
+          <extensions>true</extensions>
+          <configuration>
+            <!-- NiFi's help pages come from the manifest; without this, a failure to write it is only a warning. -->
+            <enforceDocGeneration>true</enforceDocGeneration>
+          </configuration>
+        </plugin>
+        <plugin>
+          <groupId>com.diffplug.spotless</groupId>
+          <artifactId>spotless-maven-plugin</artifactId>
+          <version>3.11.0</version>
+          <configuration>
+            <java>
+              <palantirJavaFormat><version>2.103.0</version></palantirJavaFormat>
+            </java>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-checkstyle-plugin</artifactId>
+          <version>3.6.0</version>
+          <dependencies>
+            <dependency><groupId>com.puppycrawl.tools</groupId><artifactId>checkstyle</artifactId><version>12.3.1</version></dependency>
+          </dependencies>
+          <configuration>
+            <configLocation>${maven.multiModuleProjectDirectory}/checkstyle.xml</configLocation>
+            <includeTestSourceDirectory>true</includeTestSourceDirectory>
+            <includeResources>false</includeResources>
+            <includeTestResources>false</includeTestResources>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
+
+  <profiles>
+    <profile>
+      <!-- The formatter and Checkstyle on all code; Error Prone and NullAway on the shipped source. -->
+      <id>lint</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.diffplug.spotless</groupId>
+            <artifactId>spotless-maven-plugin</artifactId>
+            <executions><execution><phase>validate</phase><goals><goal>check</goal></goals></execution></executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-checkstyle-plugin</artifactId>
+            <executions><execution><phase>validate</phase><goals><goal>check</goal></goals></execution></executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-compile</id>
+                <configuration>
+                  <showWarnings>true</showWarnings>
+                  <failOnWarning>true</failOnWarning>
+                  <compilerArgs>
+                    <arg>-XDcompilePolicy=simple</arg>
+                    <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
+                    <arg>--should-stop=ifError=FLOW</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/nifi-enrich-(test-support|system-tests)/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.nifienrich -XepOpt:NullAway:JSpecifyMode=true</arg>
+                  </compilerArgs>
+                  <annotationProcessorPaths combine.children="append">
+                    <path><groupId>com.google.errorprone</groupId><artifactId>error_prone_core</artifactId><version>2.50.0</version></path>
+                    <path><groupId>com.uber.nullaway</groupId><artifactId>nullaway</artifactId><version>0.14.4</version></path>
+                  </annotationProcessorPaths>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
+</project>
