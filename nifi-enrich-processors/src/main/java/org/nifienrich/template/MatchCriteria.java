@@ -20,13 +20,18 @@ public record MatchCriteria(SqlTemplate sql, Optional<Expression> condition) {
     public static final String TABLE_ALIAS = "enrich_table";
 
     public static MatchCriteria parse(String text) {
-        SqlTemplate sql = SqlScanner.scanCriteria(text);
+        return parse(text, SqlStyle.STANDARD);
+    }
+
+    public static MatchCriteria parse(String text, SqlStyle style) {
+        SqlTemplate sql = SqlScanner.scanCriteria(text, style);
+        ReadOnlySql.checkClause(sql);
         if (sql.parameters().stream().noneMatch(Template::usesRecord)) {
             throw new IllegalArgumentException("It must use a field of the record, as in event.customer_id = table.id");
         }
         return new MatchCriteria(
                 sql,
-                SqlSyntax.parseSelect("SELECT 1 WHERE (" + sql.text(SqlSyntax::marker) + ")")
+                SqlSyntax.parseSelect("SELECT 1 WHERE (" + sql.text(SqlSyntax::marker) + ")", style)
                         .map(select -> select instanceof PlainSelect plain ? plain.getWhere() : null));
     }
 

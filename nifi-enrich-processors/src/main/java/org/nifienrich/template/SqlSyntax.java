@@ -21,13 +21,18 @@ public final class SqlSyntax {
 
     /** Empty when the parser does not know the syntax, which the database still may. */
     public static Optional<Select> parseSelect(SqlTemplate query) {
-        return parseSelect(query.text(SqlSyntax::marker));
+        return parseSelect(query.text(SqlSyntax::marker), query.style());
     }
 
-    static Optional<Select> parseSelect(String sql) {
+    static Optional<Select> parseSelect(String sql, SqlStyle style) {
         ExecutorService watchdog = Executors.newVirtualThreadPerTaskExecutor();
         try {
-            return CCJSqlParserUtil.parse(sql, watchdog, parser -> parser.withTimeOut(TIMEOUT_MILLIS))
+            return CCJSqlParserUtil.parse(
+                                    sql,
+                                    watchdog,
+                                    parser -> parser.withTimeOut(TIMEOUT_MILLIS)
+                                            .withBackslashEscapeCharacter(style == SqlStyle.BACKSLASH)
+                                            .withSquareBracketQuotation(style == SqlStyle.BRACKETS))
                             instanceof Select select
                     ? Optional.of(select)
                     : Optional.empty();
@@ -47,16 +52,20 @@ public final class SqlSyntax {
         return parameter.getIndex() - 1;
     }
 
+    public static Expression withoutParentheses(Expression expression) {
+        return expression instanceof ParenthesedExpressionList<?> group && group.size() == 1
+                ? withoutParentheses(group.getFirst())
+                : expression;
+    }
+
     /** The conditions that AND joins, without their parentheses. */
     public static List<Expression> conjuncts(Expression condition) {
-        if (condition instanceof ParenthesedExpressionList<?> group && group.size() == 1) {
-            return conjuncts(group.getFirst());
-        }
-        if (condition instanceof AndExpression and) {
+        Expression bare = withoutParentheses(condition);
+        if (bare instanceof AndExpression and) {
             return Stream.concat(
                             conjuncts(and.getLeftExpression()).stream(), conjuncts(and.getRightExpression()).stream())
                     .toList();
         }
-        return List.of(condition);
+        return List.of(bare);
     }
 }

@@ -1,14 +1,21 @@
 package org.nifienrich.template;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * SQL with its placeholders taken out as parameters, and without its comments and closing semicolon.
  *
  * @param fragments the text before, between and after the parameters
+ * @param outline {@code text(position -> "?")} with underscores for all that is quoted, so that a search finds only syntax
  */
-public record SqlTemplate(List<String> fragments, List<Template> parameters) {
+public record SqlTemplate(List<String> fragments, List<Template> parameters, String outline, SqlStyle style) {
+    private static final Pattern IN = Pattern.compile("(?i)\\bIN\\s*$");
+
     public SqlTemplate {
         fragments = List.copyOf(fragments);
         parameters = List.copyOf(parameters);
@@ -16,7 +23,7 @@ public record SqlTemplate(List<String> fragments, List<Template> parameters) {
 
     /** The query parameters are the fields for the {@code ?} marks, in order. */
     public static SqlTemplate parse(String sql, List<FieldPath> queryParameters) {
-        return SqlScanner.scanQuery(sql, queryParameters);
+        return SqlScanner.scanQuery(sql, queryParameters, SqlStyle.STANDARD);
     }
 
     /** The SQL, with each parameter replaced by what the function gives for its position, counted from 0. */
@@ -26,5 +33,56 @@ public record SqlTemplate(List<String> fragments, List<Template> parameters) {
             sql.append(marker.apply(index)).append(fragments.get(index + 1));
         }
         return sql.toString();
+    }
+
+    /** Whether the parameter is a whole element of {@code IN (...)}, where a list stands for its elements. */
+    public boolean isInList(int position) {
+        int offset = offsetOf(position);
+        String before = outline.substring(0, offset).stripTrailing();
+        String after = outline.substring(offset + 1).stripLeading();
+        if (!(before.endsWith("(") || before.endsWith(",")) || !(after.startsWith(")") || after.startsWith(","))) {
+            return false;
+        }
+        int open = offset;
+        for (int depth = 0; depth >= 0 && --open >= 0; ) {
+            depth += outline.charAt(open) == ')' ? 1 : outline.charAt(open) == '(' ? -1 : 0;
+        }
+        return open > 0 && IN.matcher(outline.substring(0, open)).find();
+    }
+
+    /** Where the parameter is in the outline. */
+    public int offsetOf(int position) {
+        return fragments.subList(0, position + 1).stream()
+                        .mapToInt(String::length)
+                        .sum()
+                + position;
+    }
+
+    /** Where the keyword first is in the outline, outside all parentheses, or -1. */
+    public int offsetOf(String keyword) {
+        Matcher found = Pattern.compile("(?i)[()]|(?<![\\p{L}\\p{N}_$.])" + keyword + "(?![\\p{L}\\p{N}_$])")
+                .matcher(outline);
+        int depth = 0;
+        while (found.find()) {
+            if (found.group().length() == 1) {
+                depth += found.group().equals("(") ? 1 : -1;
+            } else if (depth == 0) {
+                return found.start();
+            }
+        }
+        return -1;
+    }
+
+    /** The same SQL with other text, which holds no parameter, in place of a stretch that holds none. */
+    public SqlTemplate replace(int start, int end, String text) {
+        int index = 0;
+        while (index < parameters.size() && offsetOf(index) < start) {
+            index++;
+        }
+        int base = index == 0 ? 0 : offsetOf(index - 1) + 1;
+        List<String> edited = new ArrayList<>(fragments);
+        edited.set(index, StringUtils.overlay(fragments.get(index), text, start - base, end - base));
+        String textOutline = SqlScanner.outlineOf(text, style);
+        return new SqlTemplate(edited, parameters, StringUtils.overlay(outline, textOutline, start, end), style);
     }
 }

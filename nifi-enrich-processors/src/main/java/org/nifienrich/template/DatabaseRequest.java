@@ -1,0 +1,40 @@
+package org.nifienrich.template;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** What the user asks of a database of any type. */
+public sealed interface DatabaseRequest {
+    /**
+     * @param text as the user wrote it: SQL, or for MongoDB also JSON
+     * @param parameters the fields for the {@code ?} marks, in order
+     */
+    record Query(String text, List<FieldPath> parameters) implements DatabaseRequest {
+        public Query {
+            parameters = List.copyOf(parameters);
+        }
+
+        /** Refuses anything but one statement that only reads. */
+        public SqlTemplate sql(SqlStyle style) {
+            SqlTemplate sql = SqlScanner.scanQuery(text, parameters, style);
+            ReadOnlySql.checkQuery(sql);
+            return sql;
+        }
+    }
+
+    /**
+     * @param name gives the table's name for a FlowFile's attributes; it may be blank
+     * @param criteria Match Criteria as the user wrote it
+     */
+    record Table(Function<Map<String, String>, String> name, String criteria, List<SortKey> order)
+            implements DatabaseRequest {
+        public Table {
+            order = List.copyOf(order);
+        }
+
+        public MatchCriteria criteria(SqlStyle style) {
+            return MatchCriteria.parse(criteria, style);
+        }
+    }
+}

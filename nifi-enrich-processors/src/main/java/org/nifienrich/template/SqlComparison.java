@@ -1,0 +1,114 @@
+package org.nifienrich.template;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import net.sf.jsqlparser.expression.BinaryExpression;
+import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.JdbcParameter;
+import net.sf.jsqlparser.expression.operators.relational.Between;
+import net.sf.jsqlparser.expression.operators.relational.ComparisonOperator;
+import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
+import net.sf.jsqlparser.expression.operators.relational.InExpression;
+import net.sf.jsqlparser.expression.operators.relational.IsDistinctExpression;
+import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.statement.Statement;
+import net.sf.jsqlparser.statement.select.PlainSelect;
+import net.sf.jsqlparser.statement.select.Select;
+import net.sf.jsqlparser.util.TablesNamesFinder;
+
+/**
+ * A parameter that is compared directly with a column.
+ *
+ * @param scopes the SELECT that holds the comparison, and then those around it
+ * @param required whether the comparison is one of the conditions that AND joins in that SELECT's WHERE
+ */
+public record SqlComparison(Column column, Operator operator, List<PlainSelect> scopes, boolean required) {
+    public enum Operator {
+        EQUALS,
+        /** {@code <}, {@code <=}, {@code >}, {@code >=} and BETWEEN. */
+        RANGE,
+        IN,
+        /** {@code <>}, NOT IN, NOT BETWEEN, and comparisons that take null for a value. */
+        OTHER
+    }
+
+    /** By position in {@link SqlTemplate#parameters()}. A parameter that stands anywhere else is absent. */
+    public static Map<Integer, SqlComparison> findAll(Select select) {
+        Finder finder = new Finder();
+        finder.getTables((Statement) select);
+        return finder.found;
+    }
+
+    /** The superclass is used for its walk over every clause and subquery. */
+    private static final class Finder extends TablesNamesFinder<Void> {
+        private static final Set<String> RANGES = Set.of("<", "<=", ">", ">=");
+        private static final Set<String> OTHERS = Set.of("<>", "!=", "<=>");
+
+        private final Map<Integer, SqlComparison> found = new HashMap<>();
+        private final Deque<PlainSelect> scopes = new ArrayDeque<>();
+
+        @Override
+        public <S> Void visit(PlainSelect select, S context) {
+            scopes.push(select);
+            super.visit(select, context);
+            scopes.pop();
+            return null;
+        }
+
+        @Override
+        public void visitBinaryExpression(BinaryExpression binary) {
+            String symbol = binary.getStringExpression();
+            if (binary instanceof IsDistinctExpression || OTHERS.contains(symbol)) {
+                pair(binary, binary.getLeftExpression(), binary.getRightExpression(), Operator.OTHER);
+            } else if (binary instanceof ComparisonOperator && (symbol.equals("=") || RANGES.contains(symbol))) {
+                Operator operator = symbol.equals("=") ? Operator.EQUALS : Operator.RANGE;
+                pair(binary, binary.getLeftExpression(), binary.getRightExpression(), operator);
+            }
+            super.visitBinaryExpression(binary);
+        }
+
+        @Override
+        public <S> Void visit(Between between, S context) {
+            Operator operator = between.isNot() ? Operator.OTHER : Operator.RANGE;
+            pair(between, between.getLeftExpression(), between.getBetweenExpressionStart(), operator);
+            pair(between, between.getLeftExpression(), between.getBetweenExpressionEnd(), operator);
+            return super.visit(between, context);
+        }
+
+        @Override
+        public <S> Void visit(InExpression in, S context) {
+            if (in.getRightExpression() instanceof ExpressionList<?> elements) {
+                for (Expression element : elements) {
+                    pair(in, in.getLeftExpression(), element, in.isNot() ? Operator.OTHER : Operator.IN);
+                }
+            }
+            return super.visit(in, context);
+        }
+
+        private void pair(Expression whole, Expression one, Expression other, Operator operator) {
+            Expression left = SqlSyntax.withoutParentheses(one);
+            Expression right = SqlSyntax.withoutParentheses(other);
+            if (left instanceof ExpressionList<?> lefts && right instanceof ExpressionList<?> rights) {
+                for (int index = 0; index < Math.min(lefts.size(), rights.size()); index++) {
+                    pair(whole, lefts.get(index), rights.get(index), Operator.OTHER);
+                }
+            } else if (left instanceof Column column && right instanceof JdbcParameter parameter) {
+                add(whole, column, parameter, operator);
+            } else if (right instanceof Column column && left instanceof JdbcParameter parameter) {
+                add(whole, column, parameter, operator);
+            }
+        }
+
+        private void add(Expression whole, Column column, JdbcParameter parameter, Operator operator) {
+            Expression where = scopes.isEmpty() ? null : scopes.getFirst().getWhere();
+            boolean required = where != null && SqlSyntax.conjuncts(where).contains(whole);
+            found.putIfAbsent(
+                    SqlSyntax.positionOf(parameter),
+                    new SqlComparison(column, operator, List.copyOf(scopes), required));
+        }
+    }
+}
