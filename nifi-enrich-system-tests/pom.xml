@@ -6,4 +6,16 @@
   <packaging>pom</packaging>
   <description>Not shipped: a real NiFi, the demo, the system tests and the benchmarks.</description>
 
+  <modules>
+    <module>standard-nar</module>
+    <module>stand-ins-nar</module>
+    <module>harness</module>
+  </modules>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <!-- Only the shipped NAR needs help pages, and the step that writes them is slow. -->
+    <skipDocGeneration>true</skipDocGeneration>
+  </properties>
 </project>

@@ -1,0 +1,116 @@
+package org.nifienrich.harness;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.commons.io.IOUtils;
+import org.nifienrich.testing.ServerProcess;
+
+/** How a NiFi is started. By default it starts quickly, at some cost in speed: choose other flags to measure. */
+public final class Launch {
+    private static final List<String> CONFIGURATION = List.of("nifi.properties", "logback.xml", "state-management.xml");
+
+    private final Map<String, String> properties = new LinkedHashMap<>();
+    private final Map<String, String> environment = new LinkedHashMap<>();
+    private String heap = "1g";
+    private List<String> flags = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+    private boolean withProduct = true;
+
+    Launch() {}
+
+    /** @param size as for -Xmx */
+    public Launch heap(String size) {
+        heap = size;
+        return this;
+    }
+
+    /** Replaces the default flags; none gives the JVM's own collector and compilers. */
+    public Launch jvmFlags(String... chosen) {
+        flags = List.of(chosen);
+        return this;
+    }
+
+    /** A line of nifi.properties. */
+    public Launch property(String name, Object value) {
+        properties.put(name, value.toString());
+        return this;
+    }
+
+    /** Leaves our NAR out. */
+    public Launch withoutProduct() {
+        withProduct = false;
+        return this;
+    }
+
+    Launch environment(String name, Object value) {
+        environment.put(name, value.toString());
+        return this;
+    }
+
+    /** Returns when NiFi is ready for a flow. */
+    public NiFi start() {
+        ServerProcess server = new ServerProcess("nifi", null);
+        Path log = Layout.log(server.port());
+        try {
+            configure(server);
+            Files.createDirectories(log.getParent());
+            Files.writeString(log, "");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        NiFi nifi = new NiFi(server.home(), server.port(), new NiFiProcess(server, command(log), log));
+        nifi.start();
+        return nifi;
+    }
+
+    private void configure(ServerProcess server) throws IOException {
+        Path folder = Files.createDirectories(server.home().resolve("conf"));
+        Files.createDirectories(server.home().resolve("extensions"));
+        for (String name : CONFIGURATION) {
+            Files.write(folder.resolve(name), IOUtils.resourceToByteArray("/nifi/" + name));
+        }
+        properties.put("nifi.web.http.port", String.valueOf(server.port()));
+        properties.put("nifi.nar.library.directory", Layout.libraries().toString());
+        properties.putIfAbsent("nifi.sensitive.props.key", UUID.randomUUID().toString());
+        if (withProduct) {
+            properties.put(
+                    "nifi.nar.library.directory.product",
+                    Layout.productNar().getParent().toString());
+        }
+        Files.write(folder.resolve("nifi.properties"), assignments(properties), StandardOpenOption.APPEND);
+    }
+
+    private List<String> command(Path log) {
+        List<String> command = new ArrayList<>(List.of("sh", "-c", "echo $$ > pid; exec env \"$@\"", "nifi"));
+        command.addAll(assignments(environment));
+        command.add(Layout.jdkProgram("java"));
+        command.addAll(flags);
+        command.addAll(List.of(
+                "-Xmx" + heap,
+                "-XX:+ExitOnOutOfMemoryError",
+                "--enable-native-access=ALL-UNNAMED",
+                "-Djava.awt.headless=true",
+                "-Djava.net.preferIPv4Stack=true",
+                "-Dlog.file=" + log,
+                "-Dnifi.properties.file.path=conf/nifi.properties",
+                "-Dorg.apache.nifi.management.server.address=127.0.0.1:" + ServerProcess.freePort(),
+                "-cp",
+                "conf" + File.pathSeparator + Layout.libraries() + "/*",
+                "org.apache.nifi.NiFi"));
+        return command;
+    }
+
+    private static List<String> assignments(Map<String, String> values) {
+        return values.entrySet().stream()
+                .map(entry -> entry.getKey() + "=" + entry.getValue())
+                .toList();
+    }
+}
