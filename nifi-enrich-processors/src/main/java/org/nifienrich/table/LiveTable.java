@@ -1,0 +1,145 @@
+package org.nifienrich.table;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.source.Answer;
+import org.nifienrich.source.Findings;
+import org.nifienrich.source.LocalLookup;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.source.Warnings;
+import org.nifienrich.table.criteria.ColumnPath;
+import org.nifienrich.table.criteria.Match;
+import org.nifienrich.value.InvalidValueException;
+
+/**
+ * A table whose rows are replaced and removed while lookups run. One thread writes. Readers never wait: they see the
+ * table as it was last published. It declares no columns, so a key column's type is that of its values.
+ */
+public final class LiveTable implements AutoCloseable {
+    private final List<ColumnPath> keyColumns;
+    private final Supplier<Collection<Match>> matches;
+    private final LiveRows rows;
+    /** Only the key columns of an unreadable message are known, so it is searched by those alone. */
+    private final LiveRows unreadable;
+
+    private volatile Published published;
+    private volatile boolean stale;
+
+    private record Published(Snapshot rows, Snapshot unreadable, int size) {}
+
+    LiveTable(List<ColumnPath> keyColumns, SizeLimit limit, Supplier<Collection<Match>> matches) {
+        this.keyColumns = keyColumns;
+        this.matches = matches;
+        rows = new LiveRows(limit);
+        unreadable = new LiveRows(limit);
+        published = new Published(rows.snapshot(), unreadable.snapshot(), 0);
+    }
+
+    /**
+     * Adds the row of a key, or replaces it.
+     *
+     * @param message what criteria see
+     * @param result what a lookup returns, which may be the same map
+     */
+    public void put(Object key, Map<String, ?> message, Map<String, ?> result) throws LookupException {
+        rows.put(key, new LiveRow(key, message, result, null));
+        unreadable.remove(key);
+    }
+
+    public void remove(Object key) {
+        rows.remove(key);
+        unreadable.remove(key);
+    }
+
+    /** Until the key is put or removed, fails the lookups for these key fields and those that match its last row. */
+    public void markUnreadable(Object key, Map<String, ?> keyFields, String reason) throws LookupException {
+        LiveRow last = rows.get(key);
+        Map<String, ?> known = last == null ? keyFields : last.toMap();
+        unreadable.put(key, new LiveRow(key, known, Map.of(), reason));
+        if (last != null) {
+            rows.put(key, new LiveRow(key, known, Map.of(), reason));
+        }
+    }
+
+    /** Indexes the changes since the last call, and then shows them all at once. */
+    public void publish() {
+        if (rows.isChanged() || unreadable.isChanged()) {
+            Collection<Match> registered = matches.get();
+            List<Match> byKey = registered.stream()
+                    .flatMap(match -> match.restrictedTo(keyColumns).stream())
+                    .toList();
+            published = new Published(
+                    indexed(rows.snapshot(), registered),
+                    unreadable.isChanged() ? indexed(unreadable.snapshot(), byKey) : published.unreadable(),
+                    rows.size());
+        }
+    }
+
+    /** Whether answers are marked as possibly out of date. */
+    public void setStale(boolean stale) {
+        this.stale = stale;
+    }
+
+    /** The number of rows, as last published. */
+    public int size() {
+        return published.size();
+    }
+
+    public void preview(Findings findings) {
+        Preview.show(published.rows(), findings);
+    }
+
+    /** Gives the rows' bytes back to the size limit. Lookups that are under way finish undisturbed. */
+    @Override
+    public void close() {
+        rows.clear();
+        unreadable.clear();
+    }
+
+    LocalLookup open(Match match, Warnings warnings) throws LookupException {
+        Published now = published;
+        Search search = new Search(now.rows(), match, stale, warnings);
+        Optional<Match> byKey =
+                now.unreadable().segments().isEmpty() ? Optional.empty() : match.restrictedTo(keyColumns);
+        return byKey.isEmpty()
+                ? search
+                : new Guarded(search, new Search(now.unreadable(), byKey.get(), stale, warnings));
+    }
+
+    private static Snapshot indexed(Snapshot snapshot, Collection<Match> matches) {
+        List<Match> usable = new ArrayList<>(matches);
+        for (Match match : matches) {
+            try {
+                snapshot.indexFor(match);
+            } catch (LookupException e) {
+                // That match's own lookups will meet the same refusal, and report it.
+                usable.remove(match);
+            }
+        }
+        snapshot.keepOnly(usable);
+        return snapshot;
+    }
+
+    private record Guarded(Search rows, Search unreadable) implements LocalLookup {
+        @Override
+        public FieldType.Struct rowType() {
+            return rows.rowType();
+        }
+
+        @Override
+        public boolean isStale() {
+            return rows.isStale();
+        }
+
+        @Override
+        public Answer find(List<@Nullable Object> values) throws InvalidValueException {
+            return unreadable.find(values) instanceof Answer.Failed failed ? failed : rows.find(values);
+        }
+    }
+}

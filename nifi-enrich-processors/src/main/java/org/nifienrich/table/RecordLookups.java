@@ -1,0 +1,83 @@
+package org.nifienrich.table;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.nifi.lookup.LookupFailureException;
+import org.apache.nifi.serialization.record.Record;
+import org.apache.nifi.serialization.record.util.DataTypeUtils;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.source.Answer;
+import org.nifienrich.source.LocalLookup;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.source.Warnings;
+import org.nifienrich.table.criteria.Match;
+import org.nifienrich.value.InvalidValueException;
+
+/** Answers NiFi's LookupRecord: its coordinates are columns, and it gets the first row that has their values. */
+final class RecordLookups {
+    private final Opener opener;
+    private final Warnings log;
+    private final Map<Set<String>, Coordinates> known = new ConcurrentHashMap<>();
+    private final Set<String> warned = ConcurrentHashMap.newKeySet();
+
+    @FunctionalInterface
+    interface Opener {
+        LocalLookup open(TableQuery query) throws LookupException;
+    }
+
+    private record Coordinates(List<String> columns, Match match) {}
+
+    RecordLookups(Opener opener, Warnings log) {
+        this.opener = opener;
+        this.log = log;
+    }
+
+    Optional<Record> lookup(Map<String, Object> values) throws LookupFailureException {
+        if (values.isEmpty()) {
+            throw new LookupFailureException("Give at least one coordinate, named as a column of the table");
+        }
+        Coordinates coordinates = coordinatesOf(values.keySet());
+        List<@Nullable Object> keys = new ArrayList<>(values.size());
+        coordinates.columns().forEach(column -> keys.add(values.get(column)));
+        try {
+            LocalLookup lookup = opener.open(new TableQuery(coordinates.match(), this::warnOnce));
+            return switch (lookup.find(keys)) {
+                case Answer.Found found ->
+                    Optional.of(DataTypeUtils.toRecord(found.rows().getFirst().toMap(), "row"));
+                case Answer.Missing missing -> Optional.empty();
+                case Answer.Failed failed -> throw new LookupFailureException(failed.reason());
+            };
+        } catch (InvalidValueException | LookupException e) {
+            throw new LookupFailureException(e.getMessage());
+        }
+    }
+
+    List<Match> matches() {
+        return known.values().stream().map(Coordinates::match).toList();
+    }
+
+    void clear() {
+        known.clear();
+        warned.clear();
+    }
+
+    private Coordinates coordinatesOf(Set<String> names) {
+        Coordinates coordinates = known.get(names);
+        if (coordinates == null) {
+            List<String> columns = List.copyOf(names);
+            coordinates = new Coordinates(columns, Match.ofCoordinates(columns));
+            known.put(Set.copyOf(names), coordinates);
+        }
+        return coordinates;
+    }
+
+    private void warnOnce(String warning) {
+        if (warned.add(warning)) {
+            log.warn(warning);
+        }
+    }
+}

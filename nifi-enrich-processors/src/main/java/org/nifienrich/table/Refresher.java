@@ -1,0 +1,123 @@
+package org.nifienrich.table;
+
+import com.google.common.util.concurrent.MoreExecutors;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Objects;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.apache.nifi.logging.ComponentLog;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.source.Secrets;
+import org.nifienrich.table.criteria.Match;
+
+/** Holds the last good snapshot of a loaded table, and replaces it only by one that is whole and indexed. */
+final class Refresher implements AutoCloseable {
+    private static final Duration STOP_WAIT = Duration.ofSeconds(5);
+
+    private final TableLoader loader;
+    private final String maxSize;
+    private final Supplier<Collection<Match>> matches;
+    private final ComponentLog log;
+    private final Cancellation cancellation = new Cancellation();
+    private volatile @Nullable ScheduledExecutorService timer;
+    private volatile @Nullable Current current;
+
+    /**
+     * @param stale whether the last refresh failed
+     */
+    record Current(Snapshot snapshot, boolean stale) {}
+
+    Refresher(TableLoader loader, String maxSize, Supplier<Collection<Match>> matches, ComponentLog log) {
+        this.loader = loader;
+        this.maxSize = maxSize;
+        this.matches = matches;
+        this.log = log;
+    }
+
+    Snapshot loadFirst() throws LookupException {
+        Snapshot first = load();
+        current = new Current(first, false);
+        return first;
+    }
+
+    Current current() {
+        return Objects.requireNonNull(current, "The table has not been loaded");
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A refresh reports its own failures.
+    void refreshEvery(Duration interval, String threadName) {
+        ScheduledExecutorService started = Executors.newSingleThreadScheduledExecutor(
+                Thread.ofPlatform().daemon().name(threadName).factory());
+        timer = started;
+        started.scheduleWithFixedDelay(this::refresh, interval.toNanos(), interval.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    void refresh() {
+        Current last = current();
+        try {
+            if (last.stale() || !loader.isUnchanged()) {
+                current = new Current(successorOf(last.snapshot()), false);
+            }
+        } catch (LookupException e) {
+            keep(last, e.reason());
+        } catch (RuntimeException | OutOfMemoryError e) {
+            // Either would end the schedule without a word.
+            keep(last, Secrets.hide(e.toString(), loader.secrets()));
+        }
+    }
+
+    @Override
+    public void close() {
+        cancellation.cancel();
+        ScheduledExecutorService running = timer;
+        if (running != null) {
+            running.shutdownNow();
+            MoreExecutors.shutdownAndAwaitTermination(running, STOP_WAIT);
+        }
+    }
+
+    private Snapshot successorOf(Snapshot last) throws LookupException {
+        Snapshot next = load();
+        if (next.isEmpty() && !last.isEmpty()) {
+            throw new LookupException(
+                    LookupException.Kind.REJECTED,
+                    "It has no rows now. If that is meant, disable and enable the service");
+        }
+        for (Match match : matches.get()) {
+            try {
+                next.indexFor(match);
+            } catch (LookupException e) {
+                // A match that the last table could not answer either is no reason to keep that one.
+                if (last.isIndexedFor(match)) {
+                    throw new LookupException(
+                            e.kind(), e.reason() + ". If the change is meant, disable and enable the service");
+                }
+            }
+        }
+        return next;
+    }
+
+    private Snapshot load() throws LookupException {
+        TableBuilder table = new TableBuilder(SizeLimit.parse(maxSize));
+        try {
+            loader.load(table, cancellation);
+            return table.build();
+        } catch (LookupException e) {
+            throw new LookupException(e.kind(), Secrets.hide(e.reason(), loader.secrets()));
+        } catch (RuntimeException e) {
+            throw new LookupException(LookupException.Kind.REJECTED, Secrets.hide(e.toString(), loader.secrets()));
+        }
+    }
+
+    private void keep(Current last, String reason) {
+        if (!cancellation.isCancelled()) {
+            current = new Current(last.snapshot(), true);
+            log.error("The table could not be refreshed, so the last good one still answers: {}", reason);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package org.nifienrich.table;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.api.Row;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.table.criteria.ColumnPath;
+import org.nifienrich.table.index.Index;
+import org.nifienrich.table.index.IndexShape;
+import org.nifienrich.table.index.KeyColumn;
+
+/** Rows that never change, with the indexes that have been asked of them. */
+final class Segment {
+    private final List<? extends Row> rows;
+    private final Map<IndexShape, Index> indexes = new ConcurrentHashMap<>();
+    private final Map<ColumnPath, Set<FieldType>> valueTypes = new ConcurrentHashMap<>();
+
+    Segment(List<? extends Row> rows) {
+        this.rows = rows;
+    }
+
+    List<? extends Row> rows() {
+        return rows;
+    }
+
+    Index index(IndexShape shape, SizeLimit limit) throws LookupException {
+        Index index = indexes.get(shape);
+        if (index != null) {
+            return index;
+        }
+        // Not computeIfAbsent alone, whose lock could hold up the lookups of another shape.
+        synchronized (this) {
+            index = indexes.get(shape);
+            if (index == null) {
+                // Each row has reserved the room for one index.
+                limit.requireRoomFor((long) indexes.size() * rows.size() * SizeLimit.INDEX_BYTES_PER_ROW);
+                index = shape.build(rows);
+                indexes.put(shape, index);
+            }
+            return index;
+        }
+    }
+
+    void keepOnly(Set<IndexShape> shapes) {
+        indexes.keySet().retainAll(shapes);
+    }
+
+    /** The types of the values in a column that declares none. */
+    Set<FieldType> typesIn(ColumnPath column) {
+        return valueTypes.computeIfAbsent(
+                column,
+                path -> rows.stream()
+                        .flatMap(row -> KeyColumn.elementsOf(KeyColumn.cellOf(row, path, KeyColumn.BY_NAME)).stream())
+                        .map(Segment::keyTypeOf)
+                        .collect(Collectors.toUnmodifiableSet()));
+    }
+
+    private static FieldType keyTypeOf(Object value) {
+        return switch (value) {
+            case Number number -> FieldType.Decimal.UNSIZED;
+            case Boolean flag -> Scalar.BOOLEAN;
+            case LocalDate day -> Scalar.DATE;
+            case LocalTime time -> Scalar.TIME;
+            case LocalDateTime time -> Scalar.TIMESTAMP;
+            case ZonedDateTime time -> Scalar.TIMESTAMP;
+            case Instant instant -> Scalar.INSTANT;
+            default -> Scalar.TEXT;
+        };
+    }
+}

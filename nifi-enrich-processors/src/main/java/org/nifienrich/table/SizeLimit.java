@@ -1,0 +1,85 @@
+package org.nifienrich.table;
+
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.context.PropertyContext;
+import org.apache.nifi.processor.DataUnit;
+import org.nifienrich.source.Checks;
+import org.nifienrich.source.LookupException;
+
+/** Max Table Size: counts the heap that one table's rows and first index take. */
+public final class SizeLimit {
+    public static final PropertyDescriptor PROPERTY = new PropertyDescriptor.Builder()
+            .name("Max Table Size")
+            .description("The most heap that the rows and their indexes may take: a share of NiFi's heap, such as 25%,"
+                    + " or a size, such as 2 GB. A larger table is refused.")
+            .required(true)
+            .defaultValue("25%")
+            .addValidator(Checks.parsedBy(SizeLimit::parse))
+            .build();
+
+    /** What the largest kind of index takes for a row. */
+    static final int INDEX_BYTES_PER_ROW = 44;
+
+    private static final Pattern SHARE = Pattern.compile("(100|\\d{1,2}(?:\\.\\d+)?)\\s*%");
+
+    private final String setting;
+    private final long bytes;
+    private final AtomicLong used = new AtomicLong();
+
+    private SizeLimit(String setting, long bytes) {
+        this.setting = setting;
+        this.bytes = bytes;
+    }
+
+    /** A new count, which starts from nothing. */
+    public static SizeLimit of(PropertyContext context) {
+        return parse(context.getProperty(PROPERTY).getValue());
+    }
+
+    static SizeLimit parse(String written) {
+        String setting = written.strip();
+        Matcher share = SHARE.matcher(setting);
+        long bytes = 0;
+        if (share.matches()) {
+            bytes = (long) (Runtime.getRuntime().maxMemory() * Double.parseDouble(share.group(1)) / 100);
+        } else if (DataUnit.DATA_SIZE_PATTERN
+                .matcher(setting.toUpperCase(Locale.ROOT))
+                .matches()) {
+            bytes = DataUnit.parseDataSize(setting, DataUnit.B).longValue();
+        }
+        if (bytes <= 0) {
+            throw new IllegalArgumentException("Write a share of the heap, such as 25%, or a size, such as 2 GB");
+        }
+        return new SizeLimit(setting, bytes);
+    }
+
+    void reserve(long more) throws LookupException {
+        if (used.addAndGet(more) > bytes) {
+            release(more);
+            throw tooLarge();
+        }
+    }
+
+    void release(long fewer) {
+        used.addAndGet(-fewer);
+    }
+
+    /** Refuses what would not fit beside all that is reserved. */
+    void requireRoomFor(long more) throws LookupException {
+        if (used.get() + more > bytes) {
+            throw tooLarge();
+        }
+    }
+
+    private LookupException tooLarge() {
+        return new LookupException(
+                LookupException.Kind.REJECTED,
+                ("The table and its indexes need more than Max Table Size, %s (%,d bytes). Load fewer rows or columns,"
+                                + " or raise Max Table Size and, if need be, NiFi's heap")
+                        .formatted(setting, bytes));
+    }
+}

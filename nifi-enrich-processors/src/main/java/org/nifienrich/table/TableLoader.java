@@ -1,0 +1,26 @@
+package org.nifienrich.table;
+
+import java.util.Collection;
+import java.util.List;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.Findings;
+import org.nifienrich.source.LookupException;
+
+/** Reads a whole table from its source. One thread uses it at a time. */
+public interface TableLoader {
+    /** Adds every row or throws, and leaves nothing open. The message of a failure is for the user. */
+    void load(TableBuilder table, Cancellation cancellation) throws LookupException;
+
+    /** True when loading again would certainly give what the last load gave. */
+    default boolean isUnchanged() {
+        return false;
+    }
+
+    /** Text that no message may show. */
+    default Collection<String> secrets() {
+        return List.of();
+    }
+
+    /** Adds Verify's steps that come before the load. */
+    default void verify(Findings findings) {}
+}

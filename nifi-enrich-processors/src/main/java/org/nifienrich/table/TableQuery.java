@@ -1,0 +1,86 @@
+package org.nifienrich.table;
+
+import java.util.IdentityHashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.source.Answer;
+import org.nifienrich.source.LocalLookup;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.source.Warnings;
+import org.nifienrich.table.criteria.Match;
+import org.nifienrich.table.criteria.Operand;
+import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Values;
+
+/** A match that is being opened for one FlowFile. The table says which rows it runs on. */
+public final class TableQuery {
+    private final Match match;
+    private final Warnings warnings;
+
+    @FunctionalInterface
+    public interface Partitions {
+        /** Called for each record. It may throw NOT_READY. */
+        LiveTable tableOf(String key) throws LookupException;
+    }
+
+    TableQuery(Match match, Warnings warnings) {
+        this.match = match;
+        this.warnings = warnings;
+    }
+
+    public LocalLookup on(LiveTable table) throws LookupException {
+        return table.open(match, warnings);
+    }
+
+    /** Looks each record up in the table of the value that the match equates with this column. */
+    public LocalLookup onPartitions(String column, Partitions partitions) throws LookupException {
+        return new PartitionedLookup(match.requireEquality(column), partitions);
+    }
+
+    LocalLookup on(Snapshot snapshot, boolean stale) throws LookupException {
+        return new Search(snapshot, match, stale, warnings);
+    }
+
+    private final class PartitionedLookup implements LocalLookup {
+        private final Operand partitionKey;
+        private final Partitions partitions;
+        private final IdentityHashMap<LiveTable, LocalLookup> opened = new IdentityHashMap<>();
+
+        PartitionedLookup(Operand partitionKey, Partitions partitions) {
+            this.partitionKey = partitionKey;
+            this.partitions = partitions;
+        }
+
+        @Override
+        public FieldType.Struct rowType() {
+            return FieldType.Struct.FREE_FORM;
+        }
+
+        @Override
+        public boolean isStale() {
+            return opened.values().stream().anyMatch(LocalLookup::isStale);
+        }
+
+        @Override
+        public Answer find(List<@Nullable Object> values) throws InvalidValueException, LookupException {
+            Object key;
+            try {
+                key = Values.forComparison(partitionKey.valueIn(values), Scalar.TEXT);
+            } catch (InvalidValueException e) {
+                throw e.in(match.nameOf(partitionKey));
+            }
+            if (key == null) {
+                return Answer.MISSING;
+            }
+            LiveTable table = partitions.tableOf((String) key);
+            LocalLookup lookup = opened.get(table);
+            if (lookup == null) {
+                lookup = on(table);
+                opened.put(table, lookup);
+            }
+            return lookup.find(values);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package org.nifienrich.table;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.nifienrich.source.Findings;
+import org.nifienrich.source.LocalLookup;
+import org.nifienrich.source.LocalSource;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.table.criteria.Match;
+import org.nifienrich.template.Template;
+
+/** A table as one run of a processor uses it. */
+final class TableSource implements LocalSource {
+    private final Match match;
+    private final Opener opener;
+    private final Runnable withdraw;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    @FunctionalInterface
+    interface Opener {
+        LocalLookup open() throws LookupException;
+    }
+
+    TableSource(Match match, Opener opener, Runnable withdraw) {
+        this.match = match;
+        this.opener = opener;
+        this.withdraw = withdraw;
+    }
+
+    @Override
+    public List<Template> inputs() {
+        return match.inputs();
+    }
+
+    @Override
+    public Set<String> sharedColumns() {
+        return match.sharedColumns();
+    }
+
+    @Override
+    public LocalLookup open(Map<String, String> attributes) throws LookupException {
+        return opener.open();
+    }
+
+    @Override
+    public void verify(Map<String, String> attributes, Findings findings) throws LookupException {
+        if (opener.open() instanceof Search search) {
+            findings.pass(
+                    "Index the table",
+                    search.hasOverlaps()
+                            ? "A record can match several rows; Multiple Matches says what becomes of them"
+                            : "No two rows share a key, a range or a network");
+        }
+    }
+
+    @Override
+    public void close() {
+        if (closed.compareAndSet(false, true)) {
+            withdraw.run();
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package org.nifienrich.table.index;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds candidates: every row that matches, and now and then one that does not. The caller checks each against the
+ * equalities and ranges, so hashes and positions need not be exact. Networks are exact.
+ */
+public interface Finder {
+    @FunctionalInterface
+    interface Visitor {
+        /**
+         * Returns false to end the search.
+         *
+         * @param breadth the host bits of the row's network, which never fall during a search; else 0
+         */
+        boolean visit(int row, int breadth);
+    }
+
+    /**
+     * Visits the candidates for one record.
+     *
+     * @param hash of the keys of the equalities
+     * @param leading the key for a range's leading end, or the address
+     * @param opposite the key for a range's other end
+     */
+    void find(long hash, @Nullable Object leading, @Nullable Object opposite, Visitor visitor);
+
+    /** Whether candidates come in the order of the answer, so that the first to pass is the first row. */
+    boolean isOrdered();
+
+    /** Whether some record could match more than one row. */
+    boolean hasOverlaps();
+}

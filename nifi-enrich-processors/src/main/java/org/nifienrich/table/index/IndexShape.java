@@ -1,0 +1,40 @@
+package org.nifienrich.table.index;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.Row;
+
+/** All that decides how an index is built. Matches of equal shapes share one index. */
+public record IndexShape(List<KeyColumn> equalities, Span span, RowOrder order) {
+    /** What the index covers besides the equalities. */
+    public sealed interface Span {}
+
+    public record Exact() implements Span {}
+
+    /**
+     * A range, which may have one end only.
+     *
+     * @param leading the end of the range that rows are sorted by, nearest to the value first
+     * @param leadingIsLower whether that end is where the range starts
+     */
+    public record Range(
+            KeyColumn leading,
+            boolean leadingIsLower,
+            @Nullable KeyColumn opposite) implements Span {}
+
+    public record Networks(KeyColumn column) implements Span {}
+
+    public IndexShape {
+        equalities = List.copyOf(equalities);
+    }
+
+    public Index build(List<? extends Row> rows) {
+        KeyReader keys = new KeyReader(equalities, rows);
+        Finder finder = switch (span) {
+            case Exact exact -> new ExactFinder(keys, order);
+            case Range range -> new RangeFinder(keys, range, order);
+            case Networks networks -> new NetworkFinder(keys, networks.column(), order);
+        };
+        return new Index(finder, keys.zeroPaddedColumns(), keys.flaw());
+    }
+}

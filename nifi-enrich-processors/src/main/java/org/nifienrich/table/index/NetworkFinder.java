@@ -1,0 +1,88 @@
+package org.nifienrich.table.index;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntBinaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.Row;
+
+/**
+ * Finds the networks that hold an address, narrowest first. A network is an interval of 64 bits: an IPv6 network
+ * longer than that is an interval of its lower half, with its upper half as one more part of the key.
+ */
+final class NetworkFinder implements Finder {
+    private final List<? extends Row> rows;
+    private final KeyColumn column;
+    private final Intervals version4;
+    private final Intervals upperHalves;
+    private final Intervals lowerHalves;
+
+    NetworkFinder(KeyReader keys, KeyColumn column, RowOrder order) {
+        this.rows = keys.rows();
+        this.column = column;
+        Intervals.Builder four = new Intervals.Builder();
+        Intervals.Builder upper = new Intervals.Builder();
+        Intervals.Builder lower = new Intervals.Builder();
+        keys.forEachKey((position, row, hash) -> {
+            for (Network network : Network.allIn(row, column)) {
+                if (network.prefix() <= Long.SIZE) {
+                    long last = network.top() | Network.hostMask(network.prefix());
+                    (network.isVersion6() ? upper : four).add(hash, onLine(network.top()), onLine(last), position);
+                } else {
+                    long last = network.bottom() | Network.hostMask(network.prefix() - Long.SIZE);
+                    lower.add(Keys.hash(hash, network.top()), onLine(network.bottom()), onLine(last), position);
+                }
+            }
+        });
+        IntBinaryOperator rowOrder = order.ofPositionsIn(rows);
+        version4 = four.build(keys.hasEqualities(), true, rowOrder);
+        upperHalves = upper.build(keys.hasEqualities(), true, rowOrder);
+        lowerHalves = lower.build(true, true, rowOrder);
+    }
+
+    @Override
+    public void find(long hash, @Nullable Object leading, @Nullable Object opposite, Visitor visitor) {
+        Network address = (Network) Objects.requireNonNull(leading);
+        if (!address.isVersion6()) {
+            walk(version4, hash, address.top(), 0, visitor);
+            return;
+        }
+        // The upper half went into a hash, which is no proof.
+        Visitor checking = (row, breadth) -> !address.isInAny(rows.get(row), column) || visitor.visit(row, breadth);
+        if (walk(lowerHalves, Keys.hash(hash, address.top()), address.bottom(), 0, checking)) {
+            walk(upperHalves, hash, address.top(), Long.SIZE, visitor);
+        }
+    }
+
+    @Override
+    public boolean isOrdered() {
+        return true;
+    }
+
+    /** Nested networks are not counted: the narrowest comes first, or alone. */
+    @Override
+    public boolean hasOverlaps() {
+        return Stream.of(version4, upperHalves, lowerHalves)
+                .anyMatch(each -> each.anyNeighbours(
+                        place -> each.low(place) == each.low(place - 1) && each.high(place) == each.high(place - 1)));
+    }
+
+    private static boolean walk(Intervals intervals, long hash, long bits, int bitsBeyond, Visitor visitor) {
+        long value = onLine(bits);
+        for (int place = intervals.first(hash, value, value);
+                place != Intervals.END;
+                place = intervals.next(place, value)) {
+            int breadth = Long.bitCount(intervals.low(place) ^ intervals.high(place)) + bitsBeyond;
+            if (!visitor.visit(intervals.row(place), breadth)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Unsigned bits, in the order of signed numbers. */
+    private static long onLine(long bits) {
+        return bits ^ Long.MIN_VALUE;
+    }
+}

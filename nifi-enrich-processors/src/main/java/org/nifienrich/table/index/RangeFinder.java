@@ -1,0 +1,61 @@
+package org.nifienrich.table.index;
+
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.Row;
+import org.nifienrich.value.InvalidValueException;
+
+/**
+ * Finds the rows whose range holds a value, nearest leading end first, which answers an as-of match in one step. Where
+ * the leading end is the upper one, the line is turned round.
+ */
+final class RangeFinder implements Finder {
+    private final IndexShape.Range range;
+    private final Intervals intervals;
+    private final boolean ordered;
+
+    RangeFinder(KeyReader keys, IndexShape.Range range, RowOrder order) {
+        this.range = range;
+        Intervals.Builder builder = new Intervals.Builder();
+        keys.forEachKey((position, row, hash) -> builder.add(
+                hash,
+                endOf(row, range.leading(), Long.MIN_VALUE),
+                endOf(row, range.opposite(), Long.MAX_VALUE),
+                position));
+        intervals = builder.build(keys.hasEqualities(), false, order.ofPositionsIn(keys.rows()));
+        ordered = !order.keys().isEmpty()
+                && order.keys().getFirst().equals(new RowOrder.Key(range.leading(), range.leadingIsLower(), false));
+    }
+
+    @Override
+    public void find(long hash, @Nullable Object leading, @Nullable Object opposite, Visitor visitor) {
+        long reaches = positionOf(opposite, range.opposite(), Long.MIN_VALUE);
+        int place = intervals.first(hash, positionOf(leading, range.leading(), Long.MAX_VALUE), reaches);
+        while (place != Intervals.END && visitor.visit(intervals.row(place), 0)) {
+            place = intervals.next(place, reaches);
+        }
+    }
+
+    @Override
+    public boolean isOrdered() {
+        return ordered;
+    }
+
+    /** Ranges that only touch are not counted: they are what half-open bands look like. */
+    @Override
+    public boolean hasOverlaps() {
+        return intervals.anyNeighbours(place ->
+                intervals.low(place) < intervals.high(place - 1) || intervals.low(place) == intervals.low(place - 1));
+    }
+
+    private long endOf(Row row, @Nullable KeyColumn column, long open) throws InvalidValueException {
+        return column == null ? open : positionOf(KeyReader.keyOf(column, column.cellOf(row)), column, open);
+    }
+
+    private long positionOf(@Nullable Object key, @Nullable KeyColumn column, long open) {
+        if (key == null || column == null) {
+            return open;
+        }
+        long position = Keys.position(key, column.type());
+        return range.leadingIsLower() ? position : ~position;
+    }
+}
