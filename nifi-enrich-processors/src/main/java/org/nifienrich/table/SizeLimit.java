@@ -57,14 +57,15 @@ public final class SizeLimit {
         return new SizeLimit(setting, bytes);
     }
 
-    void reserve(long more) throws LookupException {
+    /** Counts more bytes, or else throws and counts none. */
+    public void reserve(long more) throws LookupException {
         if (used.addAndGet(more) > bytes) {
             release(more);
             throw tooLarge();
         }
     }
 
-    void release(long fewer) {
+    public void release(long fewer) {
         used.addAndGet(-fewer);
     }
 

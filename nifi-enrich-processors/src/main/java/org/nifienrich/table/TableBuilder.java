@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.Row;
@@ -46,14 +47,27 @@ public final class TableBuilder {
     /** Adds a row. It may end before the columns do, and the caller may use the array again. */
     public void add(@Nullable Object... cells) throws LookupException {
         byte[] packed = Packing.pack(cells);
-        limit.reserve(Packing.heapBytes(packed) + REFERENCE_BYTES + SizeLimit.INDEX_BYTES_PER_ROW);
+        limit.reserve(bytesOf(packed));
         rows.add(packed);
     }
 
     /** For a type that only the whole column shows: once all rows are added, converts each cell that is not null. */
     public void convert(int column, FieldType type, UnaryOperator<Object> conversion) {
-        types.set(column, type);
+        retype(column, type);
         conversions.put(column, conversion);
+    }
+
+    /** Gives a column the type that its cells already have. */
+    public void retype(int column, FieldType type) {
+        types.set(column, type);
+    }
+
+    /** Forgets all columns and rows, to start again. */
+    public void clear() {
+        rows.forEach(row -> limit.release(bytesOf(row)));
+        Stream.of(types, collations, rows).forEach(List::clear);
+        positions.clear();
+        conversions.clear();
     }
 
     Snapshot build() throws LookupException {
@@ -67,6 +81,10 @@ public final class TableBuilder {
         positions.forEach((name, position) -> fields.put(name, types.get(position)));
         Segment segment = new Segment(new PackedRows(names, rows.toArray(byte[][]::new)));
         return new Snapshot(new Columns(FieldType.Struct.of(fields), collations), List.of(segment), 0, limit);
+    }
+
+    private static long bytesOf(byte[] row) {
+        return Packing.heapBytes(row) + REFERENCE_BYTES + SizeLimit.INDEX_BYTES_PER_ROW;
     }
 
     private byte[] converted(byte[] packed) throws LookupException {

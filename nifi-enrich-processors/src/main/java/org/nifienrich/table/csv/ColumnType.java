@@ -1,0 +1,58 @@
+package org.nifienrich.table.csv;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.EnumUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.template.Lists;
+
+/** One item of Column Types. */
+record ColumnType(String column, CellType type, Optional<String> format) {
+    private static final Pattern ITEM = Pattern.compile("(.+?)\\s+([A-Za-z]+)(?:\\s*(['\"])(.+)\\3)?");
+
+    /** Throws IllegalArgumentException for an unknown type, or a format that cannot be right. */
+    static List<ColumnType> parseAll(@Nullable String written) {
+        List<ColumnType> types =
+                Lists.split(written).stream().map(ColumnType::parse).toList();
+        CsvOptions.requireDistinct(types.stream().map(ColumnType::column).toList());
+        return types;
+    }
+
+    private static ColumnType parse(String written) {
+        Matcher item = ITEM.matcher(written);
+        CellType type = item.matches() ? EnumUtils.getEnumIgnoreCase(CellType.class, item.group(2)) : null;
+        if (type == null) {
+            throw new IllegalArgumentException(
+                    "'%s' is not a column and its type, such as rate DECIMAL. The types are %s"
+                            .formatted(written, StringUtils.join(CellType.values(), ", ")));
+        }
+        ColumnType parsed = new ColumnType(
+                CsvOptions.unquote(item.group(1)),
+                type,
+                Optional.ofNullable(item.group(4)).map(format -> format.replace("''", "'")));
+        parsed.notations(',');
+        return parsed;
+    }
+
+    /** The ways in which the column may be written: one if it has a format. */
+    List<Notation> notations(char delimiter) {
+        return switch (type) {
+            case TEXT -> {
+                if (format.isPresent()) {
+                    throw new IllegalArgumentException("The TEXT column " + column + " takes no format");
+                }
+                yield List.of();
+            }
+            case INT, LONG, DECIMAL ->
+                format.map(sample -> List.of(NumberNotation.like(sample, type)))
+                        .orElseGet(() -> NumberNotation.usual(type, delimiter));
+            case BOOLEAN -> List.of(format.map(BooleanNotation::of).orElse(BooleanNotation.USUAL));
+            case DATE, TIME, TIMESTAMP ->
+                format.map(pattern -> List.of(PatternNotation.of(pattern, type)))
+                        .orElseGet(() -> TimeNotation.usual(type));
+        };
+    }
+}

@@ -1,0 +1,102 @@
+package org.nifienrich.table.csv;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.table.TableBuilder;
+import org.nifienrich.value.Names;
+
+/** Names and types a file's columns, and adds its rows to the table. */
+final class CsvColumns {
+
+    private final TableBuilder table;
+    /** For each cell of a row; empty for a column with no name, which must have no values either. */
+    private final List<String> names;
+
+    private final @Nullable TypedColumn[] typed;
+    private final @Nullable Object[] values;
+
+    CsvColumns(Layout layout, CsvOptions options, TableBuilder table) throws CsvFault {
+        this.table = table;
+        names = layout.header().isPresent() ? namesOf(layout.header().get(), options.names()) : options.names();
+        typed = new @Nullable TypedColumn[names.size()];
+        List<String> named = names.stream().filter(name -> !name.isEmpty()).toList();
+        named.forEach(name -> table.column(name, Scalar.TEXT));
+        for (ColumnType type : options.types()) {
+            int position = Names.indexOf(names, type.column());
+            if (position < 0) {
+                throw new CsvFault("Column Types names %s, but the columns are: %s"
+                        .formatted(type.column(), Names.nearest(named, type.column(), 30)));
+            }
+            if (type.type() != CellType.TEXT) {
+                typed[position] = new TypedColumn(type, named.indexOf(names.get(position)), layout.delimiter());
+            }
+        }
+        values = new @Nullable Object[named.size()];
+    }
+
+    void add(Line line) throws CsvFault, LookupException {
+        if (line.extent() > names.size()) {
+            throw new CsvFault(
+                    line.number(),
+                    ("the row has %d cells, but the table has %d columns (%s). Quote a cell that holds the delimiter, or"
+                                    + " set Delimiter or Column Names")
+                            .formatted(
+                                    line.extent(),
+                                    names.size(),
+                                    StringUtils.abbreviate(String.join(", ", names), 200)));
+        }
+        int column = 0;
+        for (int position = 0; position < names.size(); position++) {
+            TypedColumn type = typed[position];
+            if (type != null) {
+                values[column++] = type.read(line.text(position), line.number());
+            } else if (!names.get(position).isEmpty()) {
+                values[column++] = position < line.cells().size() ? line.cells().get(position) : null;
+            } else if (!line.text(position).isEmpty()) {
+                throw new CsvFault(
+                        line.number(),
+                        ("column %d has a value, but the header row gives it no name. Set Column Names; or, if the header"
+                                        + " is further down, name one of its columns in Column Types")
+                                .formatted(position + 1));
+            }
+        }
+        table.add(values);
+    }
+
+    void finish() throws CsvFault {
+        for (TypedColumn column : typed) {
+            if (column != null) {
+                column.settle(table);
+            }
+        }
+    }
+
+    private static List<String> namesOf(Line header, List<String> given) throws CsvFault {
+        if (!given.isEmpty()) {
+            if (given.size() < header.extent() || given.size() > header.cells().size()) {
+                throw new CsvFault(
+                        header.number(),
+                        "the header row has %d cells, but Column Names has %d names"
+                                .formatted(header.extent(), given.size()));
+            }
+            return given;
+        }
+        List<String> names = header.texts();
+        Set<String> seen = new HashSet<>();
+        for (String name : names) {
+            if (!name.isEmpty() && !seen.add(name)) {
+                throw new CsvFault(
+                        header.number(),
+                        ("two columns are named %s. Give each a name of its own in Column Names; if this row is data, set"
+                                        + " Has Header Row to false")
+                                .formatted(CsvFault.shown(name)));
+            }
+        }
+        return names;
+    }
+}

@@ -1,0 +1,51 @@
+package org.nifienrich.table.csv;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.template.Lists;
+
+/** What the user has said about a file's layout. The parsers throw IllegalArgumentException. */
+record CsvOptions(Optional<Character> delimiter, boolean hasHeader, List<String> names, List<ColumnType> types) {
+    private static final Pattern QUOTED = Pattern.compile("(['\"])(.*)\\1");
+
+    static Optional<Character> parseDelimiter(@Nullable String written) {
+        if (written == null || written.isEmpty()) {
+            return Optional.empty();
+        }
+        String text = written.length() == 1 ? written : written.strip();
+        if (text.equals("\\t") || text.equalsIgnoreCase("tab")) {
+            return Optional.of('\t');
+        }
+        if (text.length() != 1 || StringUtils.containsAny(text, "\"\r\n")) {
+            throw new IllegalArgumentException("Write one character other than a quote, or \\t for a tab");
+        }
+        return Optional.of(text.charAt(0));
+    }
+
+    static List<String> parseNames(@Nullable String written) {
+        List<String> names =
+                Lists.split(written).stream().map(CsvOptions::unquote).toList();
+        requireDistinct(names);
+        return names;
+    }
+
+    static String unquote(String name) {
+        Matcher quoted = QUOTED.matcher(name);
+        return quoted.matches() ? quoted.group(2) : name;
+    }
+
+    static void requireDistinct(List<String> names) {
+        Set<String> seen = new HashSet<>();
+        for (String name : names) {
+            if (!seen.add(name)) {
+                throw new IllegalArgumentException("The column " + name + " is listed twice");
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package org.nifienrich.table.csv;
+
+import com.google.common.base.CharMatcher;
+import de.siegmar.fastcsv.reader.CsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import de.siegmar.fastcsv.reader.RecordType;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Splits CSV into rows with FastCSV, empty rows included. */
+final class Lines implements Closeable {
+    private static final int MAX_CELLS = 16_384;
+    private static final int MAX_ROW_CHARACTERS = 16 * 1024 * 1024;
+
+    private final Handler handler = new Handler();
+    private final CsvReader<Line> reader;
+    private final Iterator<Line> lines;
+
+    Lines(CsvSource source, char delimiter) throws IOException {
+        reader = CsvReader.builder()
+                .fieldSeparator(delimiter)
+                .skipEmptyLines(false)
+                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .allowUnclosedQuote(false)
+                .trimWhitespacesAroundQuotes(true)
+                .maxBufferSize(MAX_ROW_CHARACTERS)
+                .build(handler, source.open());
+        lines = reader.iterator();
+    }
+
+    /** Null after the last row. */
+    @Nullable
+    Line next() throws IOException, CsvFault {
+        try {
+            return lines.hasNext() ? lines.next() : null;
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        } catch (CsvParseException e) {
+            throw new CsvFault(
+                    handler.number,
+                    handler.problem != null
+                            ? handler.problem
+                            : "a quote is never closed, or text follows its end. Inside a quoted cell, write a quote"
+                                    + " twice. If cells are split wrongly, set Delimiter");
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        reader.close();
+    }
+
+    private static final class Handler extends CsvCallbackHandler<Line> {
+        private long number = 1;
+        private long characters;
+        private List<@Nullable String> cells = new ArrayList<>();
+        private @Nullable String problem;
+
+        @Override
+        protected RecordType getRecordType() {
+            return RecordType.DATA;
+        }
+
+        @Override
+        protected int getFieldCount() {
+            return cells.size();
+        }
+
+        @Override
+        protected void beginRecord(long startingLine) {
+            number = startingLine;
+            characters = 0;
+            cells = new ArrayList<>();
+        }
+
+        @Override
+        protected void addField(char[] buffer, int offset, int length, boolean quoted) {
+            String cell = new String(buffer, offset, length);
+            characters += length;
+            if (cell.indexOf(CsvSource.UNDECODABLE) >= 0 || cell.indexOf('\0') >= 0) {
+                problem = "the bytes are not text in Character Set. Set it to the file's encoding, such as windows-1252"
+                        + " or UTF-16LE, or save the file as CSV in UTF-8";
+            } else if (cells.size() == MAX_CELLS || characters > MAX_ROW_CHARACTERS) {
+                problem = "a row may have at most 16,384 cells and 16 million characters";
+            }
+            if (problem != null) {
+                throw new CsvParseException(problem);
+            }
+            cells.add(
+                    quoted
+                            ? cell
+                            : StringUtils.stripToNull(CharMatcher.whitespace().trimFrom(cell)));
+        }
+
+        @Override
+        protected void setComment(char[] buffer, int offset, int length) {
+            throw new IllegalStateException("Comments are not switched on");
+        }
+
+        @Override
+        protected void setEmpty() {}
+
+        @Override
+        protected Line buildRecord() {
+            return new Line(number, cells);
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package org.nifienrich.table.csv;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.value.Names;
+
+/** The first rows of a file, as one delimiter splits them. */
+final class Sample {
+    private static final int ROWS = 100;
+
+    private final char delimiter;
+    private final long sepLines;
+    private final CsvOptions options;
+    /** Those that are not empty. */
+    private final List<Line> rows = new ArrayList<>();
+
+    private final Set<Line> afterEmptyRow = new HashSet<>();
+    private @Nullable CsvFault fault;
+    private int start;
+
+    private Sample(char delimiter, long sepLines, CsvOptions options) {
+        this.delimiter = delimiter;
+        this.sepLines = sepLines;
+        this.options = options;
+    }
+
+    static Sample read(CsvSource source, char delimiter, long sepLines, CsvOptions options) throws IOException {
+        Sample sample = new Sample(delimiter, sepLines, options);
+        try (Lines lines = new Lines(source, delimiter)) {
+            boolean gap = false;
+            for (Line line = lines.next(); line != null && sample.rows.size() < ROWS; line = lines.next()) {
+                if (line.number() > sepLines && line.extent() > 0) {
+                    sample.rows.add(line);
+                    if (gap) {
+                        sample.afterEmptyRow.add(line);
+                    }
+                }
+                gap = line.extent() == 0;
+            }
+        } catch (CsvFault e) {
+            sample.fault = e;
+        }
+        sample.start = options.hasHeader() ? sample.findHeader() : 0;
+        return sample;
+    }
+
+    /** Whether the delimiter gives the table more than one column. */
+    boolean isSplit() {
+        return !rows.isEmpty()
+                && width() > 1
+                && rows.stream().skip(start).anyMatch(row -> row.cells().size() > 1);
+    }
+
+    /** The rows that suit the table's width, less those that do not. */
+    int fit() {
+        return rows.stream()
+                        .skip(start)
+                        .mapToInt(row -> row.cells().size() > 1 && row.extent() <= width() ? 1 : -1)
+                        .sum()
+                - (fault == null ? 0 : 1);
+    }
+
+    void requireStart() throws CsvFault {
+        if (rows.isEmpty() && (fault != null || options.hasHeader())) {
+            throw fault == null ? new CsvFault("it is empty, without even a header row") : fault;
+        }
+    }
+
+    Layout layout() {
+        return options.hasHeader()
+                ? new Layout(delimiter, Optional.of(header()), rows.get(start).number())
+                : new Layout(delimiter, Optional.empty(), sepLines);
+    }
+
+    String shownDelimiter() {
+        return CsvFault.shown(String.valueOf(delimiter));
+    }
+
+    /** Data frames write their index as a first column with no name. */
+    private Line header() {
+        Line header = rows.get(start);
+        List<@Nullable String> names = new ArrayList<>(header.cells());
+        if (header.text(0).isEmpty()
+                && rows.stream().skip(start).anyMatch(row -> !row.text(0).isEmpty())) {
+            names.set(0, "column_1");
+        }
+        return new Line(header.number(), names);
+    }
+
+    private int width() {
+        return options.hasHeader()
+                ? rows.get(start).cells().size()
+                : options.names().size();
+    }
+
+    /** The row that has the names in Column Types; without one, the first that is not a title. */
+    private int findHeader() {
+        if (!options.types().isEmpty() && options.names().isEmpty()) {
+            for (int position = 0; position < rows.size(); position++) {
+                List<String> texts = rows.get(position).texts();
+                if (options.types().stream().allMatch(type -> Names.indexOf(texts, type.column()) >= 0)
+                        && !(isTitle(position) && texts.size() == 1 && isWideBelow(position + 1))) {
+                    return position;
+                }
+            }
+        }
+        int position = afterDetails();
+        while (position < rows.size() && isTitle(position)) {
+            position++;
+        }
+        return isWideBelow(position) ? position : 0;
+    }
+
+    /** A lone cell, or a comment. The header of a data frame with an unnamed index can be a lone second cell. */
+    private boolean isTitle(int position) {
+        Line row = rows.get(position);
+        int widthBelow =
+                rows.stream().skip(position + 1L).mapToInt(Line::extent).max().orElse(0);
+        boolean lone = row.filled() == 1 && (row.extent() == 1 || widthBelow > 2);
+        return widthBelow > 1 && (lone || (row.text(0).startsWith("# ") && row.extent() < widthBelow));
+    }
+
+    /** Skips a block of details, such as {@code Exported,2024-01-31}, that an empty row parts from a wider table. */
+    private int afterDetails() {
+        int widest = 0;
+        int after = 0;
+        for (int position = 0; position < rows.size(); position++) {
+            Line row = rows.get(position);
+            if (position > 0 && afterEmptyRow.contains(row) && row.extent() > widest && isWideBelow(position)) {
+                after = position;
+            }
+            widest = Math.max(widest, row.extent());
+        }
+        return after;
+    }
+
+    /** Whether most rows below this one have several cells, so that it can be the header of a table. */
+    private boolean isWideBelow(int position) {
+        long wide = rows.stream()
+                .skip(position + 1L)
+                .filter(row -> row.cells().size() > 1)
+                .count();
+        return wide > 0 && wide * 2 >= rows.size() - position - 1;
+    }
+}

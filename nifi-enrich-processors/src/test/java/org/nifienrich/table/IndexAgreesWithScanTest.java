@@ -1,0 +1,207 @@
+package org.nifienrich.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.BiPredicate;
+import java.util.function.IntPredicate;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.nifienrich.source.LocalLookup;
+import org.nifienrich.table.criteria.Match;
+import org.nifienrich.table.criteria.Match.Wanted;
+
+/** Every index gives the rows, in the order, that a plain scan with the same rules in plain Java gives. */
+class IndexAgreesWithScanTest {
+    private static final int TABLES = 12;
+    private static final int LOOKUPS = 25;
+    private static final Comparator<Map<String, Object>> TABLE_ORDER = (first, second) -> 0;
+
+    private interface Rule extends BiPredicate<Map<String, Object>, Map<String, Object>> {}
+
+    record Shape(String criteria, String orderBy, Comparator<Map<String, Object>> order, List<Rule> rules) {
+        Shape(String criteria, Rule... rules) {
+            this(criteria, null, TABLE_ORDER, List.of(rules));
+        }
+
+        Shape by(String written, Comparator<Map<String, Object>> comparator) {
+            return new Shape(criteria, written, comparator, rules);
+        }
+
+        @Override
+        public String toString() {
+            return criteria + " by " + orderBy;
+        }
+    }
+
+    static Stream<Shape> shapes() {
+        Rule zone = (row, event) -> event.get("zone").equals(row.get("zone"));
+        Rule name = (row, event) -> event.get("name").equals(row.get("name"));
+        Rule folded = (row, event) -> row.get("name") instanceof String text
+                && text.strip().equalsIgnoreCase(((String) event.get("name")).strip());
+        Rule tagged = (row, event) -> row.get("tags") instanceof List<?> tags && tags.contains(event.get("name"));
+        Rule inNetwork = (row, event) -> row.get("cidr") != null
+                && RandomRows.parsed(row.get("cidr")).contains(RandomRows.parsed(event.get("ip")));
+        Rule from = bound("low", "x", sign -> sign <= 0);
+        Rule below = bound("high", "x", sign -> sign > 0);
+        Rule since = bound("since", "day", sign -> sign <= 0);
+        Shape band = new Shape("event.x >= table.low AND event.x < table.high", from, below);
+        Shape asOf = new Shape("event.zone = table.zone AND table.since <= event.day", zone, since);
+        Shape network = new Shape("in_network(event.ip, table.cidr)", inNetwork);
+        return Stream.of(
+                new Shape("event.name = table.name", name),
+                new Shape("event.name = table.name AND table.zone = event.zone", name, zone)
+                        .by("low DESC", descending("low")),
+                new Shape("lower(trim(event.name)) = trim(lower(table.name))", folded),
+                new Shape("event.name = table.tags AND event.zone = table.zone", tagged, zone),
+                new Shape(
+                        "event.x = table.low",
+                        (row, event) -> row.get("low") != null && sign(row.get("low"), event.get("x")) == 0),
+                new Shape(
+                        "event.name = table.name AND table.zone <> 1 AND table.high > -3",
+                        name,
+                        (row, event) -> row.get("zone") instanceof Long number && number != 1,
+                        (row, event) -> row.get("high") instanceof Integer number && number > -3),
+                band,
+                band.by("low DESC, id DESC", descending("low").thenComparing(descending("id"))),
+                band.by("high", ascending("high")),
+                band.by("since", ascending("since")),
+                new Shape(
+                        "event.name = table.tags AND event.x BETWEEN table.low AND table.high",
+                        tagged,
+                        from,
+                        bound("high", "x", sign -> sign >= 0)),
+                new Shape(
+                        "table.low < event.y AND table.high > event.x AND table.since <= event.day",
+                        bound("low", "y", sign -> sign < 0),
+                        below,
+                        since),
+                new Shape(
+                        "table.low BETWEEN event.x AND event.y",
+                        (row, event) -> row.get("low") != null,
+                        bound("low", "x", sign -> sign >= 0),
+                        bound("low", "y", sign -> sign <= 0)),
+                asOf.by("since DESC", descending("since")),
+                asOf.by("since", ascending("since")),
+                asOf.by("since DESC NULLS FIRST", ascending("since").reversed()),
+                new Shape("table.at < event.at", bound("at", "at", sign -> sign < 0)).by("at DESC", descending("at")),
+                new Shape("table.at >= event.at", bound("at", "at", sign -> sign >= 0)).by("at", ascending("at")),
+                network,
+                network.by("low", ascending("low")),
+                new Shape(
+                        "event.zone = table.zone AND in_network(event.ip, table.cidr) AND table.low <= event.x",
+                        zone,
+                        inNetwork,
+                        from));
+    }
+
+    @ParameterizedTest
+    @MethodSource("shapes")
+    void loadedTable(Shape shape) throws Exception {
+        Random random = new Random(shape.toString().hashCode());
+        RandomRows source = new RandomRows(random);
+        int found = 0;
+        for (Wanted wanted : Wanted.values()) {
+            Match match = Match.parse(shape.criteria(), shape.orderBy(), wanted);
+            for (int table = 0; table < TABLES; table++) {
+                List<Map<String, Object>> rows =
+                        Stream.generate(source::row).limit(table * table).toList();
+                found += compare(
+                        Tables.open(Tables.loaded(RandomRows.COLUMNS, rows), match), match, shape, rows, source);
+            }
+        }
+        assertThat(found).as("lookups with rows").isGreaterThan(50);
+    }
+
+    @ParameterizedTest
+    @MethodSource("shapes")
+    void liveTableAsItWasPublished(Shape shape) throws Exception {
+        Random random = new Random(shape.toString().hashCode());
+        RandomRows source = new RandomRows(random);
+        int found = 0;
+        for (Wanted wanted : Wanted.values()) {
+            Match match = Match.parse(shape.criteria(), shape.orderBy(), wanted);
+            LiveTable table = new LiveTable(List.of(), Tables.ampleLimit(), () -> List.of(match));
+            Map<Integer, Map<String, Object>> latest = new LinkedHashMap<>();
+            for (int round = 0; round < TABLES; round++) {
+                LocalLookup earlier = table.open(match, warning -> {});
+                List<Map<String, Object>> earlierRows = List.copyOf(latest.values());
+                for (int change = round % 6 == 0 ? 300 : random.nextInt(20); change > 0; change--) {
+                    int key = random.nextInt(250);
+                    latest.remove(key);
+                    if (random.nextInt(4) == 0) {
+                        table.remove(key);
+                    } else {
+                        latest.put(key, source.row());
+                        table.put(key, latest.get(key), latest.get(key));
+                    }
+                }
+                table.publish();
+                found += compare(earlier, match, shape, earlierRows, source);
+            }
+        }
+        assertThat(found).as("lookups with rows").isGreaterThan(50);
+    }
+
+    private static int compare(
+            LocalLookup lookup, Match match, Shape shape, List<Map<String, Object>> rows, RandomRows source)
+            throws Exception {
+        int found = 0;
+        for (int attempt = 0; attempt < LOOKUPS; attempt++) {
+            Map<String, Object> event = source.event();
+            List<Object> expected = scan(shape, match.wanted(), rows, event);
+            assertThat(Tables.column(Tables.find(lookup, match, event), "id"))
+                    .as("%s rows for %s", match.wanted(), event)
+                    .isEqualTo(expected);
+            found += expected.isEmpty() ? 0 : 1;
+        }
+        return found;
+    }
+
+    private static List<Object> scan(
+            Shape shape, Wanted wanted, List<Map<String, Object>> rows, Map<String, Object> event) {
+        ToIntFunction<Map<String, Object>> breadth = row -> shape.criteria().contains("in_network")
+                ? -Integer.parseInt(StringUtils.substringAfter((String) row.get("cidr"), '/'))
+                : 0;
+        List<Map<String, Object>> passed = rows.stream()
+                .filter(row -> shape.rules().stream().allMatch(rule -> rule.test(row, event)))
+                .sorted(Comparator.comparingInt(breadth).thenComparing(shape.order()))
+                .toList();
+        return passed.stream()
+                .filter(row -> wanted == Wanted.ALL || breadth.applyAsInt(row) == breadth.applyAsInt(passed.getFirst()))
+                .limit(wanted == Wanted.FIRST ? 1 : Long.MAX_VALUE)
+                .map(row -> row.get("id"))
+                .toList();
+    }
+
+    private static Rule bound(String column, String field, IntPredicate sign) {
+        return (row, event) -> row.get(column) == null || sign.test(sign(row.get(column), event.get(field)));
+    }
+
+    private static Comparator<Map<String, Object>> ascending(String column) {
+        return Comparator.comparing(row -> row.get(column), Comparator.nullsLast(IndexAgreesWithScanTest::sign));
+    }
+
+    private static Comparator<Map<String, Object>> descending(String column) {
+        return Comparator.comparing(
+                row -> row.get(column), Comparator.nullsLast((first, second) -> sign(second, first)));
+    }
+
+    private static int sign(Object first, Object second) {
+        return switch (first) {
+            case LocalDate day -> day.compareTo((LocalDate) second);
+            case Instant instant -> instant.compareTo((Instant) second);
+            default -> new BigDecimal(first.toString()).compareTo(new BigDecimal(second.toString()));
+        };
+    }
+}

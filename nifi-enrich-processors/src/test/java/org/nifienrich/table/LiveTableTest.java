@@ -1,0 +1,142 @@
+package org.nifienrich.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.nifienrich.api.Row;
+import org.nifienrich.source.Answer;
+import org.nifienrich.source.LocalLookup;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.table.criteria.ColumnPath;
+import org.nifienrich.table.criteria.Match;
+
+class LiveTableTest {
+    private final Match byKey = Tables.match("table.key = event.id");
+    private final List<String> warnings = new ArrayList<>();
+    private LiveTable table = limitedTo(Tables.ampleLimit());
+
+    @Test
+    void showsChangesOnlyOncePublished() throws Exception {
+        put("a", Map.of("key", "a", "tier", "gold"));
+        assertThat(tiers(byKey, Map.of("id", "a"))).isEmpty();
+        table.publish();
+        table.remove("a");
+        assertThat(tiers(byKey, Map.of("id", "a"))).containsExactly("gold");
+        table.publish();
+        assertThat(tiers(byKey, Map.of("id", "a"))).isEmpty();
+    }
+
+    @Test
+    void matchesOnNestedFieldsAndReturnsTheResultAlone() throws Exception {
+        Map<String, Object> message =
+                Map.of("meta", Map.of("ID", 42), "links", List.of(Map.of("to", "x"), Map.of("to", "y")));
+        table.put("a", message, Map.of("tier", "gold"));
+        table.publish();
+        Match nested = Tables.match("table.meta.id = event.id AND table.links.to = event.link");
+
+        Answer answer = Tables.find(table.open(nested, warnings::add), nested, Map.of("id", "042", "link", "y"));
+
+        assertThat(((Answer.Found) answer).rows()).extracting(Row::toMap).containsExactly(Map.of("tier", "gold"));
+    }
+
+    @Test
+    void ordersByANestedField() throws Exception {
+        put("a", Map.of("key", "k", "tier", "old", "meta", Map.of("version", 9)));
+        put("b", Map.of("key", "k", "tier", "new", "meta", Map.of("version", 10)));
+        table.publish();
+        Match latest = Match.parse("table.key = event.id", "table.meta.version DESC", Match.Wanted.FIRST);
+        assertThat(tiers(latest, Map.of("id", "k"))).containsExactly("new");
+    }
+
+    @Test
+    void keysOfSeveralTypesAreEqualAsText() throws Exception {
+        put("a", Map.of("key", 7, "tier", "number"));
+        table.publish();
+        put("b", Map.of("key", "x7", "tier", "text"));
+        table.publish();
+        assertThat(tiers(byKey, Map.of("id", "7"))).containsExactly("number");
+        assertThat(tiers(byKey, Map.of("id", "x7"))).containsExactly("text");
+    }
+
+    @Test
+    void aBoundThatIsNotANumberCostsItsRowAloneAndWarns() throws Exception {
+        put("a", Map.of("low", 1, "tier", "good"));
+        put("b", Map.of("low", "n/a", "tier", "bad"));
+        table.publish();
+        assertThat(tiers(Tables.match("table.low <= event.x"), Map.of("x", 5))).containsExactly("good");
+        assertThat(warnings).singleElement().asString().contains("low", "n/a");
+    }
+
+    @Test
+    void anUnreadableMessageFailsItsKeyHoweverItIsAskedFor() throws Exception {
+        put("a", Map.of("key", "a", "email", "a@example.com", "tier", "gold"));
+        table.markUnreadable("a", Map.of("key", "a"), "broken a");
+        table.markUnreadable("b", Map.of("key", "b"), "broken b");
+        table.publish();
+        Match filtered = Tables.match("table.key = event.id AND table.active = true");
+
+        assertThat(find(filtered, Map.of("id", "b"))).isEqualTo(Answer.Failed.permanently("broken b"));
+        assertThat(find(Tables.match("table.email = event.id"), Map.of("id", "a@example.com")))
+                .isEqualTo(Answer.Failed.permanently("broken a"));
+        assertThat(find(filtered, Map.of("id", "c"))).isEqualTo(Answer.MISSING);
+
+        put("b", Map.of("key", "b", "active", true, "tier", "silver"));
+        table.remove("a");
+        table.publish();
+        assertThat(tiers(filtered, Map.of("id", "b"))).containsExactly("silver");
+        assertThat(find(byKey, Map.of("id", "a"))).isEqualTo(Answer.MISSING);
+    }
+
+    @Test
+    void onlyLatestRowsCountTowardsTheLimitAndClosingFreesThem() throws Exception {
+        SizeLimit shared = SizeLimit.parse("500 B");
+        table = limitedTo(shared);
+        for (int update = 0; update < 1000; update++) {
+            put("a", Map.of("key", "a", "tier", update));
+        }
+        assertThatThrownBy(() -> put("b", Map.of("key", "b"))).hasMessageContaining("Max Table Size");
+        table.publish();
+        LocalLookup underWay = table.open(byKey, warnings::add);
+
+        table.close();
+        table = limitedTo(shared);
+        put("b", Map.of("key", "b"));
+
+        assertThat(Tables.column(Tables.find(underWay, byKey, Map.of("id", "a")), "tier"))
+                .containsExactly(999);
+    }
+
+    @Test
+    void singleChangesLeaveFewSegmentsAndFewReplacedRows() throws Exception {
+        LiveRows rows = new LiveRows(Tables.ampleLimit());
+        for (int change = 0; change < 12_000; change++) {
+            rows.put(change % 3000, new LiveRow(change, Map.of(), Map.of(), null));
+            List<Segment> segments = rows.snapshot().segments();
+            assertThat(segments).hasSizeLessThan(7);
+            assertThat(segments.stream()
+                            .mapToInt(segment -> segment.rows().size())
+                            .sum())
+                    .isLessThan(4600);
+        }
+    }
+
+    private LiveTable limitedTo(SizeLimit limit) {
+        return new LiveTable(List.of(ColumnPath.of("key")), limit, () -> List.of(byKey));
+    }
+
+    private void put(String key, Map<String, ?> message) throws LookupException {
+        table.put(key, message, message);
+    }
+
+    private Answer find(Match match, Map<String, ?> event) throws Exception {
+        return Tables.find(table.open(match, warnings::add), match, event);
+    }
+
+    private List<Object> tiers(Match match, Map<String, ?> event) throws Exception {
+        return Tables.column(find(match, event), "tier");
+    }
+}

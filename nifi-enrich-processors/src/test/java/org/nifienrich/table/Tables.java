@@ -1,0 +1,53 @@
+package org.nifienrich.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.source.Answer;
+import org.nifienrich.source.LocalLookup;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.table.criteria.Match;
+import org.nifienrich.table.criteria.Match.Wanted;
+
+/** Small tables and lookups, without a processor. */
+final class Tables {
+    private Tables() {}
+
+    static SizeLimit ampleLimit() {
+        return SizeLimit.parse("1 GB");
+    }
+
+    static Snapshot loaded(Map<String, FieldType> columns, List<? extends Map<String, ?>> rows) throws LookupException {
+        TableBuilder table = new TableBuilder(ampleLimit());
+        columns.forEach(table::column);
+        for (Map<String, ?> row : rows) {
+            table.add(columns.keySet().stream().map(row::get).toArray());
+        }
+        return table.build();
+    }
+
+    static Match match(String criteria) {
+        return Match.parse(criteria, null, Wanted.NARROWEST);
+    }
+
+    static LocalLookup open(Snapshot table, Match match) throws LookupException {
+        return new Search(table, match, false, warning -> {});
+    }
+
+    static Answer find(LocalLookup lookup, Match match, Map<String, ?> event) throws Exception {
+        List<Object> values = new ArrayList<>();
+        match.inputs().forEach(input -> values.add(event.get(input.toString())));
+        return lookup.find(values);
+    }
+
+    /** One field of each row of an answer that is not a failure. */
+    static List<Object> column(Answer answer, String name) {
+        assertThat(answer).isNotInstanceOf(Answer.Failed.class);
+        return answer instanceof Answer.Found found
+                ? found.rows().stream().map(row -> row.toMap().get(name)).toList()
+                : List.of();
+    }
+}

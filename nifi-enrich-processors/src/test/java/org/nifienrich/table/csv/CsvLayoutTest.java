@@ -1,0 +1,132 @@
+package org.nifienrich.table.csv;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.nifienrich.table.csv.CsvTables.preview;
+import static org.nifienrich.table.csv.CsvTables.settled;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CsvLayoutTest {
+    private static final String CLEAN = "code,city\n007,Köln\n2,Oslo\n";
+    private static final String ROWS = "{'code':'007','city':'Köln'}\n{'code':'2','city':'Oslo'}";
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                CLEAN,
+                "\uFEFFcode,city\r\n007,Köln\r\n2,Oslo",
+                "code,city\r007,Köln\r2,Oslo\r",
+                "code;city\n007;Köln\n2;Oslo\n",
+                "code\tcity\n\"007\"\t\"Köln\"\n2\tOslo\n",
+                "code | city\n007 | Köln\n2 | Oslo\n",
+                "sep=;\ncode;city\n007;Köln\n2;Oslo\n",
+                "\"sep=:\"\ncode:city\n007:Köln\n2:Oslo\n",
+                " code , \"city\" \n 007\u00A0, \"Köln\"\n2,Oslo  \n",
+                "\n\ncode,city\n,\n007,Köln\n\n  \n\"\",\"\"\n2,Oslo\n,\n",
+                "Offices 2024,\nAll regions\n\ncode,city\n007,Köln\n2,Oslo\n",
+                "Offices, by code\ncode;city\n007;Köln\n2;Oslo\n",
+                "\"Offices; by code\"\ncode,city\n007,Köln\n2,Oslo\n",
+                "code,city,\n007,Köln,\n2,Oslo,,\n",
+                "code,,city\n007,,Köln\n2,,Oslo\n",
+                ",code,city\n,007,Köln\n,2,Oslo\n",
+            })
+    void loadsLikeTheCleanFile(String text) {
+        assertThat(preview(text)).isEqualTo(ROWS);
+    }
+
+    static Stream<Arguments> tables() {
+        return Stream.of(
+                Arguments.of("a,b,c\n,\"\",NA\n1\n", "{'a':null,'b':'','c':'NA'}\n{'a':'1','b':null,'c':null}"),
+                Arguments.of(
+                        "a\tb\tc\n\"x\"\t\t\"z\"\n\t\"y\"\t\n",
+                        "{'a':'x','b':null,'c':'z'}\n{'a':null,'b':'y','c':null}"),
+                Arguments.of("a,b\n\" x \",\"1\r\n\"\"2\"\"\"\n", "{'a':' x ','b':'1\\r\\n\\'2\\''}"),
+                Arguments.of("a,b\n5\" pipe,#1\n#2,x\n", "{'a':'5\\' pipe','b':'#1'}\n{'a':'#2','b':'x'}"),
+                Arguments.of("a;b\n1;2,5\n2;3,5\n", "{'a':'1','b':'2,5'}\n{'a':'2','b':'3,5'}"),
+                Arguments.of("a,b\n1,x;y;z\n2,x;y;z\n", "{'a':'1','b':'x;y;z'}\n{'a':'2','b':'x;y;z'}"),
+                Arguments.of("name\nx;y\nz\nw\n", "{'name':'x;y'}\n{'name':'z'}\n{'name':'w'}"),
+                Arguments.of(",a\n0,x\n", "{'column_1':'0','a':'x'}"),
+                Arguments.of("a,b\n\n1,2\n", "{'a':'1','b':'2'}"),
+                Arguments.of("Exported,2024-01-31\nBy,sales\n\na,b,c\n1,2,3\n", "{'a':'1','b':'2','c':'3'}"),
+                Arguments.of("# Made on Monday, by hand\na,b,c\n1,2,3\n", "{'a':'1','b':'2','c':'3'}"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("tables")
+    void keepsWhatTheCellsSay(String text, String rows) {
+        assertThat(preview(text)).isEqualTo(rows);
+    }
+
+    static Stream<Arguments> refusals() {
+        return Stream.of(
+                Arguments.of("a,b\n\"1\n1\",2\n3,4,5\n", "line 4", "Delimiter"),
+                Arguments.of("a,b\n1,2,3\n4,5,6\n", "line 2", "Column Names"),
+                Arguments.of("name\nDoe\nSmith, John\nRoe\n", "line 3", "Delimiter"),
+                Arguments.of("Title\na,b,a\n1,2,3\n", "line 2", "Column Names"),
+                Arguments.of("a,,c\n1,2,3\n", "line 2", "Column Names"),
+                Arguments.of("a,b\n1,2\n3,\"four\n5,6\n", "line 3", "never closed"),
+                Arguments.of("a,b\n1,\"two\n3,\"four\"\n", "line 2", "never closed"),
+                Arguments.of("\"a,b\n1,2\n", "line 1", "never closed"),
+                Arguments.of("a;b,c\n1;2,3\n", "line 1", "Delimiter"),
+                Arguments.of("a,b\n" + ",".repeat(20_000) + "\n", "line 2", "16,384 cells"),
+                Arguments.of("\n\n", "empty", "header"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("refusals")
+    void refusesWhatIsAmbiguous(String text, String place, String remedy) {
+        assertThat(preview(text)).startsWith("REFUSED").contains(place, remedy);
+    }
+
+    @Test
+    void propertiesSettleWhatIsAmbiguous() {
+        assertThat(preview("a;b,c\n1;2,3\n", "Delimiter", ";")).isEqualTo("{'a':'1','b,c':'2,3'}");
+        assertThat(preview("a,b\tc\n1,2\t3\n", "Delimiter", "\\t")).isEqualTo("{'a,b':'1,2','c':'3'}");
+        assertThat(preview("a,a\n007,Köln\n2,Oslo\n", "Column Names", "code, city"))
+                .isEqualTo(ROWS);
+        assertThat(preview("007;Köln\n2;Oslo\n", "Has Header Row", "false", "Column Names", "code, city"))
+                .isEqualTo(ROWS);
+        assertThat(preview("Exported,today\n\n" + CLEAN, "Column Types", "CODE TEXT"))
+                .isEqualTo(ROWS);
+    }
+
+    @Test
+    void columnNamesMustCoverTheHeader() {
+        assertThat(preview("a,b,c\n1,2,3\n", "Column Names", "code, city")).contains("3 cells", "2 names");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
+    void aByteOrderMarkOverridesCharacterSet(String charset) throws IOException {
+        String file = settled(folder.resolve("t.csv"), ("\uFEFF" + CLEAN).getBytes(charset));
+        assertThat(preview(file, "Character Set", "windows-1252")).isEqualTo(ROWS);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"windows-1252, line 2", "UTF-16LE, line 1"})
+    void anotherEncodingLoadsOnlyWhenItIsNamed(String charset, String line) throws IOException {
+        String file = settled(folder.resolve("t.csv"), CLEAN.getBytes(charset));
+        assertThat(preview(file)).contains("REFUSED", "t.csv", line, "Character Set");
+        assertThat(preview(file + "\n", "Character Set", charset)).isEqualTo(ROWS);
+    }
+
+    @Test
+    void aBadByteFarIntoTheFileIsPlacedExactly() throws IOException {
+        String text = "a,b\n" + "1,2\n".repeat(50_000) + "3,é\n";
+        assertThat(preview(settled(folder.resolve("t.csv"), text.getBytes(StandardCharsets.ISO_8859_1))))
+                .contains("line 50002:");
+    }
+}

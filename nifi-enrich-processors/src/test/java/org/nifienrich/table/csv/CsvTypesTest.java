@@ -1,0 +1,124 @@
+package org.nifienrich.table.csv;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.nifienrich.table.csv.CsvTables.preview;
+
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CsvTypesTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            ; | INT                             | 007 & -5 & +5 & 5.0 & 1 234      | 7 -5 5 5 1234
+            ; | INT                             | 1.234 & 1.000                    | 1234 1000
+            , | INT                             | 1,000 & 12,345                   | 1000 12345
+            ; | INT '1.234'                     | 1.000                            | 1000
+            , | LONG                            | 9007199254740993                 | 9007199254740993
+            , | DECIMAL                         | 1.234 & .5 & 1.5E+3 & 4.90       | 1.234 0.5 1500 4.90
+            , | DECIMAL                         | 1,234 & 1,234.5 & 1,23,456       | 1234 1234.5 123456
+            , | DECIMAL                         | 4,90 & 1.234,5                   | 4.90 1234.5
+            ; | DECIMAL                         | 1.234 & 4,90                     | 1234 4.90
+            ; | DECIMAL                         | 1.234 & 4.9                      | 1.234 4.9
+            ; | DECIMAL                         | 0.123 & 1234.567                 | 0.123 1234.567
+            ; | DECIMAL                         | 1'234.5 & (2.5) & 3.5- & −4      | 1234.5 -2.5 -3.5 -4
+            ; | DECIMAL '1.234,56'              | 1.234                            | 1234
+            ; | decimal '#,##0.00'              | 1.234                            | 1.234
+            , | BOOLEAN                         | TRUE & no & 1                    | true false true
+            , | BOOLEAN 'ja/nein'               | Ja & nein                        | true false
+            , | DATE                            | 2024-01-31 & 2024/2/1 & 20240202 | 2024-01-31 2024-02-01 2024-02-02
+            , | DATE                            | 03.04.2024 & 3-Apr-2024 & April 3, 2024 | 2024-04-03 2024-04-03 2024-04-03
+            , | DATE                            | 03/04/2024 & 31/12/2024          | 2024-04-03 2024-12-31
+            , | DATE                            | 3/4/2024 & 12/31/2024 0:00       | 2024-03-04 2024-12-31
+            , | DATE                            | 04/04/2024                       | 2024-04-04
+            , | DATE 'MM/dd/yyyy'               | 03/04/2024 & 3/4/2024            | 2024-03-04 2024-03-04
+            , | DATE 'dd.MM.yy'                 | 03.04.24                         | 2024-04-03
+            , | TIME                            | 9:30 & 12:05:01 AM & 1:00 pm     | 09:30:00 00:05:01 13:00:00
+            , | TIMESTAMP                       | 2024-01-31 09:30 & 31.01.2024    | 2024-01-31T09:30:00 2024-01-31T00:00:00
+            , | TIMESTAMP                       | 2024-01-31T09:30:00.5+05:30 & 1706693400000 | 2024-01-31T04:00:00.500Z 2024-01-31T09:30:00Z
+            , | TIMESTAMP 'dd/MM/yyyy hh:mm a'  | 03/04/2024 1:05 PM               | 2024-04-03T13:05:00
+            """)
+    void readsAColumnThatHasOneReading(String delimiter, String type, String cells, String values) {
+        assertThat(column(delimiter, type, cells)
+                        .replaceAll("\\{'id':'x','v':|'|}", "")
+                        .replace('\n', ' '))
+                .isEqualTo(values);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            ; | DECIMAL            | 5 & 1.234              | line 3 | v DECIMAL '1,234.56' for 1.234, or v DECIMAL '1.234,56' for 1234
+            , | DECIMAL            | 1,234                  | line 2 | two ways
+            ; | INT                | 1.000                  | line 2 | two ways
+            , | DATE               | 03/04/2024             | line 2 | v DATE 'dd/MM/yyyy' for 2024-04-03, or v DATE 'MM/dd/yyyy' for 2024-03-04
+            , | TIMESTAMP          | 3/4/2024 1:05 PM       | line 2 | v TIMESTAMP 'dd/MM/yyyy hh:mm a'
+            ; | DECIMAL            | 4,90 & 4.90            | line 3 | written like '4,90' on line 2
+            , | DATE               | 31/1/2024 & 1/31/2024  | line 3 | written like
+            , | INT                | 1.234                  | line 2 | whole number
+            , | INT                | 3000000000             | line 2 | whole number
+            , | LONG               | 1.23457E+11            | line 2 | whole number
+            , | DECIMAL            | 1 & #N/A               | line 3 | is not a number
+            , | DECIMAL            | 12%                    | line 2 | is not a number
+            , | DECIMAL            | -                      | line 2 | is not a number
+            , | DECIMAL            | 1.2.3                  | line 2 | is not a number
+            , | DECIMAL '1,234.56' | 4,90                   | line 2 | in the format
+            , | DATE               | 30.02.2024             | line 2 | is not a date
+            , | DATE               | 45322                  | line 2 | is not a date
+            , | DATE               | 31/12/24               | line 2 | four-digit year
+            , | DATE               | 2024-01-31 09:30       | line 2 | is not a date
+            , | DATE 'dd.MM.yyyy'  | 31.04.2024             | line 2 | in the format
+            , | TIMESTAMP          | 2024-01-31T09:30Z & 2024-01-31T09:30 | line 3 | time zone
+            , | BOOLEAN            | maybe                  | line 2 | true or false
+            """)
+    void refusesWithTheLineAndTheRemedy(String delimiter, String type, String cells, String line, String words) {
+        assertThat(column(delimiter, type, cells)).contains("REFUSED", line + ":", words, "Column Types");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "v",
+                "v FLOAT",
+                "v DECIMAL(10,2)",
+                "v INT, v LONG",
+                "v TEXT 'x'",
+                "v DECIMAL '1.234'",
+                "v BOOLEAN 'yes'",
+                "v DATE 'dd.mm.yyyy'",
+                "v DATE 'YYYY-MM-dd'",
+                "v DATE 'yyyy-MM-DD'",
+                "v DATE 'MM/yyyy'",
+                "v DATE 'bb'",
+                "v TIME 'hh:mm'",
+                "v TIME 'HH:MM'",
+                "v TIMESTAMP 'yyyy-MM-dd hh:mm'",
+                "v TIMESTAMP 'yyyy-MM-dd HH:MM'"
+            })
+    void aTypeOrFormatThatCannotBeRightIsInvalid(String types) {
+        assertThatThrownBy(() -> ColumnType.parseAll(types)).isInstanceOf(IllegalArgumentException.class);
+    }
+
+    @Test
+    void namesMayHaveSpacesOrQuotesAndAnEmptyTypedCellIsNull() {
+        assertThat(preview("Unit Price,\"a,b\"\n4.5,\"\"\n", "Column Types", "unit price DECIMAL, \"a,b\" INT"))
+                .isEqualTo("{'Unit Price':4.5,'a,b':null}");
+    }
+
+    @Test
+    void anUnknownColumnListsTheKnownOnes() {
+        assertThat(preview("code,city\n1,a\n", "Column Types", "cod INT")).contains("REFUSED", "cod,", "code, city");
+    }
+
+    private static String column(String delimiter, String type, String cells) {
+        return preview(
+                Stream.of(cells.split(" & "))
+                        .map(cell -> "x" + delimiter + '"' + cell + '"')
+                        .collect(Collectors.joining("\n", "id" + delimiter + "v\n", "\n")),
+                "Column Types",
+                "v " + type);
+    }
+}
