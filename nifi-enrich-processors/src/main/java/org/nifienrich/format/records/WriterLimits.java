@@ -1,0 +1,90 @@
+package org.nifienrich.format.records;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.api.FieldType.Decimal;
+import org.nifienrich.api.FieldType.ListOf;
+import org.nifienrich.api.FieldType.OneOf;
+import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.api.FieldType.Struct;
+import org.nifienrich.join.Joiner;
+import org.nifienrich.join.Match;
+import org.nifienrich.value.InvalidValueException;
+
+/** Finds the result values that a writer would round, or would fail the whole FlowFile on, so that only their record fails. */
+final class WriterLimits {
+    private final Writers writers;
+    private final List<String> names;
+    private final List<FieldType> types;
+    private final int[] risky;
+
+    WriterLimits(Joiner joiner, Writers writers) {
+        this.writers = writers;
+        names = joiner.resultNames();
+        types = joiner.resultTypes();
+        risky = IntStream.range(0, types.size())
+                .filter(index -> !(types.get(index) instanceof Scalar)
+                        || types.get(index) == Scalar.DOUBLE
+                        || types.get(index) == Scalar.FLOAT)
+                .toArray();
+    }
+
+    void check(List<List<Match>> matches) throws InvalidValueException {
+        for (int index : risky) {
+            for (List<Match> ofChild : matches) {
+                for (Match match : ofChild) {
+                    try {
+                        check(match.row().value(index), types.get(index));
+                    } catch (InvalidValueException e) {
+                        throw e.in(names.get(index));
+                    }
+                }
+            }
+        }
+    }
+
+    private void check(@Nullable Object value, FieldType type) throws InvalidValueException {
+        if (type instanceof OneOf oneOf) {
+            for (FieldType branch : oneOf.branches()) {
+                check(value, branch);
+            }
+        } else if (type instanceof Struct struct && value instanceof Map<?, ?> fields) {
+            for (Map.Entry<String, FieldType> field : struct.fields().entrySet()) {
+                check(fields.get(field.getKey()), field.getValue());
+            }
+        } else if (type instanceof ListOf list && value instanceof List<?> elements) {
+            for (Object element : elements) {
+                refuseIf(element == null, Writers.Kind.AVRO, "NiFi's Avro writer cannot write a null inside an array");
+                check(element, list.element());
+            }
+        } else if (type instanceof Decimal decimal && value instanceof BigDecimal number) {
+            refuseIf(
+                    !fits(number, decimal),
+                    Writers.Kind.AVRO,
+                    "NiFi's Avro writer cannot hold all the digits of this number as a decimal. Cast it to a sized decimal or to text");
+        } else if (value instanceof Double || value instanceof Float) {
+            boolean special = !Double.isFinite(((Number) value).doubleValue());
+            refuseIf(
+                    special,
+                    Writers.Kind.JSON,
+                    "NiFi's JSON writer cannot write NaN or an infinity. Record Format JSON writes them as text");
+        }
+    }
+
+    private static boolean fits(BigDecimal number, Decimal type) {
+        return number.signum() == 0
+                || (number.precision() - number.scale() <= type.precision() - type.scale()
+                        && (number.scale() <= type.scale()
+                                || number.stripTrailingZeros().scale() <= type.scale()));
+    }
+
+    private void refuseIf(boolean problem, Writers.Kind kind, String message) throws InvalidValueException {
+        if (problem && writers.kind() == kind) {
+            throw new InvalidValueException(message);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package org.nifienrich.format.records;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.commons.io.output.CloseShieldOutputStream;
+import org.apache.commons.lang3.Strings;
+import org.apache.nifi.logging.ComponentLog;
+import org.apache.nifi.schema.access.SchemaNotFoundException;
+import org.apache.nifi.serialization.RecordSetWriter;
+import org.apache.nifi.serialization.RecordSetWriterFactory;
+import org.apache.nifi.serialization.SimpleRecordSchema;
+import org.apache.nifi.serialization.record.RecordField;
+import org.apache.nifi.serialization.record.RecordFieldType;
+import org.apache.nifi.serialization.record.RecordSchema;
+import org.jspecify.annotations.Nullable;
+
+/** The Record Writer service, as it behaves for one FlowFile. */
+final class Writers {
+    private static final RecordSchema PROBE =
+            new SimpleRecordSchema(List.of(new RecordField("probe", RecordFieldType.STRING.getDataType())));
+
+    enum Kind {
+        JSON,
+        CSV,
+        AVRO,
+        OTHER
+    }
+
+    private final RecordSetWriterFactory factory;
+    private final Map<String, String> attributes;
+    private final ComponentLog log;
+    private @Nullable Kind kind;
+
+    Writers(RecordSetWriterFactory factory, Map<String, String> attributes, ComponentLog log) {
+        this.factory = factory;
+        this.attributes = attributes;
+        this.log = log;
+    }
+
+    /** The given schema, unless the writer has a fixed one. */
+    RecordSchema schemaFor(RecordSchema schema) throws IOException {
+        try {
+            return factory.getSchema(attributes, schema);
+        } catch (SchemaNotFoundException e) {
+            throw new IOException("The Record Writer has no schema: " + e.getMessage(), e);
+        }
+    }
+
+    /** Tries each schema in turn, as a writer that must name its schema refuses one without a name. */
+    RecordSetWriter open(OutputStream target, RecordSchema preferred, boolean orWritersOwn) throws IOException {
+        try {
+            return factory.createWriter(log, preferred, CloseShieldOutputStream.wrap(target), attributes);
+        } catch (SchemaNotFoundException e) {
+            if (orWritersOwn) {
+                return open(target, schemaFor(preferred), false);
+            }
+            throw new IOException(
+                    "The Record Writer's Schema Write Strategy needs a schema from a registry, which an inherited schema with added fields is not",
+                    e);
+        }
+    }
+
+    /** Only a writer knows its format, so this creates one and throws it away. */
+    Kind kind() {
+        if (kind == null) {
+            try (RecordSetWriter probe = open(OutputStream.nullOutputStream(), schemaFor(PROBE), false)) {
+                String mimeType = String.valueOf(probe.getMimeType());
+                kind = Stream.of(Kind.JSON, Kind.CSV, Kind.AVRO)
+                        .filter(known -> Strings.CI.contains(mimeType, known.name()))
+                        .findFirst()
+                        .orElse(Kind.OTHER);
+            } catch (IOException e) {
+                // Opening the real writer will report it.
+                kind = Kind.OTHER;
+            }
+        }
+        return kind;
+    }
+}

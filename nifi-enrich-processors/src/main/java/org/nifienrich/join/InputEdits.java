@@ -1,0 +1,72 @@
+package org.nifienrich.join;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.nifienrich.template.FieldPath;
+import org.nifienrich.template.Lists;
+
+/**
+ * Remove Fields and Rename Fields. A path goes through any arrays on its way.
+ *
+ * @param removals nested field names
+ * @param renames from nested field names to the new last name
+ */
+public record InputEdits(List<List<String>> removals, Map<List<String>, String> renames) {
+    static final InputEdits NONE = new InputEdits(List.of(), Map.of());
+
+    public static List<List<String>> parseRemovals(String text) {
+        return Lists.split(text).stream()
+                .map(item -> namesOf(Alias.parse(item).path()))
+                .toList();
+    }
+
+    public static Map<List<String>, String> parseRenames(String text) {
+        Map<List<String>, String> renames = new LinkedHashMap<>();
+        for (String item : Lists.split(text)) {
+            Alias alias = Alias.parse(item);
+            String name = alias.name()
+                    .orElseThrow(() ->
+                            new IllegalArgumentException("'" + item + "' needs a new name, as in cid AS customer_id"));
+            if (renames.put(namesOf(alias.path()), name) != null) {
+                throw new IllegalArgumentException(alias.path() + " is renamed twice");
+            }
+        }
+        return renames;
+    }
+
+    private static List<String> namesOf(FieldPath path) {
+        if (path.steps().stream().anyMatch(FieldPath.Index.class::isInstance)) {
+            throw new IllegalArgumentException(
+                    "'" + path + "' picks one element of an array. Write [*] for all of them");
+        }
+        return path.names();
+    }
+
+    boolean isEmpty() {
+        return removals.isEmpty() && renames.isEmpty();
+    }
+
+    boolean removes(String name) {
+        return removals.contains(List.of(name));
+    }
+
+    String outputName(String name) {
+        return renames.getOrDefault(List.of(name), name);
+    }
+
+    /** The edits below one field. */
+    InputEdits inside(String name) {
+        Predicate<List<String>> below =
+                path -> path.size() > 1 && path.getFirst().equals(name);
+        UnaryOperator<List<String>> rest = path -> path.subList(1, path.size());
+        return new InputEdits(
+                removals.stream().filter(below).map(rest).toList(),
+                renames.entrySet().stream()
+                        .filter(rename -> below.test(rename.getKey()))
+                        .collect(Collectors.toMap(rename -> rest.apply(rename.getKey()), Map.Entry::getValue)));
+    }
+}

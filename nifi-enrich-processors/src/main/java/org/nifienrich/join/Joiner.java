@@ -1,0 +1,197 @@
+package org.nifienrich.join;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.api.FieldType.ListOf;
+import org.nifienrich.api.FieldType.Struct;
+import org.nifienrich.api.Row;
+import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Names;
+import org.nifienrich.value.Values;
+
+/**
+ * Turns a record's rows, or its miss, into matches. For one thread.
+ *
+ * <p>A result that is not a record is handled as a record with one field, named by the end of Output Path and added to
+ * that field's parent. So one set of rules covers records, text and arrays.
+ */
+public final class Joiner {
+    private static final String DEFAULT_FIELD = "enrichment";
+    private static final int MAX_SHAPES = 256;
+
+    private final JoinRules rules;
+    private final Struct rowType;
+    private final boolean declared;
+    private final List<String> rowNames;
+    private final Map<List<String>, Edits> editsByNames = new HashMap<>();
+    private final Edits edits;
+    private final List<Match> miss;
+
+    /**
+     * Rows of an open type each bring their own fields; any other row is given exactly the type's.
+     *
+     * @param declared false when the type was inferred, so that a row may lack some of its fields
+     */
+    public Joiner(JoinRules rules, Struct rowType, boolean declared) throws InvalidValueException {
+        this.declared = declared;
+        this.rules = rules;
+        this.rowType = rowType;
+        rowNames = rowType.names();
+        edits = editsFor(rowNames);
+        miss = List.of(
+                rules.noMatch() == NoMatch.BLANK
+                        ? blank()
+                        : new Match(
+                                edits,
+                                Row.of(
+                                        resultNames(),
+                                        new @Nullable Object[resultNames().size()]),
+                                Match.Kind.PASS_THROUGH));
+    }
+
+    public JoinRules rules() {
+        return rules;
+    }
+
+    public Edits edits() {
+        return edits;
+    }
+
+    /** The type of each {@link Step.ResultField}, by its index. */
+    public List<FieldType> resultTypes() {
+        if (rules.multipleMatches() != MultipleMatches.ARRAY) {
+            return List.copyOf(rowType.fields().values());
+        }
+        Map<String, FieldType> fields = new LinkedHashMap<>();
+        rowType.fields().forEach((name, type) -> fields.put(shown(name), type));
+        return List.of(new ListOf(isValue(rowNames) ? fields.values().iterator().next() : Struct.of(fields)));
+    }
+
+    public List<String> resultNames() {
+        return resultNames(rowNames);
+    }
+
+    /** Whether every row is sure to have every result field. */
+    public boolean hasEveryField() {
+        return declared;
+    }
+
+    public List<Match> miss() {
+        return miss;
+    }
+
+    public List<Match> found(List<Row> rows) {
+        if (rules.multipleMatches() == MultipleMatches.ARRAY) {
+            List<@Nullable Object> elements = new ArrayList<>(rows.size());
+            rows.forEach(row -> elements.add(element(row)));
+            return List.of(new Match(edits, Row.ofValue(elements), Match.Kind.FOUND));
+        }
+        return rows.size() == 1
+                ? List.of(match(rows.getFirst()))
+                : rows.stream().map(this::match).toList();
+    }
+
+    /** The names in Default Values that no result field has. */
+    public List<String> unusedDefaults() {
+        return rules.noMatch() == NoMatch.BLANK && rules.defaults() instanceof Map<?, ?> given
+                ? given.keySet().stream()
+                        .map(String::valueOf)
+                        .filter(name -> Names.indexOf(resultNames(rowNames), name) < 0)
+                        .toList()
+                : List.of();
+    }
+
+    private Match match(Row row) {
+        if (row.names().equals(rowNames)) {
+            return new Match(edits, row, Match.Kind.FOUND);
+        }
+        if (rowType.open()) {
+            return new Match(editsFor(row.names()), row, Match.Kind.FOUND);
+        }
+        Map<String, @Nullable Object> fields = row.toMap();
+        @Nullable Object[] values = new @Nullable Object[rowNames.size()];
+        Arrays.setAll(values, index -> fields.getOrDefault(rowNames.get(index), Node.ABSENT));
+        return new Match(edits, Row.of(rowNames, values), Match.Kind.FOUND);
+    }
+
+    private @Nullable Object element(Row row) {
+        if (isValue(rowType.open() ? row.names() : rowNames)) {
+            return row.names().isEmpty() ? null : row.value(0);
+        }
+        Map<String, @Nullable Object> fields = row.toMap();
+        if (fields.containsKey(Row.VALUE)) {
+            fields.put(DEFAULT_FIELD, fields.remove(Row.VALUE));
+        }
+        return fields;
+    }
+
+    private Match blank() throws InvalidValueException {
+        List<String> names = resultNames(rowNames);
+        List<FieldType> types = resultTypes();
+        @Nullable Object[] values = new @Nullable Object[names.size()];
+        if (rules.multipleMatches() == MultipleMatches.ARRAY) {
+            values[0] = List.of();
+        }
+        Map<?, ?> given = switch (rules.defaults()) {
+            case null -> Map.of();
+            case Map<?, ?> named -> named;
+            case Object value when isSingleField(rowNames) -> Map.of(names.getFirst(), value);
+            default ->
+                throw new InvalidValueException("Default Values must be a JSON object with some of the result fields: "
+                        + String.join(", ", names));
+        };
+        for (Map.Entry<?, ?> entry : given.entrySet()) {
+            int index = Names.indexOf(names, String.valueOf(entry.getKey()));
+            try {
+                if (index >= 0) {
+                    values[index] = Values.convert(entry.getValue(), types.get(index));
+                }
+            } catch (InvalidValueException e) {
+                throw e.in("Default Values: " + entry.getKey());
+            }
+        }
+        return new Match(edits, Row.of(names, values), given.isEmpty() ? Match.Kind.BLANK : Match.Kind.DEFAULTS);
+    }
+
+    private Edits editsFor(List<String> names) {
+        if (editsByNames.size() == MAX_SHAPES) {
+            editsByNames.clear();
+        }
+        return editsByNames.computeIfAbsent(names, key -> {
+            List<String> path = rules.outputPath();
+            boolean single = isSingleField(names);
+            List<String> parent = single && !path.isEmpty() ? path.subList(0, path.size() - 1) : path;
+            return new Edits(
+                    rules.inputEdits(), new Edits.Insertion(parent, resultNames(names), rules.nameClash(), !single));
+        });
+    }
+
+    private List<String> resultNames(List<String> names) {
+        if (isSingleField(names)) {
+            return List.of(
+                    rules.outputPath().isEmpty()
+                            ? DEFAULT_FIELD
+                            : rules.outputPath().getLast());
+        }
+        return names.stream().map(Joiner::shown).toList();
+    }
+
+    private boolean isSingleField(List<String> names) {
+        return rules.multipleMatches() == MultipleMatches.ARRAY || isValue(names);
+    }
+
+    private static boolean isValue(List<String> names) {
+        return names.size() == 1 && names.getFirst().equals(Row.VALUE);
+    }
+
+    /** A free-form source can give records for some keys and bare values for others. */
+    private static String shown(String name) {
+        return name.equals(Row.VALUE) ? DEFAULT_FIELD : name;
+    }
+}

@@ -1,0 +1,7 @@
+package org.nifienrich.join;
+
+public enum NameClash {
+    KEEP_BOTH,
+    OVERWRITE,
+    FILL_NULLS
+}

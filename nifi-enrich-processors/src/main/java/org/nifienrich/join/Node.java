@@ -1,0 +1,63 @@
+package org.nifienrich.join;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.template.FieldPath;
+
+/** A value of an input record, as its format holds it. Where there is a schema, a null or absent value still has its shape. */
+public interface Node extends Shape {
+    /** Stands for a field that is not there, which differs from one that is null. */
+    Object ABSENT = Absence.ABSENT;
+
+    enum Absence {
+        ABSENT
+    }
+
+    /** The value, null or {@link #ABSENT}, in a form that the format's output copies unchanged. */
+    @Nullable
+    Object raw();
+
+    /** The value in the classes that {@link Values} lists. */
+    @Nullable
+    Object plain();
+
+    /** True for a record or map that is there. */
+    boolean isRecord();
+
+    /** Null unless this is an array. */
+    @Nullable
+    List<Node> elements();
+
+    Node field(String name);
+
+    /** Roughly the bytes of heap that a top-level record holds. */
+    long weight();
+
+    default @Nullable Object raw(String name) {
+        return field(name).raw();
+    }
+
+    default @Nullable Object select(FieldPath path) {
+        Node node = this;
+        int at = 0;
+        while (at < path.steps().size() && path.steps().get(at) instanceof FieldPath.Name name) {
+            node = node.field(name.name());
+            at++;
+        }
+        return path.select(node.plain(), at);
+    }
+
+    /** Whether these nested field names lead anywhere, through any arrays on the way. */
+    default boolean has(List<String> path) {
+        if (path.isEmpty()) {
+            return raw() != ABSENT;
+        }
+        List<Node> elements = elements();
+        if (elements != null) {
+            return elements.stream().anyMatch(element -> element.has(path));
+        }
+        return isRecord()
+                && names().contains(path.getFirst())
+                && field(path.getFirst()).has(path.subList(1, path.size()));
+    }
+}

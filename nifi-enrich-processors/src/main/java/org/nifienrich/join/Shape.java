@@ -1,0 +1,11 @@
+package org.nifienrich.join;
+
+import java.util.List;
+
+/** What a plan needs to know of one level of a record: from its schema where there is one, else from its content. */
+public interface Shape {
+    List<String> names();
+
+    /** Whether result fields can be added inside this field. */
+    boolean holdsRecord(String name);
+}

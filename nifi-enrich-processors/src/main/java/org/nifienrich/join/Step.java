@@ -1,0 +1,29 @@
+package org.nifienrich.join;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one output field is made.
+ *
+ * @param from the input field that it starts from; null for a new field
+ * @param inside the edits within that input field
+ * @param addition what the result puts here
+ */
+public record Step(
+        String name,
+        @Nullable String from,
+        @Nullable Edits inside,
+        @Nullable Addition addition) {
+    public sealed interface Addition {}
+
+    /** One field of the result. */
+    public record ResultField(int index) implements Addition {}
+
+    /** A new record, on the way to or at Output Path. */
+    public record NewRecord(Edits edits) implements Addition {}
+
+    /** Whether the field keeps its input value, under whatever name. */
+    public boolean copies() {
+        return inside == null && addition == null;
+    }
+}

@@ -1,0 +1,51 @@
+package org.nifienrich.lookup;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.source.Answer;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.value.InvalidValueException;
+
+/** The answer to come for a key. Records that ask for equal keys while it is held share it. */
+public class Ticket {
+    private @Nullable Answer answer;
+    private @Nullable LookupException sourceFault;
+    private boolean stale;
+
+    static Ticket of(Answer answer, boolean stale) {
+        Ticket ticket = new Ticket();
+        ticket.settle(answer, stale);
+        return ticket;
+    }
+
+    static Ticket failed(InvalidValueException fault) {
+        return of(Answer.Failed.permanently(String.valueOf(fault.getMessage())), false);
+    }
+
+    final void settle(Answer settled, boolean isStale) {
+        answer = settled;
+        stale = isStale;
+    }
+
+    final void settle(LookupException fault) {
+        sourceFault = fault;
+    }
+
+    public final boolean isSettled() {
+        return answer != null || sourceFault != null;
+    }
+
+    /** Throws when the source as a whole failed. */
+    public final Answer answer() throws LookupException {
+        if (sourceFault != null) {
+            throw sourceFault;
+        }
+        return Objects.requireNonNull(answer);
+    }
+
+    public final boolean isStale() {
+        return stale;
+    }
+
+    public void release() {}
+}

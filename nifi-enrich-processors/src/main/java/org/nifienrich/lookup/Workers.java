@@ -1,0 +1,123 @@
+package org.nifienrich.lookup;
+
+import dev.failsafe.ExecutionContext;
+import dev.failsafe.Failsafe;
+import dev.failsafe.FailsafeException;
+import dev.failsafe.FailsafeExecutor;
+import dev.failsafe.RetryPolicy;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.LookupException;
+
+/** The threads that make a processor's round trips, each retried with backoff. Their number is Max Concurrent Lookups. */
+final class Workers implements AutoCloseable {
+    private static final Duration FIRST_WAIT = Duration.ofMillis(200);
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
+    /** A longer Retry-After is left to NiFi's own retry, which holds no thread. */
+    private static final Duration LONGEST_RETRY_AFTER = Duration.ofMinutes(1);
+
+    private final ThreadPoolExecutor threads;
+    private final FailsafeExecutor<Object> retrying;
+
+    interface Trip<T> {
+        T make(Cancellation cancellation) throws LookupException;
+    }
+
+    /** A round trip that was submitted. */
+    static final class Call<T> {
+        private final Cancellation cancellation = new Cancellation();
+        private final AtomicInteger attempts = new AtomicInteger();
+        private final CompletableFuture<T> result = new CompletableFuture<>();
+        private @Nullable Future<?> task;
+
+        CompletableFuture<T> result() {
+            return result;
+        }
+
+        int attempts() {
+            return attempts.get();
+        }
+
+        /** Only once the result is done. */
+        T outcome() throws LookupException {
+            if (!result.isCompletedExceptionally()) {
+                return result.resultNow();
+            }
+            Throwable failure = result.exceptionNow();
+            throw failure instanceof LookupException fault
+                    ? fault
+                    : new LookupException(
+                            LookupException.Kind.REJECTED, "The lookup failed unexpectedly: " + failure, failure);
+        }
+
+        void cancel() {
+            cancellation.cancel();
+            Objects.requireNonNull(task).cancel(true);
+        }
+    }
+
+    Workers(String name, int count, int maxRetries) {
+        threads = new ThreadPoolExecutor(
+                count,
+                count,
+                1,
+                TimeUnit.MINUTES,
+                new LinkedBlockingQueue<>(),
+                Thread.ofPlatform().daemon().name(name + " lookup ", 1).factory());
+        threads.allowCoreThreadTimeOut(true);
+        retrying = Failsafe.with(RetryPolicy.builder()
+                .handleIf(failure -> failure instanceof LookupException fault
+                        && fault.mayPass()
+                        && fault.isRepeatable()
+                        && fault.retryAfter().compareTo(LONGEST_RETRY_AFTER) <= 0)
+                .withMaxRetries(maxRetries)
+                .withDelayFn(Workers::delay)
+                .build());
+    }
+
+    <T> Call<T> submit(Trip<T> trip) {
+        Call<T> call = new Call<>();
+        call.task = threads.submit(() -> {
+            try {
+                call.result.complete(retrying.get(() -> {
+                    if (call.cancellation.isCancelled()) {
+                        throw new CancellationException();
+                    }
+                    call.attempts.incrementAndGet();
+                    return trip.make(call.cancellation);
+                }));
+            } catch (FailsafeException e) {
+                call.result.completeExceptionally(Objects.requireNonNullElse(e.getCause(), e));
+            } catch (Throwable e) {
+                // Even an Error must reach the waiting trigger, or it would wait for ever.
+                call.result.completeExceptionally(new IllegalStateException(e.toString(), e));
+            }
+        });
+        return call;
+    }
+
+    private static Duration delay(ExecutionContext<Object> context) {
+        double doubled = FIRST_WAIT.toMillis() * Math.pow(2, context.getAttemptCount() - 1);
+        double jitter = ThreadLocalRandom.current().nextDouble(0.75, 1.25);
+        Duration backoff = Duration.ofMillis((long) (Math.min(doubled, LONGEST_WAIT.toMillis()) * jitter));
+        return context.getLastException() instanceof LookupException fault
+                        && fault.retryAfter().compareTo(backoff) > 0
+                ? fault.retryAfter()
+                : backoff;
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+}

@@ -1,0 +1,7 @@
+package org.nifienrich.pipeline;
+
+public enum Route {
+    MATCHED,
+    UNMATCHED,
+    FAILURE
+}

@@ -1,0 +1,193 @@
+package org.nifienrich.processor;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.apache.nifi.annotation.behavior.InputRequirement;
+import org.apache.nifi.annotation.behavior.SupportsBatching;
+import org.apache.nifi.annotation.behavior.WritesAttribute;
+import org.apache.nifi.annotation.behavior.WritesAttributes;
+import org.apache.nifi.annotation.lifecycle.OnScheduled;
+import org.apache.nifi.annotation.lifecycle.OnStopped;
+import org.apache.nifi.components.ConfigVerificationResult;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.ValidationContext;
+import org.apache.nifi.components.ValidationResult;
+import org.apache.nifi.logging.ComponentLog;
+import org.apache.nifi.processor.AbstractProcessor;
+import org.apache.nifi.processor.DataUnit;
+import org.apache.nifi.processor.ProcessContext;
+import org.apache.nifi.processor.ProcessSession;
+import org.apache.nifi.processor.Relationship;
+import org.apache.nifi.processor.VerifiableProcessor;
+import org.apache.nifi.processor.util.FlowFileFilters;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.format.json.JsonFormat;
+import org.nifienrich.lookup.LocalLookups;
+import org.nifienrich.lookup.Lookups;
+import org.nifienrich.pipeline.Enrichment;
+import org.nifienrich.pipeline.Failure;
+import org.nifienrich.pipeline.Route;
+import org.nifienrich.source.Findings;
+import org.nifienrich.source.LocalSource;
+import org.nifienrich.source.Secrets;
+import org.nifienrich.source.Source;
+import org.nifienrich.source.Warnings;
+
+/** Reading, joining, routing and Verify. A subclass only turns its properties into a source. */
+@SupportsBatching
+@InputRequirement(InputRequirement.Requirement.INPUT_REQUIRED)
+@WritesAttributes({
+    @WritesAttribute(attribute = "record.count", description = "The records in this FlowFile."),
+    @WritesAttribute(attribute = "mime.type", description = "The type of this FlowFile's content."),
+    @WritesAttribute(attribute = "enrich.matched.count", description = "The input records that matched."),
+    @WritesAttribute(
+            attribute = "enrich.unmatched.count",
+            description = "The input records that nothing matched, under every No Match Condition."),
+    @WritesAttribute(attribute = "enrich.failed.count", description = "The input records that went to failure."),
+    @WritesAttribute(
+            attribute = "enrich.stale",
+            description =
+                    "true when an answer came from an expired cache entry, or from a table whose refresh failed."),
+    @WritesAttribute(attribute = Failure.ERROR, description = "On failure: the cause."),
+    @WritesAttribute(
+            attribute = Failure.RETRYABLE,
+            description = "On failure: true when trying again could succeed, else false.")
+})
+public abstract class AbstractEnrichProcessor extends AbstractProcessor implements VerifiableProcessor {
+    private static final Relationship MATCHED = new Relationship.Builder()
+            .name("matched")
+            .description("Enriched records, and misses under Blank and Pass Through.")
+            .build();
+    private static final Relationship UNMATCHED = new Relationship.Builder()
+            .name("unmatched")
+            .description("Records that nothing matched, unchanged, under Remove.")
+            .build();
+    private static final Relationship FAILURE = new Relationship.Builder()
+            .name("failure")
+            .description(
+                    "Records whose lookup failed, unchanged; or the whole FlowFile, when the source or the content is at fault. enrich.error says why.")
+            .build();
+
+    /** Small FlowFiles are taken together so that they share batches. */
+    private static final int MAX_FLOWFILES = 1000;
+
+    private static final int MAX_MEGABYTES = 4;
+
+    private final List<PropertyDescriptor> properties;
+    private volatile @Nullable Enrichment enrichment;
+
+    protected AbstractEnrichProcessor(List<PropertyDescriptor> sourceProperties) {
+        this(sourceProperties, List.of());
+    }
+
+    AbstractEnrichProcessor(List<PropertyDescriptor> sourceProperties, List<PropertyDescriptor> tuningProperties) {
+        properties = Stream.of(FormatProperties.ALL, sourceProperties, JoinProperties.ALL, tuningProperties)
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** Called at each start and for each Verify. It does no I/O. */
+    protected abstract Source createSource(ProcessContext context, Warnings warnings);
+
+    /** Whatever can be known of the source's properties together, without the network. */
+    protected Collection<ValidationResult> validateSource(ValidationContext context) {
+        return List.of();
+    }
+
+    Lookups createLookups(ProcessContext context, Source source) {
+        return new LocalLookups((LocalSource) source);
+    }
+
+    boolean keepsOrder(ProcessContext context) {
+        return true;
+    }
+
+    static Relationship relationshipOf(Route route) {
+        return switch (route) {
+            case MATCHED -> MATCHED;
+            case UNMATCHED -> UNMATCHED;
+            case FAILURE -> FAILURE;
+        };
+    }
+
+    @Override
+    public final Set<Relationship> getRelationships() {
+        return Set.of(MATCHED, UNMATCHED, FAILURE);
+    }
+
+    @Override
+    protected final List<PropertyDescriptor> getSupportedPropertyDescriptors() {
+        return properties;
+    }
+
+    @Override
+    protected Collection<ValidationResult> customValidate(ValidationContext context) {
+        return validateSource(context);
+    }
+
+    @OnScheduled
+    public final void start(ProcessContext context) {
+        stop();
+        Warnings warnings = new RateLimitedWarnings(getLogger());
+        enrichment = new Enrichment(
+                createLookups(context, createSource(context, warnings)),
+                JoinProperties.rules(context),
+                FormatProperties.formats(context, getLogger(), warnings),
+                keepsOrder(context),
+                warnings);
+    }
+
+    @OnStopped
+    public final void stop() {
+        Enrichment stopped = enrichment;
+        enrichment = null;
+        if (stopped != null) {
+            stopped.close();
+        }
+    }
+
+    @Override
+    public final void onTrigger(ProcessContext context, ProcessSession session) {
+        List<SessionContent> contents =
+                session.get(FlowFileFilters.newSizeBasedFilter(MAX_MEGABYTES, DataUnit.MB, MAX_FLOWFILES)).stream()
+                        .map(flowFile -> new SessionContent(session, flowFile))
+                        .toList();
+        if (contents.isEmpty()) {
+            return;
+        }
+        Objects.requireNonNull(enrichment)
+                .process(contents, () -> !isScheduled())
+                .forEach((counter, count) -> session.adjustCounter(counter, count, false));
+        List<String> problems =
+                contents.stream().flatMap(content -> content.problem().stream()).toList();
+        if (!problems.isEmpty()) {
+            getLogger()
+                    .error(
+                            "{} went to failure. {}",
+                            problems.size() == 1 ? "A FlowFile" : problems.size() + " FlowFiles",
+                            problems.getFirst());
+        }
+        if (contents.stream().anyMatch(SessionContent::yields)) {
+            context.yield();
+        }
+    }
+
+    @Override
+    public final List<ConfigVerificationResult> verify(
+            ProcessContext context, ComponentLog log, Map<String, String> attributes) {
+        Set<String> warned = ConcurrentHashMap.newKeySet();
+        Source source = createSource(context, warned::add);
+        Findings findings = new Findings(message -> Secrets.hide(message, source.secrets()));
+        try (Enrichment trial = new Enrichment(
+                createLookups(context, source), JoinProperties.rules(context), JsonFormat::new, true, warned::add)) {
+            new Verification(findings, attributes).run(source, trial);
+        }
+        warned.forEach(warning -> findings.warn("Warning", warning));
+        return findings.results();
+    }
+}

@@ -1,0 +1,187 @@
+package org.nifienrich.processor;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.concurrent.TimeUnit;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.ValidationContext;
+import org.apache.nifi.components.ValidationResult;
+import org.apache.nifi.processor.ProcessContext;
+import org.apache.nifi.processor.util.StandardValidators;
+import org.nifienrich.lookup.CacheSettings;
+import org.nifienrich.lookup.Eviction;
+import org.nifienrich.lookup.Lookups;
+import org.nifienrich.lookup.RemoteLookups;
+import org.nifienrich.source.Checks;
+import org.nifienrich.source.RemoteOptions;
+import org.nifienrich.source.RemoteSource;
+import org.nifienrich.source.Source;
+import org.nifienrich.source.Warnings;
+
+/** Adds batching, concurrency, retries and the cache. */
+public abstract class AbstractRemoteEnrichProcessor extends AbstractEnrichProcessor {
+    private static final int MAX_BATCH_SIZE = 32_768;
+    private static final int MAX_CONCURRENCY = 1024;
+    private static final int MOST_RETRIES = 100;
+
+    private static final Choices<Eviction> EVICTION = new Choices<Eviction>()
+            .add(Eviction.ADAPTIVE, "Adaptive", "Keeps the keys that are used most often and most recently.")
+            .add(Eviction.LEAST_RECENTLY_USED, "Least Recently Used", "Drops the key that has gone unused longest.")
+            .add(Eviction.FIRST_IN_FIRST_OUT, "First In First Out", "Drops the key that was loaded first.");
+
+    static final PropertyDescriptor BATCH_SIZE = number(
+                    "Batch Size",
+                    "Distinct keys in one round trip, gathered across records and small FlowFiles. Empty is tuned to the source; 1 asks for each key alone.",
+                    1,
+                    MAX_BATCH_SIZE)
+            .build();
+    private static final PropertyDescriptor KEEP_ORDER = new PropertyDescriptor.Builder()
+            .name("Keep Order")
+            .description(
+                    "False writes each record as its answer arrives, so that one slow lookup stalls no others. It has no effect where the source declares no columns.")
+            .required(true)
+            .allowableValues("true", "false")
+            .defaultValue("true")
+            .build();
+    private static final PropertyDescriptor REQUEST_TIMEOUT = period(
+                    "Request Timeout", "How long one round trip may take.", 1)
+            .required(true)
+            .defaultValue("30 secs")
+            .build();
+    private static final PropertyDescriptor MAX_RETRIES = number(
+                    "Max Retries",
+                    "How often a round trip is repeated, with backoff, after a fault that may pass.",
+                    0,
+                    MOST_RETRIES)
+            .required(true)
+            .defaultValue("3")
+            .build();
+    private static final PropertyDescriptor CACHE_SIZE = number(
+                    "Cache Size",
+                    "Keys remembered until the processor stops. At 0 there is no cache, but equal keys in flight together are still looked up once.",
+                    0,
+                    Integer.MAX_VALUE)
+            .required(true)
+            .defaultValue("0")
+            .build();
+    private static final PropertyDescriptor CACHE_EXPIRATION = period(
+                    "Cache Expiration", "How long after it was loaded a cached answer is used.", 0)
+            .required(true)
+            .defaultValue("5 mins")
+            .build();
+    private static final PropertyDescriptor CACHE_EVICTION =
+            EVICTION.property("Cache Eviction", "Which key a full cache drops.").build();
+    private static final PropertyDescriptor CACHE_MISS_EXPIRATION = period(
+                    "Cache Miss Expiration",
+                    "How long a miss is remembered. Empty is as Cache Expiration; 0 secs is never.",
+                    0)
+            .build();
+    private static final PropertyDescriptor STALE_IF_ERROR = period(
+                    "Stale If Error",
+                    "How long past its expiry a cached answer may still be used while the source is down. Such output has enrich.stale=true. It needs a Cache Size.",
+                    0)
+            .required(true)
+            .defaultValue("0 secs")
+            .build();
+
+    private final PropertyDescriptor maxConcurrentLookups;
+
+    protected AbstractRemoteEnrichProcessor(List<PropertyDescriptor> sourceProperties, int defaultConcurrency) {
+        this(
+                sourceProperties,
+                number(
+                                "Max Concurrent Lookups",
+                                "Round trips in flight at once, for all of this processor's tasks on a node.",
+                                1,
+                                MAX_CONCURRENCY)
+                        .required(true)
+                        .defaultValue(Integer.toString(defaultConcurrency))
+                        .build());
+    }
+
+    private AbstractRemoteEnrichProcessor(
+            List<PropertyDescriptor> sourceProperties, PropertyDescriptor maxConcurrentLookups) {
+        super(
+                sourceProperties,
+                List.of(
+                        BATCH_SIZE,
+                        maxConcurrentLookups,
+                        KEEP_ORDER,
+                        REQUEST_TIMEOUT,
+                        MAX_RETRIES,
+                        CACHE_SIZE,
+                        CACHE_EXPIRATION,
+                        CACHE_EVICTION,
+                        CACHE_MISS_EXPIRATION,
+                        STALE_IF_ERROR));
+        this.maxConcurrentLookups = maxConcurrentLookups;
+    }
+
+    /** Called at each start and for each Verify. It does no I/O. */
+    protected abstract RemoteSource createRemoteSource(
+            ProcessContext context, RemoteOptions options, Warnings warnings);
+
+    @Override
+    protected final Source createSource(ProcessContext context, Warnings warnings) {
+        Integer batchSize = context.getProperty(BATCH_SIZE).asInteger();
+        return createRemoteSource(
+                context,
+                new RemoteOptions(
+                        batchSize == null ? OptionalInt.empty() : OptionalInt.of(batchSize),
+                        context.getProperty(maxConcurrentLookups).asInteger(),
+                        context.getProperty(REQUEST_TIMEOUT).asDuration()),
+                warnings);
+    }
+
+    @Override
+    final Lookups createLookups(ProcessContext context, Source source) {
+        PropertyDescriptor missExpiration =
+                context.getProperty(CACHE_MISS_EXPIRATION).isSet() ? CACHE_MISS_EXPIRATION : CACHE_EXPIRATION;
+        CacheSettings cache = new CacheSettings(
+                context.getProperty(CACHE_SIZE).asInteger(),
+                EVICTION.chosen(context, CACHE_EVICTION),
+                context.getProperty(CACHE_EXPIRATION).asDuration(),
+                context.getProperty(missExpiration).asDuration(),
+                context.getProperty(STALE_IF_ERROR).asDuration());
+        return new RemoteLookups(
+                getClass().getSimpleName() + " " + getIdentifier(),
+                (RemoteSource) source,
+                context.getProperty(maxConcurrentLookups).asInteger(),
+                context.getProperty(MAX_RETRIES).asInteger(),
+                cache);
+    }
+
+    @Override
+    final boolean keepsOrder(ProcessContext context) {
+        return context.getProperty(KEEP_ORDER).asBoolean();
+    }
+
+    @Override
+    protected final Collection<ValidationResult> customValidate(ValidationContext context) {
+        List<ValidationResult> problems = new ArrayList<>(validateSource(context));
+        if (context.getProperty(CACHE_SIZE).asInteger() == 0
+                && !context.getProperty(STALE_IF_ERROR).asDuration().isZero()) {
+            problems.add(Checks.invalid(
+                    STALE_IF_ERROR.getName(),
+                    "stale answers come from the cache. Set a Cache Size, or set this to 0 secs"));
+        }
+        return problems;
+    }
+
+    private static PropertyDescriptor.Builder number(String name, String description, int least, int most) {
+        return new PropertyDescriptor.Builder()
+                .name(name)
+                .description(description)
+                .addValidator(StandardValidators.createLongValidator(least, most, true));
+    }
+
+    private static PropertyDescriptor.Builder period(String name, String description, long leastMillis) {
+        return new PropertyDescriptor.Builder()
+                .name(name)
+                .description(description)
+                .addValidator(StandardValidators.createTimePeriodValidator(
+                        leastMillis, TimeUnit.MILLISECONDS, 3650, TimeUnit.DAYS));
+    }
+}

@@ -1,0 +1,124 @@
+package org.nifienrich.processor;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.context.PropertyContext;
+import org.nifienrich.join.InputEdits;
+import org.nifienrich.join.JoinRules;
+import org.nifienrich.join.MultipleMatches;
+import org.nifienrich.join.NameClash;
+import org.nifienrich.join.NoMatch;
+import org.nifienrich.join.ResultFields;
+import org.nifienrich.join.RootPath;
+import org.nifienrich.source.Checks;
+
+/** The properties that say how results join records. */
+final class JoinProperties {
+    private static final Choices<NoMatch> NO_MATCH = new Choices<NoMatch>()
+            .add(NoMatch.REMOVE, "Remove", "Inner join: the record goes, unchanged, to unmatched.")
+            .add(
+                    NoMatch.BLANK,
+                    "Blank",
+                    "Left join: the record stays on matched, with the result fields null or from Default Values.")
+            .add(NoMatch.PASS_THROUGH, "Pass Through", "The record stays on matched, with nothing added.")
+            .add(NoMatch.FAIL, "Fail", "The record goes, unchanged, to failure.");
+    private static final Choices<MultipleMatches> MULTIPLE = new Choices<MultipleMatches>()
+            .add(
+                    MultipleMatches.ONE_RECORD_PER_ROW,
+                    "One Record Per Row",
+                    "The record is repeated for each row, as in a SQL join.")
+            .add(
+                    MultipleMatches.FIRST_ROW,
+                    "First Row",
+                    "Only the first row is used. Give the rows an order to decide which that is.")
+            .add(
+                    MultipleMatches.ARRAY,
+                    "Array",
+                    "The rows become an array at Output Path, or else in the field enrichment.")
+            .add(MultipleMatches.FAIL, "Fail", "A record with several rows goes, unchanged, to failure.");
+    private static final Choices<NameClash> CLASH = new Choices<NameClash>()
+            .add(NameClash.KEEP_BOTH, "Keep Both", "The result field is named enriched_<name>.")
+            .add(NameClash.OVERWRITE, "Overwrite", "A match replaces the input's value. A miss never does.")
+            .add(NameClash.FILL_NULLS, "Fill Nulls", "The result is written only where the input is null or absent.");
+
+    private static final PropertyDescriptor NO_MATCH_CONDITION = NO_MATCH.property(
+                    "No Match Condition", "What happens to a record that nothing matches.")
+            .build();
+    private static final PropertyDescriptor DEFAULT_VALUES = optional(
+                    "Default Values",
+                    "What a miss gets in place of null, as JSON by result field: {\"tier\": \"standard\", \"discount\": 0}.",
+                    JoinRules::parseDefaults)
+            .dependsOn(NO_MATCH_CONDITION, "Blank")
+            .build();
+    private static final PropertyDescriptor MULTIPLE_MATCHES = MULTIPLE.property(
+                    "Multiple Matches", "What several rows for one record become.")
+            .build();
+    private static final PropertyDescriptor OUTPUT_PATH = optional(
+                    "Output Path",
+                    "The field that holds the result, such as customer or /details/customer. Parents are created, and a record or map that is already there is added to. Empty merges the result fields into the record; text and arrays then go to the field enrichment.",
+                    JoinRules::parseOutputPath)
+            .build();
+    private static final PropertyDescriptor RESULT_FIELDS = optional(
+                    "Result Fields",
+                    "The result fields to keep, and their names: name, tier AS customer_tier, address.city AS city. Or all but some: *, -password_hash. Empty keeps all.",
+                    ResultFields::parse)
+            .build();
+    private static final PropertyDescriptor NAME_CLASH = CLASH.property(
+                    "Name Clash", "What happens when the input already has a field with a result field's name.")
+            .build();
+    private static final PropertyDescriptor REMOVE_FIELDS = optional(
+                    "Remove Fields",
+                    "Input fields to drop on matched: ssn, card.number. Lookups still see them, and their values are kept out of error messages.",
+                    InputEdits::parseRemovals)
+            .build();
+    private static final PropertyDescriptor RENAME_FIELDS = optional(
+                    "Rename Fields",
+                    "Input fields to rename on matched: cid AS customer_id. Lookups see the original names.",
+                    InputEdits::parseRenames)
+            .build();
+    private static final PropertyDescriptor ROOT_RECORD_PATH = optional(
+                    "Root Record Path",
+                    "Enriches each child at this path in place, such as /orders[*]/items[*]. Then @data., event. and the properties above start at the child, and {{$...}} at the top. Empty enriches the record itself.",
+                    RootPath::parse)
+            .build();
+
+    static final List<PropertyDescriptor> ALL = List.of(
+            NO_MATCH_CONDITION,
+            DEFAULT_VALUES,
+            MULTIPLE_MATCHES,
+            OUTPUT_PATH,
+            RESULT_FIELDS,
+            NAME_CLASH,
+            REMOVE_FIELDS,
+            RENAME_FIELDS,
+            ROOT_RECORD_PATH);
+
+    private JoinProperties() {}
+
+    static JoinRules rules(PropertyContext context) {
+        Function<PropertyDescriptor, String> text = property ->
+                Objects.requireNonNullElse(context.getProperty(property).getValue(), "");
+        NoMatch noMatch = NO_MATCH.chosen(context, NO_MATCH_CONDITION);
+        return new JoinRules(
+                noMatch,
+                noMatch == NoMatch.BLANK ? JoinRules.parseDefaults(text.apply(DEFAULT_VALUES)) : null,
+                MULTIPLE.chosen(context, MULTIPLE_MATCHES),
+                JoinRules.parseOutputPath(text.apply(OUTPUT_PATH)),
+                ResultFields.parse(text.apply(RESULT_FIELDS)),
+                CLASH.chosen(context, NAME_CLASH),
+                new InputEdits(
+                        InputEdits.parseRemovals(text.apply(REMOVE_FIELDS)),
+                        InputEdits.parseRenames(text.apply(RENAME_FIELDS))),
+                RootPath.parse(text.apply(ROOT_RECORD_PATH)));
+    }
+
+    private static PropertyDescriptor.Builder optional(String name, String description, Consumer<String> parser) {
+        return new PropertyDescriptor.Builder()
+                .name(name)
+                .description(description)
+                .addValidator(Checks.parsedBy(parser));
+    }
+}
