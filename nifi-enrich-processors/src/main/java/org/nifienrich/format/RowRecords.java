@@ -250,6 +250,7 @@ public final class RowRecords {
         return values;
     }
 
+    @SuppressWarnings("UnnecessaryStringBuilder") // See the comment on it.
     private static @Nullable Object branchValue(Object value, ChoiceDataType choice) {
         Set<RecordFieldType> fitting = switch (value) {
             case Map<?, ?> fields -> Set.of(RecordFieldType.RECORD, RecordFieldType.MAP);

@@ -7,7 +7,7 @@ import org.nifienrich.template.FieldPath;
 /** A value of an input record, as its format holds it. Where there is a schema, a null or absent value still has its shape. */
 public interface Node extends Shape {
     /** Stands for a field that is not there, which differs from one that is null. */
-    Object ABSENT = Absence.ABSENT;
+    Absence ABSENT = Absence.ABSENT;
 
     enum Absence {
         ABSENT

@@ -75,6 +75,6 @@ public record RootPath(List<String> names) {
             }
             forms.add(fields);
         }
-        return forms;
+        return Collections.unmodifiableList(forms);
     }
 }

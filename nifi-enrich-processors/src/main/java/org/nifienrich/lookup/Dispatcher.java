@@ -3,7 +3,6 @@ package org.nifienrich.lookup;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Queue;
@@ -35,7 +34,7 @@ final class Dispatcher {
     private final int depth;
 
     private final Queue<Batch> waiting = new PriorityQueue<>(Comparator.comparingLong(Batch::position));
-    private final Map<Batch, Workers.Call<List<Answer>>> sent = new IdentityHashMap<>();
+    private final IdentityHashMap<Batch, Workers.Call<List<Answer>>> sent = new IdentityHashMap<>();
     private final BlockingQueue<Batch> finished = new LinkedBlockingQueue<>();
     private long heldBytes;
     private long lastPosition;

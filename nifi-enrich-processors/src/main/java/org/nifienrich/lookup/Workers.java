@@ -107,7 +107,7 @@ final class Workers implements AutoCloseable {
     }
 
     private static Duration delay(ExecutionContext<Object> context) {
-        double doubled = FIRST_WAIT.toMillis() * Math.pow(2, context.getAttemptCount() - 1);
+        long doubled = FIRST_WAIT.toMillis() << Math.min(context.getAttemptCount() - 1, 16);
         double jitter = ThreadLocalRandom.current().nextDouble(0.75, 1.25);
         Duration backoff = Duration.ofMillis((long) (Math.min(doubled, LONGEST_WAIT.toMillis()) * jitter));
         return context.getLastException() instanceof LookupException fault

@@ -70,6 +70,7 @@ final class Joiners {
     /** Equal types may still list their fields in another order. */
     @SuppressWarnings("ReferenceEquality") // Identity is only the quick way to the same answer.
     private static boolean isSame(Struct type, @Nullable Struct other) {
-        return type == other || (type.equals(other) && type.names().equals(other.names()));
+        return type == other
+                || (other != null && type.equals(other) && type.names().equals(other.names()));
     }
 }

@@ -15,7 +15,8 @@ import org.nifienrich.format.RowRecords;
  */
 record Layout(RecordSchema schema, Map<String, RecordField> converted) {
     /** Takes over the map. */
-    @SuppressWarnings("unchecked") // The join's maps are all from names to values.
+    // The join's maps are all from names to values, and a value that needs no conversion comes back itself.
+    @SuppressWarnings({"unchecked", "ReferenceEquality"})
     Record recordOf(Map<?, ?> fields) {
         Map<String, @Nullable Object> values = (Map<String, @Nullable Object>) fields;
         converted.forEach((name, field) -> {

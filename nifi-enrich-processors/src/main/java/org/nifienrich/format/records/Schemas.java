@@ -1,6 +1,6 @@
 package org.nifienrich.format.records;
 
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,7 +16,7 @@ final class Schemas {
     private final RecordSchema input;
     private final DataType inputType;
     private final List<String> inputNames;
-    private final Map<Joiner, JoinedSchema> joined = new IdentityHashMap<>();
+    private final Map<Joiner, JoinedSchema> joined = new HashMap<>();
     private @Nullable Layouts unchanged;
 
     Schemas(RecordSchema input) {
