@@ -1,0 +1,140 @@
+package org.nifienrich.processor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.nifienrich.processor.ScriptedProcessor.numbered;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.apache.nifi.provenance.ProvenanceEventType;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.api.Row;
+import org.nifienrich.source.Answer;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.source.LookupException.Kind;
+import org.nifienrich.testing.MockFlow;
+
+/** Batching, concurrency, order and the bounds on memory. */
+class RemoteLookupsTest {
+    private static final Answer ONE = Answer.of(List.of(Row.of(Map.of("value", 1))));
+
+    private final ScriptedProcessor source = ScriptedProcessor.always(Scalar.INT, 1);
+    private final MockFlow flow = new MockFlow(source).set("Record Format", "JSON");
+
+    @AfterEach
+    void close() {
+        flow.close();
+    }
+
+    @Test
+    void smallFlowFilesShareBatchesWithinTheirScope() {
+        for (int id = 1; id <= 200; id++) {
+            flow.runner().enqueue("{\"id\":" + id + "}", Map.of("database.name", id % 2 == 0 ? "even" : "odd"));
+        }
+        flow.drain();
+
+        assertThat(flow.flowFiles("matched")).hasSize(200);
+        assertThat(source.roundTrips)
+                .hasSize(2)
+                .allSatisfy(keys -> assertThat(keys).hasSize(100).allMatch(key -> key % 2 == keys.getFirst() % 2));
+        assertThat(flow.runner().getCounterValue("Lookups")).isEqualTo(200);
+        assertThat(flow.runner().getCounterValue("Round Trips")).isEqualTo(2);
+        assertThat(flow.runner().getProvenanceEvents())
+                .filteredOn(event -> event.getEventType() == ProvenanceEventType.FORK)
+                .hasSize(200);
+    }
+
+    @Test
+    void equalKeysAreAskedOnceUnlessAskingHasEffects() {
+        flow.run("{\"id\":1} {\"id\":\"1\"} {\"id\":1.0}").stop();
+        source.readOnly = false;
+        flow.set("Cache Size", "9").run("{\"id\":2} {\"id\":2}").run("{\"id\":2}");
+
+        assertThat(source.roundTrips).containsExactly(List.of(1L), List.of(2L, 2L), List.of(2L));
+    }
+
+    @Test
+    void aPartBatchIsSentWhenRepeatedKeysFillTheWindow() {
+        assertThat(flow.run("{\"id\":1}".repeat(100_000))
+                        .flowFiles("matched")
+                        .getFirst()
+                        .getAttribute("record.count"))
+                .isEqualTo("100000");
+    }
+
+    @Test
+    void concurrentTasksShareTheLimitOnLookups() {
+        AtomicInteger inFlight = new AtomicInteger();
+        AtomicInteger most = new AtomicInteger();
+        source.script = (key, cancellation) -> {
+            most.accumulateAndGet(inFlight.incrementAndGet(), Math::max);
+            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(5));
+            inFlight.decrementAndGet();
+            return ONE;
+        };
+        flow.set("Batch Size", "1").set("Max Concurrent Lookups", "3");
+        IntStream.range(0, 4).forEach(index -> flow.runner().enqueue(numbered(20) + " ".repeat(3 << 20)));
+        flow.runner().setThreadCount(4);
+        flow.runner().run(4, true, true, 60_000);
+
+        assertThat(flow.records("matched")).hasSize(80);
+        assertThat(most).hasValue(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aSlowLookupHoldsItsPlaceOnlyUnderKeepOrder(boolean keepOrder) {
+        source.script = (key, cancellation) -> {
+            if (key == 1) {
+                Awaitility.await().until(() -> source.roundTrips.size() == 50);
+            }
+            return ONE;
+        };
+        flow.set("Batch Size", "1")
+                .set("Keep Order", Boolean.toString(keepOrder))
+                .run(numbered(50));
+
+        assertThat(flow.records("matched")).hasSize(50);
+        assertThat(flow.records("matched").getFirst().startsWith("{\"id\":1,")).isEqualTo(keepOrder);
+    }
+
+    @Test
+    void largeAnswersAreWrittenBeforeMoreAreFetched() {
+        // Together these are twice the heap of the test's JVM.
+        source.rowType = ScriptedProcessor.struct("value", Scalar.INT, "bulk", Scalar.BYTES);
+        source.script = (key, cancellation) ->
+                Answer.of(List.of(Row.of(List.of("value", "bulk"), new Object[] {1, new byte[4 << 20]})));
+        flow.set("Batch Size", "2").set("Result Fields", "value").run(numbered(500));
+
+        assertThat(flow.records("matched")).hasSize(500);
+    }
+
+    @Test
+    void stoppingCancelsLookupsAndKeepsTheFlowFileQueued() {
+        CountDownLatch cancelled = new CountDownLatch(1);
+        source.script = (key, cancellation) -> {
+            try (Cancellation.Registration ignored = cancellation.onCancel(cancelled::countDown)) {
+                source.updateScheduledFalse();
+                Uninterruptibles.awaitUninterruptibly(cancelled);
+                throw new LookupException(Kind.TRANSIENT, "cancelled");
+            }
+        };
+        flow.runner().enqueue("{\"id\":null} {\"id\":1}");
+        flow.runner().run(1, true, true, 60_000);
+
+        assertThat(flow.runner().getQueueSize().getObjectCount()).isOne();
+        assertThat(flow.flowFiles("unmatched")).isEmpty();
+        assertThat(flow.flowFiles("failure")).isEmpty();
+        Awaitility.await().until(() -> cancelled.getCount() == 0);
+    }
+}
