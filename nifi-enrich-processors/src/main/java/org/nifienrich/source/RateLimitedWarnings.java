@@ -1,12 +1,11 @@
-package org.nifienrich.processor;
+package org.nifienrich.source;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Duration;
 import java.util.Map;
 import org.apache.nifi.logging.ComponentLog;
-import org.nifienrich.source.Warnings;
 
-final class RateLimitedWarnings implements Warnings {
+public final class RateLimitedWarnings implements Warnings {
     private static final int MAX_A_MINUTE = 100;
 
     private final ComponentLog log;
@@ -16,7 +15,7 @@ final class RateLimitedWarnings implements Warnings {
             .<String, Boolean>build()
             .asMap();
 
-    RateLimitedWarnings(ComponentLog log) {
+    public RateLimitedWarnings(ComponentLog log) {
         this.log = log;
     }
 
