@@ -6,6 +6,8 @@ import java.util.function.Function;
 
 /** What the user asks of a database of any type. */
 public sealed interface DatabaseRequest {
+    /** The query, or the condition of Match Criteria. It refuses SQL that writes. */
+    SqlTemplate sql(SqlStyle style);
     /**
      * @param text as the user wrote it: SQL, or for MongoDB also JSON
      * @param parameters the fields for the {@code ?} marks, in order
@@ -15,7 +17,7 @@ public sealed interface DatabaseRequest {
             parameters = List.copyOf(parameters);
         }
 
-        /** Refuses anything but one statement that only reads. */
+        @Override
         public SqlTemplate sql(SqlStyle style) {
             SqlTemplate sql = SqlScanner.scanQuery(text, parameters, style);
             ReadOnlySql.checkQuery(sql);
@@ -31,6 +33,11 @@ public sealed interface DatabaseRequest {
             implements DatabaseRequest {
         public Table {
             order = List.copyOf(order);
+        }
+
+        @Override
+        public SqlTemplate sql(SqlStyle style) {
+            return SqlScanner.scanCriteria(criteria, style);
         }
 
         public MatchCriteria criteria(SqlStyle style) {

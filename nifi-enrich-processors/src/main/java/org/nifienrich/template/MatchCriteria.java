@@ -25,10 +25,7 @@ public record MatchCriteria(SqlTemplate sql, Optional<Expression> condition) {
 
     public static MatchCriteria parse(String text, SqlStyle style) {
         SqlTemplate sql = SqlScanner.scanCriteria(text, style);
-        ReadOnlySql.checkClause(sql);
-        if (sql.parameters().stream().noneMatch(Template::usesRecord)) {
-            throw new IllegalArgumentException("It must use a field of the record, as in event.customer_id = table.id");
-        }
+
         return new MatchCriteria(
                 sql,
                 SqlSyntax.parseSelect("SELECT 1 WHERE (" + sql.text(SqlSyntax::marker) + ")", style)

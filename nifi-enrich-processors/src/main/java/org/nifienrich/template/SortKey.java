@@ -6,10 +6,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One column of Order By. */
-public record SortKey(String column, boolean descending, Nulls nulls) {
-    private static final Pattern KEY = Pattern.compile("(?i)(?:(?:" + SqlNames.NAME + ")\\.)?(?<column>" + SqlNames.NAME
-            + ")(?:\\s+(?<direction>ASC|DESC))?(?:\\s+NULLS\\s+(?<nulls>FIRST|LAST))?");
+/**
+ * One column of Order By.
+ *
+ * @param path the unquoted parts as written: a table's qualifier and the column, or the way to a nested field
+ */
+public record SortKey(List<String> path, boolean descending, Nulls nulls) {
+    private static final Pattern KEY = Pattern.compile("(?i)(?<path>(?:" + SqlNames.NAME + ")(?:\\.(?:" + SqlNames.NAME
+            + "))*)(?:\\s+(?<direction>ASC|DESC))?(?:\\s+NULLS\\s+(?<nulls>FIRST|LAST))?");
 
     public enum Nulls {
         /** Wherever the source puts them. */
@@ -23,6 +27,10 @@ public record SortKey(String column, boolean descending, Nulls nulls) {
         return Lists.split(orderBy).stream().map(SortKey::parseOne).toList();
     }
 
+    public String column() {
+        return path.getLast();
+    }
+
     private static SortKey parseOne(String text) {
         Matcher key = KEY.matcher(text);
         if (!key.matches()) {
@@ -32,7 +40,7 @@ public record SortKey(String column, boolean descending, Nulls nulls) {
         }
         String nulls = key.group("nulls");
         return new SortKey(
-                SqlNames.unquote(key.group("column")),
+                SqlNames.parts(key.group("path")),
                 "DESC".equalsIgnoreCase(key.group("direction")),
                 nulls == null ? Nulls.DEFAULT : Nulls.valueOf(nulls.toUpperCase(Locale.ROOT)));
     }

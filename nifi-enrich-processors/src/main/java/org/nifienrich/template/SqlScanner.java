@@ -44,7 +44,12 @@ final class SqlScanner {
 
     /** Also reads {@code event.} as a placeholder, and replaces the reserved word in {@code table.} by an alias. */
     static SqlTemplate scanCriteria(String condition, SqlStyle style) {
-        return new SqlScanner(condition, List.of(), style, true).scan();
+        SqlTemplate sql = new SqlScanner(condition, List.of(), style, true).scan();
+        ReadOnlySql.checkClause(sql);
+        if (sql.parameters().stream().noneMatch(Template::usesRecord)) {
+            throw new IllegalArgumentException("It must use a field of the record, as in event.customer_id = table.id");
+        }
+        return sql;
     }
 
     /** The outline of SQL that has neither placeholders nor comments. */

@@ -27,8 +27,9 @@ public final class SqlSyntax {
     static Optional<Select> parseSelect(String sql, SqlStyle style) {
         ExecutorService watchdog = Executors.newVirtualThreadPerTaskExecutor();
         try {
+            // The parser knows no doubled ? operator, and any other operator classifies alike.
             return CCJSqlParserUtil.parse(
-                                    sql,
+                                    sql.replaceAll("@?\\?\\?[|&]?", " @> "),
                                     watchdog,
                                     parser -> parser.withTimeOut(TIMEOUT_MILLIS)
                                             .withBackslashEscapeCharacter(style == SqlStyle.BACKSLASH)

@@ -58,7 +58,7 @@ public record SqlTemplate(List<String> fragments, List<Template> parameters, Str
                 + position;
     }
 
-    /** Where the keyword first is in the outline, outside all parentheses, or -1. */
+    /** Where the keyword, a regular expression, first is in the outline, outside all parentheses, or -1. */
     public int offsetOf(String keyword) {
         Matcher found = Pattern.compile("(?i)[()]|(?<![\\p{L}\\p{N}_$.])" + keyword + "(?![\\p{L}\\p{N}_$])")
                 .matcher(outline);
@@ -71,6 +71,11 @@ public record SqlTemplate(List<String> fragments, List<Template> parameters, Str
             }
         }
         return -1;
+    }
+
+    /** The same SQL between two texts that hold no parameter. */
+    public SqlTemplate between(String before, String after) {
+        return replace(outline.length(), outline.length(), after).replace(0, 0, before);
     }
 
     /** The same SQL with other text, which holds no parameter, in place of a stretch that holds none. */

@@ -1,0 +1,51 @@
+package org.nifienrich.jdbc;
+
+import java.util.List;
+
+/**
+ * A way to ask for many keys in one statement. The database decides which rows belong to which key: a row comes back
+ * with its key's ordinal, counted from 1, or each key has a result of its own.
+ */
+interface BatchForm {
+    /**
+     * Where things are in a result's columns, counted from 1.
+     *
+     * @param ordinalFirst whether the ordinal is the first column, or else the last
+     * @param extraColumns how many columns are not the query's own; with none, each key has its own result
+     */
+    record Layout(boolean ordinalFirst, int extraColumns) {
+        static final Layout RESULT_PER_KEY = new Layout(true, 0);
+        static final Layout ORDINAL_FIRST = new Layout(true, 1);
+        static final Layout ORDINAL_LAST = new Layout(false, 1);
+
+        int firstColumn() {
+            return ordinalFirst ? extraColumns + 1 : 1;
+        }
+    }
+
+    /** For Verify, after "Keys are sent ... at a time, ". */
+    String description();
+
+    /** The batch size when the user sets none. */
+    int tunedSize();
+
+    /** The most keys like this one that a statement may take; below 2 where the form cannot take it. */
+    int capacity(Key key);
+
+    Layout layout();
+
+    /** The keys have one shape. Rows for an ordinal or a result past the last key are padding. */
+    BoundSql statement(List<Key> keys);
+
+    /** The next of 2, 3, 4, 6, 8, 12, 16 and so on, so that few statements stay prepared and little work is wasted. */
+    static int paddedSize(int keys) {
+        int power = Integer.highestOneBit(keys);
+        return keys == power ? keys : keys <= power + power / 2 ? power + power / 2 : 2 * power;
+    }
+
+    /** The largest power of two within both limits, which padding therefore never exceeds. */
+    static int capacity(int maxKeys, Query query, Key key) {
+        return Integer.highestOneBit(
+                Math.min(maxKeys, query.dialect().maxParameters() / Math.max(1, query.marksOf(key))));
+    }
+}

@@ -1,0 +1,41 @@
+package org.nifienrich.jdbc;
+
+import java.sql.Types;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.api.FieldType.Decimal;
+import org.nifienrich.api.FieldType.Scalar;
+
+/**
+ * How a value travels to the database. Keys whose bindings are equal can share a statement.
+ *
+ * @param column what the value is compared with directly, if anything
+ * @param cast the SQL type to cast the parameter to, if the driver's own would not do
+ */
+record Binding(
+        @Nullable ColumnInfo column,
+        FieldType type,
+        @Nullable String cast) {
+    static final Binding TEXT = new Binding(null, Scalar.TEXT, null);
+
+    String marker() {
+        return cast == null ? "?" : "CAST(? AS " + cast + ")";
+    }
+
+    int jdbcType() {
+        return switch (type) {
+            case Decimal decimal -> Types.DECIMAL;
+            case Scalar.BOOLEAN -> Types.BOOLEAN;
+            case Scalar.INT -> Types.INTEGER;
+            case Scalar.LONG -> Types.BIGINT;
+            case Scalar.FLOAT -> Types.REAL;
+            case Scalar.DOUBLE -> Types.DOUBLE;
+            case Scalar.BYTES -> Types.VARBINARY;
+            case Scalar.DATE -> Types.DATE;
+            case Scalar.TIME -> Types.TIME;
+            case Scalar.TIMESTAMP -> Types.TIMESTAMP;
+            case Scalar.INSTANT -> Types.TIMESTAMP_WITH_TIMEZONE;
+            default -> Types.VARCHAR;
+        };
+    }
+}

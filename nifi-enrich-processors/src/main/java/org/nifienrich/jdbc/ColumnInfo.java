@@ -1,0 +1,43 @@
+package org.nifienrich.jdbc;
+
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+
+/** A column as the driver describes it. */
+record ColumnInfo(String label, int jdbcType, String typeName, int precision, int scale) {
+    static List<ColumnInfo> listOf(ResultSetMetaData metadata) throws SQLException {
+        int count = metadata.getColumnCount();
+        List<ColumnInfo> columns = new ArrayList<>(count);
+        for (int column = 1; column <= count; column++) {
+            columns.add(new ColumnInfo(
+                    Objects.toString(metadata.getColumnLabel(column), ""),
+                    metadata.getColumnType(column),
+                    Objects.toString(metadata.getColumnTypeName(column), ""),
+                    metadata.getPrecision(column),
+                    metadata.getScale(column)));
+        }
+        return columns;
+    }
+
+    String lowerCaseType() {
+        return typeName.toLowerCase(Locale.ROOT);
+    }
+
+    boolean isUuid() {
+        return typeName.equalsIgnoreCase("uuid") || typeName.equalsIgnoreCase("uniqueidentifier");
+    }
+
+    boolean isNational() {
+        return jdbcType == Types.NCHAR || jdbcType == Types.NVARCHAR;
+    }
+
+    @Override
+    public String toString() {
+        return label + " " + typeName;
+    }
+}

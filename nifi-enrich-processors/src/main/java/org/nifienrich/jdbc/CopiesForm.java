@@ -1,0 +1,90 @@
+package org.nifienrich.jdbc;
+
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.nifienrich.template.SqlTemplate;
+
+/** A copy of the query for each key. The database plans each with its own values, so any shape keeps its index. */
+final class CopiesForm implements BatchForm {
+    private static final int TUNED_SIZE = 64;
+    private static final int MAX_KEYS = 256;
+
+    private final String description;
+    private final Layout layout;
+    private final String separator;
+    private final Query query;
+    private final List<Query> copies;
+
+    private CopiesForm(
+            String description, Layout layout, String separator, Query query, IntFunction<SqlTemplate> copy) {
+        this.description = description;
+        this.layout = layout;
+        this.separator = separator;
+        this.query = query;
+        copies = IntStream.rangeClosed(1, MAX_KEYS)
+                .mapToObj(copy)
+                .map(query::with)
+                .toList();
+    }
+
+    /** For a driver that sends several statements in one round trip. */
+    static CopiesForm statements(Query query) {
+        return new CopiesForm(
+                "as several statements in one round trip", Layout.RESULT_PER_KEY, "; ", query, ordinal -> query.sql());
+    }
+
+    /** Each copy is a derived table, which leaves the query's own text alone. */
+    static CopiesForm wrapped(Query query) {
+        return union(
+                Layout.ORDINAL_FIRST,
+                query,
+                ordinal -> query.sql()
+                        .between("SELECT " + ordinal + " AS enrich_ordinal, enrich_rows.* FROM (", ") enrich_rows"));
+    }
+
+    /** The ordinal ends each copy's select list, where it disturbs neither DISTINCT nor {@code ORDER BY 2}. */
+    static CopiesForm tagged(Query query) {
+        int from = query.sql().offsetOf("FROM");
+        return union(
+                Layout.ORDINAL_LAST,
+                query,
+                ordinal -> query.sql()
+                        .replace(from, from, ", " + ordinal + " AS enrich_ordinal ")
+                        .between("(", ")"));
+    }
+
+    private static CopiesForm union(Layout layout, Query query, IntFunction<SqlTemplate> copy) {
+        return new CopiesForm("as copies of the query joined by UNION ALL", layout, " UNION ALL ", query, copy);
+    }
+
+    @Override
+    public String description() {
+        return description;
+    }
+
+    @Override
+    public int tunedSize() {
+        return TUNED_SIZE;
+    }
+
+    @Override
+    public int capacity(Key key) {
+        return BatchForm.capacity(MAX_KEYS, query, key);
+    }
+
+    @Override
+    public Layout layout() {
+        return layout;
+    }
+
+    @Override
+    public BoundSql statement(List<Key> keys) {
+        BoundSql sql = new BoundSql();
+        for (int index = 0; index < BatchForm.paddedSize(keys.size()); index++) {
+            copies.get(index)
+                    .write(keys.get(Math.min(index, keys.size() - 1)), sql.append(index == 0 ? "" : separator));
+        }
+        return sql;
+    }
+}

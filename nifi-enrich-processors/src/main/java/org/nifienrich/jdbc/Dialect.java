@@ -1,0 +1,103 @@
+package org.nifienrich.jdbc;
+
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.template.SqlStyle;
+import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Values;
+
+/** What JDBC and standard SQL promise of any database. A subclass holds only what one database does otherwise. */
+class Dialect {
+    static Dialect of(DatabaseMetaData metadata) throws SQLException {
+        return switch (metadata.getDatabaseProductName()) {
+            case "PostgreSQL" -> new PostgresDialect();
+            case "MySQL", "MariaDB" -> new MySqlDialect(metadata.getDriverName().startsWith("MySQL"));
+            case "Oracle" -> new OracleDialect();
+            case "Microsoft SQL Server" -> new SqlServerDialect();
+            case "H2" -> new JavaDialect(true);
+            case "HSQL Database Engine" -> new JavaDialect(false);
+            case "SQLite" -> new SqliteDialect();
+            default -> new Dialect();
+        };
+    }
+
+    SqlStyle style() {
+        return SqlStyle.STANDARD;
+    }
+
+    /** What a SELECT of constants needs after them. */
+    String fromNothing() {
+        return " FROM (VALUES (0)) enrich_nothing";
+    }
+
+    ColumnReader reader(ColumnInfo column) {
+        return ColumnReader.standard(column);
+    }
+
+    /** False for a column that is read as text and has a syntax of its own, against which blank text is null. */
+    boolean holdsAnyText(ColumnInfo column) {
+        return !column.isUuid();
+    }
+
+    /** The value as the database can take it. */
+    Object sendable(Object value) throws InvalidValueException {
+        return value;
+    }
+
+    /** The SQL type to cast a parameter to, or null for none. It is the same in a batch and alone. */
+    @Nullable
+    String castOf(@Nullable ColumnInfo column, FieldType type, @Nullable Object value) {
+        return null;
+    }
+
+    void bind(PreparedStatement statement, int index, Binding binding, @Nullable Object value) throws SQLException {
+        switch (value) {
+            case null -> statement.setNull(index, binding.jdbcType());
+            case String text -> statement.setString(index, text);
+            case Long whole -> statement.setLong(index, whole);
+            case Instant instant -> statement.setObject(index, instant.atOffset(ZoneOffset.UTC));
+            case List<?> elements -> statement.setString(index, Values.text(elements));
+            default -> statement.setObject(index, value);
+        }
+    }
+
+    int maxParameters() {
+        return 2000;
+    }
+
+    int maxListSize() {
+        return maxParameters();
+    }
+
+    /** The ways to batch the query, the best first. Copies need no cast and no dummy table, so they are portable. */
+    List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) throws LookupException {
+        QueryShape shape = new QueryShape(query);
+        return shape.isPlain() && !shape.isOrdered() ? List.of(CopiesForm.wrapped(query)) : List.of();
+    }
+
+    /** How many keys to ask for in turn on one connection, where there is no batch form. */
+    int keysInTurn() {
+        return 1;
+    }
+
+    boolean streamsOnlyInTransaction() {
+        return false;
+    }
+
+    /** The fetch size that has the driver hold about this many rows. */
+    int fetchSize(int rows) {
+        return rows;
+    }
+
+    Fault classify(SQLException failure) {
+        return Fault.of(failure);
+    }
+}

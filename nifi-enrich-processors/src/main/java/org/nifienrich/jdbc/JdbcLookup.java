@@ -1,0 +1,179 @@
+package org.nifienrich.jdbc;
+
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.jdbc.Batching.Group;
+import org.nifienrich.source.Answer;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.source.LookupException.Kind;
+import org.nifienrich.source.RemoteLookup;
+import org.nifienrich.template.Template;
+import org.nifienrich.value.InvalidValueException;
+
+/** One query on one database. */
+final class JdbcLookup implements RemoteLookup<Key> {
+    private final Database database;
+    private final Query query;
+    private final Columns columns;
+    private final Batching batching;
+    private final Pace pace;
+    private final OptionalInt batchSize;
+    private final int[] inputOfParameter;
+    private final boolean nullMisses;
+    private final boolean stableOrder;
+
+    JdbcLookup(
+            Database database,
+            Query query,
+            Columns columns,
+            Batching batching,
+            List<Template> inputs,
+            OptionalInt batchSize,
+            boolean stableOrder) {
+        this.database = database;
+        this.query = query;
+        this.columns = columns;
+        this.batching = batching;
+        this.batchSize = batchSize;
+        this.stableOrder = stableOrder;
+        pace = new Pace(database.connections().timeout());
+        inputOfParameter =
+                query.sql().parameters().stream().mapToInt(inputs::indexOf).toArray();
+        nullMisses = new QueryShape(query).isPlain();
+    }
+
+    @Override
+    public FieldType.Struct rowType() {
+        return columns.reader().type();
+    }
+
+    @Override
+    public boolean hasStableOrder() {
+        return stableOrder;
+    }
+
+    @Override
+    public Optional<Key> keyOf(List<@Nullable Object> inputs) throws InvalidValueException {
+        @Nullable Object[] values = new Object[inputOfParameter.length];
+        boolean hasNull = false;
+        for (int position = 0; position < values.length; position++) {
+            values[position] =
+                    query.parameters().get(position).valueOf(inputs.get(inputOfParameter[position]), query.dialect());
+            hasNull |= values[position] == null;
+        }
+        return hasNull && nullMisses ? Optional.empty() : Optional.of(new Key(Arrays.asList(values)));
+    }
+
+    @Override
+    public int batchSize() {
+        int wanted = batching.bestForm()
+                .map(form -> batchSize.orElse(form.tunedSize()))
+                .orElseGet(() -> Math.min(
+                        batchSize.orElse(Integer.MAX_VALUE), query.dialect().keysInTurn()));
+        return Math.min(wanted, pace.maxKeys());
+    }
+
+    @Override
+    public List<Answer> fetch(List<Key> keys, Cancellation cancellation) throws LookupException {
+        if (keys.size() > 1 && keys.size() / 2 >= pace.maxKeys()) {
+            if (pace.isStalled()) {
+                // Splitting helps a slow query. If one key times out too, the table is locked and it would not.
+                ask(List.of(keys.get(ThreadLocalRandom.current().nextInt(keys.size()))), cancellation);
+            }
+            throw new LookupException(Kind.KEY, "Too many keys for one round trip");
+        }
+        return ask(keys, cancellation);
+    }
+
+    /** Finds out, for Verify, which form the database accepts. */
+    Optional<BatchForm> acceptedForm(Cancellation cancellation) throws LookupException {
+        for (Optional<BatchForm> form = batching.bestForm(); form.isPresent(); form = batching.bestForm()) {
+            BoundSql statement = form.get().statement(List.of(columns.standIn(), columns.standIn()));
+            try {
+                database.call(cancellation, session -> session.describe(statement));
+                return form;
+            } catch (LookupException e) {
+                if (e.mayPass()) {
+                    throw e;
+                }
+                batching.failed(form.get(), e);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private List<Answer> ask(List<Key> keys, Cancellation cancellation) throws LookupException {
+        RoundTrip trip = new RoundTrip(query, columns, pace, keys);
+        Deque<Group> pending = new ArrayDeque<>(batching.group(keys));
+        List<Answer> answers;
+        try {
+            answers = database.call(cancellation, session -> run(session, trip, pending));
+        } catch (LookupException e) {
+            if (e.getCause() instanceof SQLTimeoutException) {
+                pace.timedOut(keys.size());
+            }
+            if (e.mayPass() || pending.isEmpty()) {
+                throw e;
+            }
+            columns.confirm(trip.seenColumns(), cancellation);
+            throw diagnose(e, pending.getFirst(), keys, cancellation);
+        }
+        columns.confirm(trip.seenColumns(), cancellation);
+        return answers;
+    }
+
+    /** A group leaves the queue only when it has been answered, so a failure leaves its own group first. */
+    private List<Answer> run(Session session, RoundTrip trip, Deque<Group> pending)
+            throws SQLException, LookupException {
+        long start = System.nanoTime();
+        for (; !pending.isEmpty(); pending.removeFirst()) {
+            Group group = pending.getFirst();
+            BatchForm form = group.form();
+            if (form == null) {
+                trip.askEach(session, group.positions());
+            } else {
+                trip.askTogether(session, form, group.positions());
+                batching.worked(form);
+            }
+        }
+        return trip.finish(System.nanoTime() - start);
+    }
+
+    /** Decides whether a key, the batch's form or the query itself is at fault. */
+    private LookupException diagnose(LookupException failure, Group group, List<Key> keys, Cancellation cancellation)
+            throws LookupException {
+        Fault fault = database.faultOf(failure).orElse(null);
+        BatchForm form = group.form();
+        if (fault == null
+                || fault == Fault.REFUSED
+                || (fault == Fault.VALUE && (form == null || group.positions().size() > 2))) {
+            return failure;
+        }
+        if (form != null) {
+            for (int position : group.positions().subList(0, 2)) {
+                ask(List.of(keys.get(position)), cancellation);
+            }
+            if (fault != Fault.UNKNOWN || group.positions().size() == 2) {
+                batching.failed(form, fault == Fault.STATEMENT ? failure : asKeyFault(failure));
+            }
+            return asKeyFault(failure);
+        }
+        columns.check(cancellation);
+        boolean valuesDecideTypes = query.parameters().stream().anyMatch(parameter -> parameter.column() == null);
+        return fault == Fault.UNKNOWN || valuesDecideTypes ? asKeyFault(failure) : failure;
+    }
+
+    private static LookupException asKeyFault(LookupException failure) {
+        return new LookupException(Kind.KEY, failure.reason(), failure.getCause());
+    }
+}

@@ -1,0 +1,176 @@
+package org.nifienrich.jdbc;
+
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import net.sf.jsqlparser.statement.select.PlainSelect;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.source.Answer;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.template.SqlComparison.Operator;
+import org.nifienrich.template.SqlStyle;
+import org.nifienrich.template.SqlTemplate;
+import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Values;
+
+/** MySQL and MariaDB, through either's driver. Times travel as text, which no driver shifts to another zone. */
+final class MySqlDialect extends Dialect {
+    private static final ColumnReader DATE = timeFromText(Scalar.DATE);
+    private static final ColumnReader TIMESTAMP = timeFromText(Scalar.TIMESTAMP);
+    private static final ColumnReader TIME =
+            new ColumnReader(Scalar.TIME, ResultSet::getString).then(MySqlDialect::timeOfDay);
+
+    private static final Pattern ORDER_BY = Pattern.compile("(?i)\\bORDER\\s+BY\\b");
+    private static final Pattern NEEDS_WRAPPING = Pattern.compile("(?i)^WITH\\b|\\bROLLUP\\b|\\bDISTINCT\\s+FROM\\b");
+
+    private final boolean connectorJ;
+
+    MySqlDialect(boolean connectorJ) {
+        this.connectorJ = connectorJ;
+    }
+
+    @Override
+    SqlStyle style() {
+        return SqlStyle.BACKSLASH;
+    }
+
+    @Override
+    String fromNothing() {
+        return " FROM DUAL";
+    }
+
+    @Override
+    ColumnReader reader(ColumnInfo column) {
+        return switch (column.lowerCaseType()) {
+            case "int unsigned", "integer unsigned" -> ColumnReader.LONG;
+            case "bigint unsigned" -> ColumnReader.decimal(20, 0);
+            case "year" -> ColumnReader.INT;
+            case "bit" -> column.precision() > 1 ? ColumnReader.BYTES : ColumnReader.BOOLEAN;
+            case "date" -> DATE;
+            case "time" -> TIME;
+            case "datetime", "timestamp" -> TIMESTAMP;
+            default -> super.reader(column);
+        };
+    }
+
+    /** The zero date is MySQL's old way to write null. */
+    private static ColumnReader timeFromText(FieldType type) {
+        return new ColumnReader(type, ResultSet::getString)
+                .then(text -> text.toString().startsWith("0000-00-00") ? null : Values.convert(text, type));
+    }
+
+    private static Object timeOfDay(Object text) throws InvalidValueException {
+        try {
+            return LocalTime.parse(text.toString());
+        } catch (DateTimeException e) {
+            throw InvalidValueException.isNot(text, "a time of day. Select such a TIME with CAST(... AS CHAR)");
+        }
+    }
+
+    /** A value as MySQL writes it. */
+    static String text(Object value) {
+        return switch (value) {
+            case Instant instant -> text(LocalDateTime.ofInstant(instant, ZoneOffset.UTC));
+            case LocalDateTime time ->
+                Values.text(time.truncatedTo(ChronoUnit.MICROS)).replace('T', ' ');
+            case LocalTime time -> Values.text(time.truncatedTo(ChronoUnit.MICROS));
+            default -> Values.text(value);
+        };
+    }
+
+    @Override
+    Object sendable(Object value) throws InvalidValueException {
+        if ((value instanceof Double || value instanceof Float) && !Double.isFinite(((Number) value).doubleValue())) {
+            throw InvalidValueException.isNot(value, "a number that MySQL can hold");
+        }
+        return value;
+    }
+
+    /** Drivers write a double as a decimal, whose scale would spread to the other keys of a UNION. */
+    @Override
+    @Nullable
+    String castOf(@Nullable ColumnInfo column, FieldType type, @Nullable Object value) {
+        return switch (type) {
+            case Scalar.DATE -> "DATE";
+            case Scalar.TIME -> "TIME(6)";
+            case Scalar.TIMESTAMP, Scalar.INSTANT -> "DATETIME(6)";
+            case Scalar.FLOAT, Scalar.DOUBLE -> column == null ? "DOUBLE" : null;
+            default -> null;
+        };
+    }
+
+    @Override
+    void bind(PreparedStatement statement, int index, Binding binding, @Nullable Object value) throws SQLException {
+        switch (value) {
+            case Temporal time -> statement.setString(index, text(time));
+            // The server widens a FLOAT column to compare it.
+            case Float number -> statement.setDouble(index, number);
+            case null, default -> super.bind(statement, index, binding, value);
+        }
+    }
+
+    @Override
+    int maxParameters() {
+        return 65_535;
+    }
+
+    /** A join uses an index for equalities only, so ranges go as copies. */
+    @Override
+    List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) throws LookupException {
+        List<BatchForm> forms = new ArrayList<>();
+        QueryShape shape = new QueryShape(query);
+        if (shape.isPlain() && shape.comparesOnlyBy(Operator.EQUALS)) {
+            JsonKeyTable.of(query, database, cancellation)
+                    .ifPresent(table -> forms.add(new KeyTableForm(query, table)));
+        }
+        // A user variable would carry its value from one key's copy to the next.
+        if (!query.sql().outline().contains(":=")) {
+            forms.add(copies(query));
+        }
+        return forms;
+    }
+
+    private static BatchForm copies(Query query) {
+        SqlTemplate sql = query.sql();
+        // The server drops the ORDER BY of a branch or a derived table unless it has a LIMIT.
+        boolean needsLimit = ORDER_BY.matcher(sql.outline()).find() && sql.offsetOf("(?:LIMIT|FETCH)") < 0;
+        Query limited = needsLimit ? query.with(sql.between("", " LIMIT " + (Answer.MAX_ROWS + 1))) : query;
+        boolean taggable = query.select().orElse(null) instanceof PlainSelect
+                && sql.offsetOf("FROM") >= 0
+                && !NEEDS_WRAPPING.matcher(sql.outline()).find();
+        return taggable ? CopiesForm.tagged(limited) : CopiesForm.wrapped(limited);
+    }
+
+    /** Connector/J holds the whole result for any other fetch size. */
+    @Override
+    int fetchSize(int rows) {
+        return connectorJ ? Integer.MIN_VALUE : rows;
+    }
+
+    @Override
+    Fault classify(SQLException failure) {
+        return switch (failure.getErrorCode()) {
+            // Shutdown, a killed connection, an idle one that the server closed, and a cluster node not ready.
+            case 1053, 1927, 4031, 1047 -> Fault.CONNECTION;
+            // Lock wait, deadlock, interruption, the server's time limits, and lack of memory or disk.
+            case 1205, 1213, 1317, 1969, 3024, 1021, 1037, 1038, 1041, 1114, 1412 -> Fault.TRANSIENT;
+            case 1044, 1045, 1142, 1143, 1227, 1370 -> Fault.REFUSED;
+            // Text that the column's character set cannot hold, and a statement that is too large.
+            case 1267, 1270, 1271, 1300, 1366, 3854, 3988, 1153 -> Fault.VALUE;
+            default -> super.classify(failure);
+        };
+    }
+}

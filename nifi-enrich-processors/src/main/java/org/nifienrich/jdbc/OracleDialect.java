@@ -1,0 +1,106 @@
+package org.nifienrich.jdbc;
+
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.LocalDateTime;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.source.Cancellation;
+
+/** Oracle through its thin driver, 12.2 or later. */
+final class OracleDialect extends Dialect {
+    // The driver's own codes, from oracle.jdbc.OracleTypes.
+    private static final int BINARY_FLOAT = 100;
+    private static final int BINARY_DOUBLE = 101;
+    private static final int TIMESTAMP_WITH_TIME_ZONE = -101;
+    private static final int TIMESTAMP_WITH_LOCAL_TIME_ZONE = -102;
+
+    private static final int MAX_CHAR_BYTES = 2000;
+    private static final int MAX_BYTES_PER_CHARACTER = 4;
+
+    @Override
+    String fromNothing() {
+        return " FROM DUAL";
+    }
+
+    @Override
+    ColumnReader reader(ColumnInfo column) {
+        return switch (column.jdbcType()) {
+            case BINARY_FLOAT -> ColumnReader.FLOAT;
+            case BINARY_DOUBLE -> ColumnReader.DOUBLE;
+            case TIMESTAMP_WITH_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> ColumnReader.INSTANT;
+            // A DATE has a time of day, and a FLOAT is a NUMBER.
+            case Types.DATE -> ColumnReader.TIMESTAMP;
+            case Types.FLOAT -> ColumnReader.decimal(0, 0);
+            default -> super.reader(column);
+        };
+    }
+
+    /**
+     * Oracle ignores padding only between two CHAR values. It compares a DATE column with a TIMESTAMP by converting the
+     * column, which loses its index. A value that a cast would cut goes without one.
+     */
+    @Override
+    @Nullable
+    String castOf(@Nullable ColumnInfo column, FieldType type, @Nullable Object value) {
+        if (column == null) {
+            return null;
+        }
+        boolean tooLong = value instanceof String text && text.length() > MAX_CHAR_BYTES / MAX_BYTES_PER_CHARACTER;
+        if (column.jdbcType() == Types.CHAR || column.jdbcType() == Types.NCHAR) {
+            return tooLong ? null : column.isNational() ? "NCHAR(1000)" : "CHAR(2000)";
+        }
+        boolean hasFraction = value instanceof LocalDateTime time && time.getNano() != 0;
+        return switch (type) {
+            case Scalar.TIMESTAMP -> column.typeName().equals("DATE") && !hasFraction ? "DATE" : "TIMESTAMP(9)";
+            case Scalar.FLOAT -> "BINARY_FLOAT";
+            case Scalar.DOUBLE -> "BINARY_DOUBLE";
+            default -> null;
+        };
+    }
+
+    @Override
+    void bind(PreparedStatement statement, int index, Binding binding, @Nullable Object value) throws SQLException {
+        ColumnInfo column = binding.column();
+        if (column != null && column.isNational()) {
+            // Nulls too, as the branches of a UNION must agree on the character set.
+            statement.setNString(index, (String) value);
+        } else {
+            super.bind(statement, index, binding, value);
+        }
+    }
+
+    @Override
+    int maxParameters() {
+        return 32_767;
+    }
+
+    @Override
+    int maxListSize() {
+        return 1000;
+    }
+
+    @Override
+    List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) {
+        return BoundKeyTable.formsFor(query, BoundKeyTable.Syntax.UNION);
+    }
+
+    /** By the number of ORA-nnnnn, as most share a few SQLSTATEs. */
+    @Override
+    Fault classify(SQLException failure) {
+        return switch (failure.getErrorCode()) {
+            // A killed or idle session, start-up and shutdown, and a broken socket.
+            case 28, 1012, 1033, 1034, 1089, 1090, 1092, 2396, 3113, 3114, 3135, 17002, 17008, 17410 ->
+                Fault.CONNECTION;
+            // Locks, deadlock, cancellation, an old snapshot, lack of space or memory, and a changed object.
+            case 51, 54, 60, 1013, 1555, 1652, 4021, 4030, 4031, 4061, 4068, 8103, 8176 -> Fault.TRANSIENT;
+            case 1017, 1031 -> Fault.REFUSED;
+            // Overflow, a subquery with several rows, division by zero, and a bad number, date or length.
+            case 1426, 1427, 1460, 1476, 1722, 1830, 1841, 1843, 1847, 1858, 1861, 6502 -> Fault.VALUE;
+            default -> super.classify(failure);
+        };
+    }
+}

@@ -1,0 +1,160 @@
+package org.nifienrich.jdbc;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.api.FieldType.Decimal;
+import org.nifienrich.api.FieldType.ListOf;
+import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.template.SqlComparison;
+import org.nifienrich.template.SqlComparison.Operator;
+import org.nifienrich.template.Template;
+import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Values;
+
+/**
+ * One placeholder of a query, and the rules that turn a record's value into the value that is bound.
+ *
+ * @param column what it is compared with directly, if anything
+ * @param type what its values are converted to; ANY leaves each its own
+ */
+record Parameter(
+        Template template,
+        @Nullable SqlComparison comparison,
+        @Nullable ColumnInfo column,
+        FieldType type,
+        boolean inList) {
+    private static final int DECIMAL_DIGITS = 38;
+
+    /** The values of {@code IN (...)}. */
+    record Elements(List<@Nullable Object> values) {}
+
+    /** True when the WHERE around it is false unless the column compares in one of these ways. */
+    boolean isRequired(Operator... operators) {
+        return column != null
+                && comparison != null
+                && comparison.required()
+                && Arrays.asList(operators).contains(comparison.operator());
+    }
+
+    /** The value for a key, with an equals that compares content. */
+    @Nullable
+    Object valueOf(@Nullable Object input, Dialect dialect) throws InvalidValueException {
+        try {
+            return inList ? elements(input, dialect) : single(input, dialect);
+        } catch (InvalidValueException e) {
+            throw e.in(template);
+        }
+    }
+
+    Binding bindingOf(@Nullable Object value, Dialect dialect) {
+        FieldType sent = typeOf(value);
+        boolean isRowCount = column == null && type == Scalar.LONG;
+        return new Binding(column, sent, isRowCount || sent == Scalar.ANY ? null : dialect.castOf(column, sent, value));
+    }
+
+    private Elements elements(@Nullable Object input, Dialect dialect) throws InvalidValueException {
+        Set<@Nullable Object> distinct = new LinkedHashSet<>();
+        for (Object element : input instanceof List<?> list ? list : Collections.singletonList(input)) {
+            distinct.add(single(element, dialect));
+        }
+        if (distinct.size() > dialect.maxListSize()) {
+            throw new InvalidValueException("The list has %,d values, and this database takes at most %,d in IN"
+                    .formatted(distinct.size(), dialect.maxListSize()));
+        }
+        // Few lengths make few statements.
+        List<@Nullable Object> values = new ArrayList<>(distinct);
+        while (Integer.bitCount(values.size()) > 1 && values.size() < dialect.maxListSize()) {
+            values.add(values.getLast());
+        }
+        return new Elements(values);
+    }
+
+    private @Nullable Object single(@Nullable Object input, Dialect dialect) throws InvalidValueException {
+        Object value = Values.forComparison(input, type);
+        if (value instanceof String text && column != null && !dialect.holdsAnyText(column)) {
+            value = text.isBlank() ? null : column.isUuid() ? Values.uuid(text).toString() : text;
+        }
+        if (value instanceof BigDecimal number && isRequired(Operator.EQUALS) && type != Scalar.ANY && !fits(number)) {
+            // It equals nothing in the column, and comparing it would cost the index.
+            return null;
+        }
+        return switch (value) {
+            case null -> null;
+            case Long whole when type instanceof Decimal -> BigDecimal.valueOf(whole);
+            case BigInteger whole -> new BigDecimal(whole);
+            case byte[] bytes -> ByteBuffer.wrap(bytes);
+            case ZonedDateTime time -> dialect.sendable(time.toLocalDateTime());
+            case Map<?, ?> fields -> Values.text(fields);
+            default -> dialect.sendable(value);
+        };
+    }
+
+    private boolean fits(BigDecimal number) {
+        return type instanceof Decimal size && (size.equals(Decimal.UNSIZED) || fits(number, size));
+    }
+
+    private static boolean fits(BigDecimal number, Decimal size) {
+        return number.scale() <= size.scale()
+                && (number.signum() == 0 || number.precision() - number.scale() <= size.precision() - size.scale());
+    }
+
+    private FieldType typeOf(@Nullable Object value) {
+        if (value instanceof BigDecimal number && !(type instanceof Decimal size && fits(number, size))) {
+            int scale = Math.max(number.scale(), 0);
+            int digits = Math.max(number.precision() - number.scale(), 0) + scale;
+            return new Decimal(Math.max(digits, DECIMAL_DIGITS), scale);
+        }
+        return switch (type) {
+            case Scalar.ANY -> ownType(value);
+            case Scalar.INT -> Scalar.LONG;
+            default -> type;
+        };
+    }
+
+    private static FieldType ownType(@Nullable Object value) {
+        return switch (value) {
+            case null -> Scalar.ANY;
+            case Boolean flag -> Scalar.BOOLEAN;
+            case Integer whole -> Scalar.INT;
+            case Long whole -> Scalar.LONG;
+            case Float number -> Scalar.FLOAT;
+            case Double number -> Scalar.DOUBLE;
+            case BigDecimal number -> Decimal.UNSIZED;
+            case ByteBuffer bytes -> Scalar.BYTES;
+            case LocalDate day -> Scalar.DATE;
+            case LocalTime time -> Scalar.TIME;
+            case LocalDateTime time -> Scalar.TIMESTAMP;
+            case Instant instant -> Scalar.INSTANT;
+            case List<?> elements -> new ListOf(commonType(elements));
+            default -> Scalar.TEXT;
+        };
+    }
+
+    private static FieldType commonType(List<?> elements) {
+        Set<FieldType> types = new HashSet<>();
+        elements.forEach(element -> types.add(ownType(element)));
+        types.remove(Scalar.ANY);
+        if (types.size() <= 1) {
+            return types.isEmpty() ? Scalar.ANY : types.iterator().next();
+        }
+        return elements.stream().allMatch(element -> element == null || element instanceof Number)
+                ? Decimal.UNSIZED
+                : Scalar.TEXT;
+    }
+}

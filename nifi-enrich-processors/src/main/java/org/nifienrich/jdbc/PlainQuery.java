@@ -1,0 +1,73 @@
+package org.nifienrich.jdbc;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.nifi.dbcp.DBCPService;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.api.Row;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.template.DatabaseRequest;
+import org.nifienrich.template.SqlStyle;
+import org.nifienrich.template.SqlTemplate;
+import org.nifienrich.value.Values;
+
+/** A query with no placeholders, whose rows are streamed with the same types that lookups give. */
+public final class PlainQuery {
+    private final DatabaseRequest.Query query;
+
+    private PlainQuery(DatabaseRequest.Query query) {
+        this.query = query;
+    }
+
+    /** @throws IllegalArgumentException unless it is one SELECT that only reads and has no placeholder */
+    public static PlainQuery parse(String sql) {
+        PlainQuery plain = new PlainQuery(new DatabaseRequest.Query(sql, List.of()));
+        SqlStyle.readings(plain::read);
+        return plain;
+    }
+
+    /**
+     * Runs the query once.
+     *
+     * @param timeout for the whole of it, from the query to its last row
+     * @param sink is given the row type, and returns what takes the rows; an exception from either ends the query
+     */
+    public FieldType.Struct read(
+            DBCPService pool,
+            Duration timeout,
+            Cancellation cancellation,
+            Function<FieldType.Struct, Consumer<Row>> sink)
+            throws LookupException {
+        Database database = Database.connect(new Connections(pool, timeout), Map.of(), cancellation);
+        BoundSql sql = new BoundSql()
+                .append(JdbcSource.readAs(database.dialect(), this::read).text(position -> "?"));
+        return database.call(cancellation, session -> {
+            Pace pace = new Pace(timeout);
+            // SQLite's driver would take a running statement's types from its first row.
+            RowReader reader = RowReader.of(session.describe(sql), Set.of(), database.dialect());
+            Consumer<Row> rows = sink.apply(reader.type());
+            Cursor cursor = new Cursor(
+                    session, session.execute(sql, 0, pace.fetchSize()).getResultSet(), pace, pace.fetchSize());
+            while (cursor.next()) {
+                Row row = reader.read(cursor.result(), 1);
+                pace.sawRow(Values.weight(row));
+                rows.accept(row);
+            }
+            return reader.type();
+        });
+    }
+
+    private SqlTemplate read(SqlStyle style) {
+        SqlTemplate sql = query.sql(style);
+        if (!sql.parameters().isEmpty()) {
+            throw new IllegalArgumentException("It runs for no record, so it cannot use "
+                    + sql.parameters().getFirst() + ". Match Criteria picks the rows for a record");
+        }
+        return sql;
+    }
+}

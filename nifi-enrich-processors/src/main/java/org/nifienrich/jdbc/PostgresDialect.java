@@ -1,0 +1,191 @@
+package org.nifienrich.jdbc;
+
+import java.nio.ByteBuffer;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.api.FieldType.Decimal;
+import org.nifienrich.api.FieldType.ListOf;
+import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Values;
+
+/** PostgreSQL through its own driver. */
+final class PostgresDialect extends Dialect {
+    /** What -infinity and infinity become: the ends of what formats and other databases hold. */
+    private static final LocalDateTime FIRST = LocalDateTime.of(1, 1, 1, 0, 0);
+
+    private static final LocalDateTime LAST = LocalDateTime.of(9999, 12, 31, 23, 59, 59, 999_999_000);
+    private static final Map<Object, Object> INFINITIES = Map.of(
+            LocalDate.MIN,
+            FIRST.toLocalDate(),
+            LocalDate.MAX,
+            LAST.toLocalDate(),
+            LocalDateTime.MIN,
+            FIRST,
+            LocalDateTime.MAX,
+            LAST,
+            OffsetDateTime.MIN.toInstant(),
+            FIRST.toInstant(ZoneOffset.UTC),
+            OffsetDateTime.MAX.toInstant(),
+            LAST.toInstant(ZoneOffset.UTC));
+
+    private static final Set<String> TEXT_TYPES = Set.of("text", "varchar", "bpchar", "name", "char", "citext");
+
+    @Override
+    String fromNothing() {
+        return "";
+    }
+
+    @Override
+    ColumnReader reader(ColumnInfo column) {
+        return column.jdbcType() == Types.ARRAY
+                ? scalarReader(StringUtils.stripStart(column.typeName(), "_"), column)
+                        .inArray()
+                : scalarReader(column.typeName(), column);
+    }
+
+    private static ColumnReader scalarReader(String typeName, ColumnInfo column) {
+        return switch (typeName) {
+            case "bool" -> ColumnReader.BOOLEAN;
+            case "int2", "int4", "smallserial", "serial" -> ColumnReader.INT;
+            case "int8", "bigserial", "oid" -> ColumnReader.LONG;
+            case "float4" -> ColumnReader.FLOAT;
+            case "float8" -> ColumnReader.DOUBLE;
+            case "numeric" -> ColumnReader.decimal(column.precision(), column.scale());
+            case "bytea" -> ColumnReader.BYTES;
+            case "time" -> ColumnReader.TIME;
+            case "date" -> finite(ColumnReader.DATE);
+            case "timestamp" -> finite(ColumnReader.TIMESTAMP);
+            case "timestamptz" -> finite(ColumnReader.INSTANT);
+            default -> ColumnReader.TEXT;
+        };
+    }
+
+    private static ColumnReader finite(ColumnReader reader) {
+        return reader.then(time -> INFINITIES.getOrDefault(time, time));
+    }
+
+    @Override
+    boolean holdsAnyText(ColumnInfo column) {
+        return TEXT_TYPES.contains(column.typeName()) || column.typeName().endsWith(".\"citext\"");
+    }
+
+    /** The driver and the server round nanoseconds differently, and one NUL would fail a whole batch. */
+    @Override
+    Object sendable(Object value) throws InvalidValueException {
+        return switch (value) {
+            case String text
+            when text.indexOf('\0') >= 0 ->
+                throw InvalidValueException.isNot(text, "text that PostgreSQL can hold, as it has a NUL character");
+            case LocalTime time -> time.truncatedTo(ChronoUnit.MICROS);
+            case LocalDateTime time -> time.truncatedTo(ChronoUnit.MICROS);
+            case Instant time -> time.truncatedTo(ChronoUnit.MICROS);
+            default -> value;
+        };
+    }
+
+    /** Text takes the column's own type, unsized so that nothing is cut: citext, char(n) and uuid compare as they do. */
+    @Override
+    @Nullable
+    String castOf(@Nullable ColumnInfo column, FieldType type, @Nullable Object value) {
+        if (column != null && (type == Scalar.TEXT || type instanceof ListOf)) {
+            return column.typeName().startsWith("\"") ? column.typeName() : '"' + column.typeName() + '"';
+        }
+        return nameOf(type);
+    }
+
+    private static @Nullable String nameOf(FieldType type) {
+        return switch (type) {
+            case ListOf list -> list.element() == Scalar.ANY ? null : nameOf(list.element()) + "[]";
+            case Decimal decimal -> "numeric";
+            case Scalar.BOOLEAN -> "bool";
+            case Scalar.INT -> "int4";
+            case Scalar.LONG -> "int8";
+            case Scalar.FLOAT -> "float4";
+            case Scalar.DOUBLE -> "float8";
+            case Scalar.BYTES -> "bytea";
+            case Scalar.DATE -> "date";
+            case Scalar.TIME -> "time";
+            case Scalar.TIMESTAMP -> "timestamp";
+            case Scalar.INSTANT -> "timestamptz";
+            default -> "text";
+        };
+    }
+
+    @Override
+    void bind(PreparedStatement statement, int index, Binding binding, @Nullable Object value) throws SQLException {
+        if (!(value instanceof List<?> elements)) {
+            super.bind(statement, index, binding, value);
+        } else if (binding.type().equals(new ListOf(Scalar.LONG))) {
+            statement.setObject(index, elements.toArray(Long[]::new));
+        } else {
+            // With no type of its own, the server reads the text as the array that it is cast to or compared with.
+            statement.setObject(index, arrayText(elements), Types.OTHER);
+        }
+    }
+
+    private static String arrayText(List<?> elements) {
+        StringJoiner text = new StringJoiner(",", "{", "}");
+        for (Object element : elements) {
+            text.add(
+                    switch (element) {
+                        case null -> "NULL";
+                        case List<?> inner -> arrayText(inner);
+                        case ByteBuffer bytes -> quoted("\\x" + HexFormat.of().formatHex(bytes.array()));
+                        case byte[] bytes -> quoted("\\x" + HexFormat.of().formatHex(bytes));
+                        default -> quoted(Values.text(element));
+                    });
+        }
+        return text.toString();
+    }
+
+    private static String quoted(String element) {
+        return '"' + element.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+    }
+
+    @Override
+    int maxParameters() {
+        return 32_767;
+    }
+
+    @Override
+    List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) {
+        BatchForm statements = CopiesForm.statements(query);
+        return LateralForm.suits(query) ? List.of(new LateralForm(query), statements) : List.of(statements);
+    }
+
+    @Override
+    boolean streamsOnlyInTransaction() {
+        return true;
+    }
+
+    @Override
+    Fault classify(SQLException failure) {
+        String state = Fault.stateOf(failure);
+        if (state.startsWith("57P")) {
+            return Fault.CONNECTION;
+        }
+        if (Strings.CS.startsWithAny(state, "53", "57", "58", "55P03", "55006", "72000")) {
+            return Fault.TRANSIENT;
+        }
+        return Strings.CS.equalsAny(state, "42501", "25006", "55000") ? Fault.REFUSED : super.classify(failure);
+    }
+}

@@ -1,0 +1,101 @@
+package org.nifienrich.jdbc;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import net.sf.jsqlparser.statement.select.Select;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.jdbc.Parameter.Elements;
+import org.nifienrich.template.SqlComparison.Operator;
+import org.nifienrich.template.SqlTemplate;
+
+/**
+ * A query whose parameters know their columns.
+ *
+ * @param select empty where the parser does not know the syntax
+ */
+record Query(SqlTemplate sql, Optional<Select> select, List<Parameter> parameters, Dialect dialect) {
+    /** The statement for one key. */
+    BoundSql statement(Key key) {
+        return write(key, new BoundSql());
+    }
+
+    BoundSql write(Key key, BoundSql out) {
+        out.append(sql.fragments().getFirst());
+        for (int position = 0; position < parameters.size(); position++) {
+            Parameter parameter = parameters.get(position);
+            String after = sql.fragments().get(position + 1);
+            Object value = key.get(position);
+            if (!(value instanceof Elements elements)) {
+                out.bind(parameter.bindingOf(value, dialect), value);
+            } else if (!elements.values().isEmpty()) {
+                writeList(parameter, elements, out);
+            } else if (after.stripLeading().startsWith(",")) {
+                after = after.stripLeading().substring(1);
+            } else if (!out.dropComma()) {
+                writeEmptyList(parameter, out);
+            }
+            out.append(after);
+        }
+        return out;
+    }
+
+    /** Equal for keys whose statements have the same text and the same types. */
+    List<Object> shapeOf(Key key) {
+        List<Object> shape = new ArrayList<>(parameters.size());
+        for (int position = 0; position < parameters.size(); position++) {
+            Parameter parameter = parameters.get(position);
+            shape.add(
+                    key.get(position) instanceof Elements elements
+                            ? elements.values().stream()
+                                    .map(element -> parameter.bindingOf(element, dialect))
+                                    .toList()
+                            : parameter.bindingOf(key.get(position), dialect));
+        }
+        return shape;
+    }
+
+    Binding bindingOf(Key key, int position) {
+        return parameters.get(position).bindingOf(key.get(position), dialect);
+    }
+
+    /** How many marks the key's statement has. */
+    int marksOf(Key key) {
+        return key.values().stream()
+                .mapToInt(value ->
+                        value instanceof Elements elements ? elements.values().size() : 1)
+                .sum();
+    }
+
+    /** A key to describe the query with: null for each column, and this where a value keeps its own type. */
+    Key standIn(@Nullable Object untyped) {
+        List<@Nullable Object> values = new ArrayList<>();
+        for (Parameter parameter : parameters) {
+            values.add(parameter.column() != null ? null : parameter.type() == Scalar.ANY ? untyped : (Object) 1L);
+        }
+        return new Key(values);
+    }
+
+    Query with(SqlTemplate edited) {
+        return new Query(edited, select, parameters, dialect);
+    }
+
+    private void writeList(Parameter parameter, Elements elements, BoundSql out) {
+        String separator = "";
+        for (Object element : elements.values()) {
+            out.append(separator).bind(parameter.bindingOf(element, dialect), element);
+            separator = ", ";
+        }
+    }
+
+    /** SQL has no {@code IN ()}, and a NULL there would make NOT IN false. */
+    private void writeEmptyList(Parameter parameter, BoundSql out) {
+        boolean negated =
+                parameter.comparison() == null || parameter.comparison().operator() != Operator.IN;
+        boolean plainlyFalse = !negated && parameter.isRequired(Operator.IN);
+        out.append(plainlyFalse ? "" : "SELECT ")
+                .bind(parameter.bindingOf(null, dialect), null)
+                .append(plainlyFalse ? "" : dialect.fromNothing() + " WHERE 1 = 0");
+    }
+}

@@ -1,0 +1,85 @@
+package org.nifienrich.jdbc;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.statement.select.PlainSelect;
+import net.sf.jsqlparser.statement.select.Select;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.template.SqlComparison;
+import org.nifienrich.template.SqlSyntax;
+import org.nifienrich.template.SqlTemplate;
+
+/** Asks the database for the type of each column that a parameter is compared with. */
+final class QueryAnalysis {
+    private static final Pattern ROW_COUNT =
+            Pattern.compile("(?i)\\b(?:LIMIT(?:\\s+[\\d?]+\\s*,)?|OFFSET|FETCH\\s+(?:FIRST|NEXT)|TOP\\s*\\()\\s*$");
+
+    private final Database database;
+    private final Cancellation cancellation;
+    private final Map<String, Optional<ColumnInfo>> probed = new HashMap<>();
+
+    QueryAnalysis(Database database, Cancellation cancellation) {
+        this.database = database;
+        this.cancellation = cancellation;
+    }
+
+    Query analyze(SqlTemplate sql) throws LookupException {
+        Optional<Select> select = SqlSyntax.parseSelect(sql);
+        Map<Integer, SqlComparison> comparisons =
+                select.map(SqlComparison::findAll).orElse(Map.of());
+        List<Parameter> parameters = new ArrayList<>();
+        for (int position = 0; position < sql.parameters().size(); position++) {
+            SqlComparison comparison = comparisons.get(position);
+            ColumnInfo column = comparison == null ? null : columnOf(comparison, select.orElseThrow());
+            boolean isRowCount = ROW_COUNT
+                    .matcher(sql.outline().substring(0, sql.offsetOf(position)))
+                    .find();
+            FieldType type =
+                    column != null ? database.dialect().reader(column).type() : isRowCount ? Scalar.LONG : Scalar.ANY;
+            parameters.add(
+                    new Parameter(sql.parameters().get(position), comparison, column, type, sql.isInList(position)));
+        }
+        return new Query(sql, select, parameters, database.dialect());
+    }
+
+    /** A query for an expression over the tables of one SELECT, which finds no rows. */
+    static BoundSql probe(String expression, PlainSelect scope, Select root) {
+        PlainSelect probe = new PlainSelect().withFromItem(scope.getFromItem()).withJoins(scope.getJoins());
+        probe.addSelectItem(new Column().withColumnName(expression));
+        probe.setWithItemsList(Stream.of(root, scope)
+                .distinct()
+                .flatMap(select -> Stream.ofNullable(select.getWithItemsList()))
+                .flatMap(List::stream)
+                .toList());
+        return new BoundSql()
+                .append(probe.toString().replaceAll("\\?\\d+", "NULL"))
+                .append(" WHERE 1 = 0");
+    }
+
+    /** A column of a subquery may belong to any SELECT around it. Null for a name that is no table's column. */
+    private @Nullable ColumnInfo columnOf(SqlComparison comparison, Select root) throws LookupException {
+        for (PlainSelect scope : comparison.scopes()) {
+            BoundSql probe = probe(comparison.column().toString(), scope, root);
+            Optional<ColumnInfo> column = probed.get(probe.text());
+            if (column == null) {
+                column = database.attempt(
+                        cancellation, session -> session.describe(probe).getFirst());
+                probed.put(probe.text(), column);
+            }
+            if (column.isPresent()) {
+                return column.get();
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,143 @@
+package org.nifienrich.jdbc;
+
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.Row;
+import org.nifienrich.jdbc.BatchForm.Layout;
+import org.nifienrich.source.Answer;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.source.LookupException.Kind;
+import org.nifienrich.value.Values;
+
+/** Runs the statements for some keys on one connection, and sorts their rows by key, within bounds of rows and bytes. */
+final class RoundTrip {
+    /** One key's rows may take this much, whatever the other lookups hold. */
+    private static final long MAX_KEY_BYTES = Runtime.getRuntime().maxMemory() / 8;
+
+    private final Query query;
+    private final Columns columns;
+    private final Pace pace;
+    private final List<Key> keys;
+    private final List<@Nullable List<Row>> rowsByKey;
+    private final Set<List<ColumnInfo>> seenColumns = new HashSet<>();
+    private int rows;
+    private long bytes;
+
+    RoundTrip(Query query, Columns columns, Pace pace, List<Key> keys) {
+        this.query = query;
+        this.columns = columns;
+        this.pace = pace;
+        this.keys = keys;
+        rowsByKey = new ArrayList<>(Collections.nCopies(keys.size(), null));
+    }
+
+    /** Asks for the keys at these positions, which have one shape, with a statement each. */
+    void askEach(Session session, List<Integer> positions) throws SQLException, LookupException {
+        RowReader reader = null;
+        for (int position : positions) {
+            int fetchSize = pace.fetchSize();
+            PreparedStatement statement =
+                    session.execute(query.statement(keys.get(position)), Answer.MAX_ROWS + 1, fetchSize);
+            ResultSet result = statement.getResultSet();
+            reader = reader == null ? readerOf(result, Layout.RESULT_PER_KEY) : reader;
+            read(session, result, reader, Layout.RESULT_PER_KEY, List.of(position), fetchSize);
+        }
+    }
+
+    /** Asks for the keys at these positions, which have one shape, in one statement. */
+    void askTogether(Session session, BatchForm form, List<Integer> positions) throws SQLException, LookupException {
+        Layout layout = form.layout();
+        boolean resultPerKey = layout.extraColumns() == 0;
+        // The driver holds a fetch of every result at once.
+        int fetchSize = resultPerKey ? Math.max(2, pace.fetchSize() / positions.size()) : pace.fetchSize();
+        BoundSql sql = form.statement(positions.stream().map(keys::get).toList());
+        PreparedStatement statement = session.execute(sql, Answer.MAX_ROWS + 1, fetchSize);
+        ResultSet result = statement.getResultSet();
+        RowReader reader = readerOf(result, layout);
+        if (!resultPerKey) {
+            read(session, result, reader, layout, positions, fetchSize);
+            return;
+        }
+        for (int index = 0; index < positions.size(); index++) {
+            if (index > 0 && !statement.getMoreResults()) {
+                throw new SQLException("The driver gave fewer results than statements", "0A000");
+            }
+            ResultSet next = index == 0 ? result : statement.getResultSet();
+            read(session, next, reader, layout, positions.subList(index, index + 1), fetchSize);
+        }
+    }
+
+    /** The columns of the results so far, which may show that the table has changed. */
+    Set<List<ColumnInfo>> seenColumns() {
+        return seenColumns;
+    }
+
+    List<Answer> finish(long nanos) {
+        pace.answered(keys.size(), nanos, rows, bytes);
+        List<Answer> answers = new ArrayList<>(keys.size());
+        for (List<Row> found : rowsByKey) {
+            answers.add(found == null ? Answer.MISSING : Answer.of(found));
+        }
+        return answers;
+    }
+
+    private RowReader readerOf(ResultSet result, Layout layout) throws SQLException, LookupException {
+        List<ColumnInfo> all = ColumnInfo.listOf(result.getMetaData());
+        List<ColumnInfo> own = all.subList(layout.firstColumn() - 1, all.size() - (layout.ordinalFirst() ? 0 : 1));
+        seenColumns.add(own);
+        if (own.size() != columns.reader().width()) {
+            throw new SQLException("The result has " + own.size() + " columns", "0A000");
+        }
+        return columns.reader().forResult(own, query.dialect());
+    }
+
+    /** Columns are read from left to right, as drivers that stream a row require. */
+    private void read(
+            Session session, ResultSet result, RowReader reader, Layout layout, List<Integer> positions, int firstFetch)
+            throws SQLException, LookupException {
+        int firstColumn = layout.firstColumn();
+        Cursor cursor = new Cursor(session, result, pace, firstFetch);
+        while (cursor.next()) {
+            int ordinal = layout.extraColumns() > 0 && layout.ordinalFirst() ? result.getInt(1) : 1;
+            Row row = reader.read(result, firstColumn);
+            ordinal = layout.ordinalFirst() ? ordinal : result.getInt(reader.width() + 1);
+            count(row);
+            if (ordinal <= positions.size()) {
+                add(positions.get(ordinal - 1), row);
+            }
+        }
+    }
+
+    private void add(int position, Row row) {
+        List<Row> found = rowsByKey.get(position);
+        if (found == null) {
+            found = new ArrayList<>(1);
+            rowsByKey.set(position, found);
+        }
+        found.add(row);
+    }
+
+    /** Padding counts too, since it counts against the statement's own limit of rows. */
+    private void count(Row row) throws LookupException {
+        long weight = Values.weight(row);
+        pace.sawRow(weight);
+        bytes += weight;
+        boolean tooMany = ++rows > Answer.MAX_ROWS;
+        if (tooMany || bytes > (keys.size() == 1 ? MAX_KEY_BYTES : Pace.MAX_BATCH_BYTES)) {
+            pace.overflowed(keys.size());
+            throw new LookupException(
+                    Kind.KEY,
+                    tooMany
+                            ? ((Answer.Failed) Answer.TOO_MANY_ROWS).reason()
+                            : "The rows that match take more than " + (MAX_KEY_BYTES >> 20)
+                                    + " MB, an eighth of the heap. Select fewer rows or columns");
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package org.nifienrich.processor;
+
+import com.google.auto.service.AutoService;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.nifi.annotation.behavior.SideEffectFree;
+import org.apache.nifi.annotation.documentation.CapabilityDescription;
+import org.apache.nifi.annotation.documentation.Tags;
+import org.apache.nifi.annotation.documentation.UseCase;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.ValidationContext;
+import org.apache.nifi.components.ValidationResult;
+import org.apache.nifi.dbcp.DBCPService;
+import org.apache.nifi.processor.ProcessContext;
+import org.apache.nifi.processor.Processor;
+import org.apache.nifi.processor.util.StandardValidators;
+import org.nifienrich.jdbc.JdbcSource;
+import org.nifienrich.source.RemoteOptions;
+import org.nifienrich.source.RemoteSource;
+import org.nifienrich.source.Warnings;
+import org.nifienrich.template.DatabaseRequest;
+import org.nifienrich.template.Lists;
+import org.nifienrich.template.SqlNames;
+import org.nifienrich.template.SqlStyle;
+
+/** Picks the source for the Database Type. */
+@AutoService(Processor.class)
+@SideEffectFree
+@Tags({
+    "enrich",
+    "lookup",
+    "join",
+    "record",
+    "database",
+    "sql",
+    "jdbc",
+    "postgresql",
+    "mysql",
+    "oracle",
+    "sql server",
+    "mongodb",
+    "bigquery"
+})
+@CapabilityDescription(
+        "Adds to each record what a query or a table says about it, in a JDBC database, MongoDB or BigQuery."
+                + " Many keys travel in one round trip, and each record still gets the answer that the database gives for it alone.")
+@UseCase(
+        description = "Add a table's columns to each record",
+        keywords = {"table", "join"},
+        configuration = """
+                Set "Database Connection Pooling Service", "Record Reader" and "Record Writer".
+                Set "Table Name" to `customers` and "Match Criteria" to `event.customer_id = table.id`.
+                Press Verify to see the result fields, and whether an index covers the key.
+                """)
+@UseCase(
+        description = "Add the exchange rate that held on each record's day",
+        keywords = {"query", "as of"},
+        configuration = """
+                Set "Query" to `SELECT rate FROM rates WHERE currency = @data.currency AND valid_from <= @data.day ORDER BY valid_from DESC LIMIT 1`.
+                Set "No Match Condition" to `Blank` to keep the records that have no rate.
+                """)
+public final class EnrichFromDatabase extends AbstractRemoteEnrichProcessor {
+    private static final int DEFAULT_CONCURRENCY = 4;
+
+    private enum DatabaseType {
+        JDBC,
+        MONGODB,
+        BIGQUERY
+    }
+
+    private static final Choices<DatabaseType> TYPES = new Choices<DatabaseType>()
+            .add(
+                    DatabaseType.JDBC,
+                    "JDBC",
+                    "PostgreSQL, MySQL, MariaDB, SQL Server, Oracle, or any other database with a JDBC driver.");
+
+    private static final PropertyDescriptor DATABASE_TYPE = TYPES.property(
+                    "Database Type", "The kind of database, which decides the connection service to set.")
+            .build();
+    private static final PropertyDescriptor POOL = new PropertyDescriptor.Builder()
+            .name("Database Connection Pooling Service")
+            .description("The pool that lends connections. Give it an account that can only read.")
+            .identifiesControllerService(DBCPService.class)
+            .required(true)
+            .dependsOn(DATABASE_TYPE, "JDBC")
+            .build();
+    private static final PropertyDescriptor UNIQUE_KEY_COLUMNS = new PropertyDescriptor.Builder()
+            .name("Unique Key Columns")
+            .description("Result columns, separated by commas, that identify a row. A record gets each such row once;"
+                    + " rows that agree on these columns and differ elsewhere fail that record.")
+            .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
+            .build();
+
+    public EnrichFromDatabase() {
+        super(
+                Stream.of(List.of(DATABASE_TYPE, POOL), RequestProperties.ALL, List.of(UNIQUE_KEY_COLUMNS))
+                        .flatMap(List::stream)
+                        .toList(),
+                DEFAULT_CONCURRENCY);
+    }
+
+    @Override
+    protected Collection<ValidationResult> validateSource(ValidationContext context) {
+        return RequestProperties.validate(context, request -> SqlStyle.readings(request::sql));
+    }
+
+    @Override
+    protected RemoteSource createRemoteSource(ProcessContext context, RemoteOptions options, Warnings warnings) {
+        DatabaseRequest request = RequestProperties.read(context);
+        RemoteSource source = new JdbcSource(
+                context.getProperty(POOL).asControllerService(DBCPService.class), request, options, warnings);
+        List<String> uniqueKey = Lists.split(
+                        context.getProperty(UNIQUE_KEY_COLUMNS).getValue())
+                .stream()
+                .map(SqlNames::unquote)
+                .toList();
+        return uniqueKey.isEmpty() ? source : new UniqueRowsSource(source, uniqueKey);
+    }
+}

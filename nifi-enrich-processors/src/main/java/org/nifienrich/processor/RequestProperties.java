@@ -1,0 +1,106 @@
+package org.nifienrich.processor;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.PropertyValue;
+import org.apache.nifi.components.ValidationContext;
+import org.apache.nifi.components.ValidationResult;
+import org.apache.nifi.context.PropertyContext;
+import org.apache.nifi.expression.ExpressionLanguageScope;
+import org.apache.nifi.processor.util.StandardValidators;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.source.Checks;
+import org.nifienrich.template.DatabaseRequest;
+import org.nifienrich.template.FieldPath;
+import org.nifienrich.template.Lists;
+import org.nifienrich.template.SortKey;
+
+/** The properties that say what to ask of a database: a query, or a table with criteria. */
+final class RequestProperties {
+    private static final PropertyDescriptor QUERY = text(
+                    "Query",
+                    "One SELECT, with placeholders for the record's values, such as @data.customer.id, {{$.customer.id}}"
+                            + " or @attribute.tenant. Values are always bound, never spliced in. For MongoDB it may"
+                            + " also be a JSON filter or pipeline. Set this or Table Name.")
+            .build();
+    private static final PropertyDescriptor QUERY_PARAMETERS = text(
+                    "Query Parameters", "The record's fields for the ? marks in Query, in order: category, region.")
+            .addValidator(Checks.parsedBy(RequestProperties::paths))
+            .build();
+    private static final PropertyDescriptor TABLE_NAME = text(
+                    "Table Name",
+                    "The table, view or collection to match against, in place of Query. It may have a schema, and may"
+                            + " come from an attribute. It is only ever used as a name.")
+            .expressionLanguageSupported(ExpressionLanguageScope.FLOWFILE_ATTRIBUTES)
+            .build();
+    private static final PropertyDescriptor MATCH_CRITERIA = text(
+                    "Match Criteria",
+                    "A SQL condition between the record and Table Name:"
+                            + " event.country_code = table.code AND table.active = true.")
+            .build();
+    private static final PropertyDescriptor ORDER_BY = text(
+                    "Order By", "The columns of Table Name that order a record's rows: valid_from DESC, id.")
+            .addValidator(Checks.parsedBy(SortKey::parse))
+            .build();
+
+    static final List<PropertyDescriptor> ALL = List.of(QUERY, QUERY_PARAMETERS, TABLE_NAME, MATCH_CRITERIA, ORDER_BY);
+
+    private RequestProperties() {}
+
+    static DatabaseRequest read(PropertyContext context) {
+        if (context.getProperty(QUERY).isSet()) {
+            return new DatabaseRequest.Query(
+                    Objects.requireNonNull(valueOf(context, QUERY)), paths(valueOf(context, QUERY_PARAMETERS)));
+        }
+        PropertyValue table = context.getProperty(TABLE_NAME);
+        return new DatabaseRequest.Table(
+                attributes -> StringUtils.stripToEmpty(
+                        table.evaluateAttributeExpressions(attributes).getValue()),
+                Objects.requireNonNull(valueOf(context, MATCH_CRITERIA)),
+                SortKey.parse(valueOf(context, ORDER_BY)));
+    }
+
+    /** @param check what the Database Type demands of a request; it throws IllegalArgumentException */
+    static List<ValidationResult> validate(ValidationContext context, Consumer<DatabaseRequest> check) {
+        boolean hasQuery = context.getProperty(QUERY).isSet();
+        if (hasQuery == context.getProperty(TABLE_NAME).isSet()) {
+            return List.of(Checks.invalid(
+                    QUERY.getName(), "either Query or Table Name must be set" + (hasQuery ? ", but not both" : "")));
+        }
+        if (!hasQuery && !context.getProperty(MATCH_CRITERIA).isSet()) {
+            return List.of(Checks.invalid(
+                    MATCH_CRITERIA.getName(), "Table Name needs it, as in event.customer_id = table.id"));
+        }
+        String advice = hasQuery
+                ? "it applies only to Table Name. Clear it, and write it in Query"
+                : "it applies only to Query. Clear it";
+        List<ValidationResult> problems = new ArrayList<>();
+        (hasQuery ? Stream.of(MATCH_CRITERIA, ORDER_BY) : Stream.of(QUERY_PARAMETERS))
+                .filter(unused -> context.getProperty(unused).isSet())
+                .forEach(unused -> problems.add(Checks.invalid(unused.getName(), advice)));
+        Checks.problemOf((hasQuery ? QUERY : MATCH_CRITERIA).getName(), () -> check.accept(read(context)))
+                .ifPresent(problems::add);
+        return problems;
+    }
+
+    private static List<FieldPath> paths(@Nullable String list) {
+        return Lists.split(list).stream().map(FieldPath::parse).toList();
+    }
+
+    private static @Nullable String valueOf(PropertyContext context, PropertyDescriptor property) {
+        return context.getProperty(property).evaluateAttributeExpressions().getValue();
+    }
+
+    private static PropertyDescriptor.Builder text(String name, String description) {
+        return new PropertyDescriptor.Builder()
+                .name(name)
+                .description(description)
+                .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
+                .addValidator(StandardValidators.NON_BLANK_VALIDATOR);
+    }
+}
