@@ -19,12 +19,10 @@ import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.AbstractProcessor;
-import org.apache.nifi.processor.DataUnit;
 import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.ProcessSession;
 import org.apache.nifi.processor.Relationship;
 import org.apache.nifi.processor.VerifiableProcessor;
-import org.apache.nifi.processor.util.FlowFileFilters;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.format.json.JsonFormat;
 import org.nifienrich.lookup.LocalLookups;
@@ -34,6 +32,7 @@ import org.nifienrich.pipeline.Failure;
 import org.nifienrich.pipeline.Route;
 import org.nifienrich.source.Findings;
 import org.nifienrich.source.LocalSource;
+import org.nifienrich.source.RateLimitedWarnings;
 import org.nifienrich.source.Secrets;
 import org.nifienrich.source.Source;
 import org.nifienrich.source.Warnings;
@@ -72,11 +71,6 @@ public abstract class AbstractEnrichProcessor extends AbstractProcessor implemen
             .description(
                     "Records whose lookup failed, unchanged; or the whole FlowFile, when the source or the content is at fault. enrich.error says why.")
             .build();
-
-    /** Small FlowFiles are taken together so that they share batches. */
-    private static final int MAX_FLOWFILES = 1000;
-
-    private static final int MAX_MEGABYTES = 4;
 
     private final List<PropertyDescriptor> properties;
     private volatile @Nullable Enrichment enrichment;
@@ -153,10 +147,9 @@ public abstract class AbstractEnrichProcessor extends AbstractProcessor implemen
 
     @Override
     public final void onTrigger(ProcessContext context, ProcessSession session) {
-        List<SessionContent> contents =
-                session.get(FlowFileFilters.newSizeBasedFilter(MAX_MEGABYTES, DataUnit.MB, MAX_FLOWFILES)).stream()
-                        .map(flowFile -> new SessionContent(session, flowFile))
-                        .toList();
+        List<SessionContent> contents = session.get(new SmallOnesTogether()).stream()
+                .map(flowFile -> new SessionContent(session, flowFile))
+                .toList();
         if (contents.isEmpty()) {
             return;
         }
