@@ -1,0 +1,186 @@
+package org.nifienrich.mongo;
+
+import com.google.auto.service.AutoService;
+import com.mongodb.MongoClientSettings;
+import com.mongodb.MongoException;
+import com.mongodb.MongoNamespace;
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import org.apache.nifi.annotation.documentation.CapabilityDescription;
+import org.apache.nifi.annotation.documentation.Tags;
+import org.apache.nifi.annotation.lifecycle.OnDisabled;
+import org.apache.nifi.annotation.lifecycle.OnEnabled;
+import org.apache.nifi.components.ConfigVerificationResult;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.ValidationContext;
+import org.apache.nifi.components.ValidationResult;
+import org.apache.nifi.context.PropertyContext;
+import org.apache.nifi.controller.AbstractControllerService;
+import org.apache.nifi.controller.ConfigurationContext;
+import org.apache.nifi.controller.ControllerService;
+import org.apache.nifi.controller.VerifiableControllerService;
+import org.apache.nifi.expression.ExpressionLanguageScope;
+import org.apache.nifi.logging.ComponentLog;
+import org.apache.nifi.ssl.SSLContextProvider;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.Credentials;
+import org.nifienrich.api.MongoDBService;
+import org.nifienrich.source.Checks;
+import org.nifienrich.source.Findings;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.source.Secrets;
+
+@AutoService(ControllerService.class)
+@Tags({"enrich", "mongodb", "database", "nosql", "connection"})
+@CapabilityDescription("A pool of connections to a MongoDB database, for EnrichFromDatabase.")
+public final class MongoDBConnection extends AbstractControllerService
+        implements MongoDBService, VerifiableControllerService {
+    /** Short, so that an outage shows soon; the processor's retries outlast an election. */
+    private static final int SERVER_SELECTION_SECONDS = 5;
+
+    private static final Duration VERIFY_TIMEOUT = Duration.ofSeconds(30);
+
+    private static final PropertyDescriptor CONNECTION_STRING = new PropertyDescriptor.Builder()
+            .name("Connection String")
+            .description("The servers and the driver's options: mongodb://host:27017 or mongodb+srv://host.")
+            .required(true)
+            .sensitive(true)
+            .addValidator(Checks.parsedBy(ConnectionText::new))
+            .build();
+    private static final PropertyDescriptor DATABASE_NAME = new PropertyDescriptor.Builder()
+            .name("Database Name")
+            .description("The database that holds the collections. Empty takes the one in Connection String.")
+            .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
+            .addValidator(Checks.parsedBy(MongoNamespace::checkDatabaseNameValidity))
+            .build();
+    private static final PropertyDescriptor CREDENTIALS = new PropertyDescriptor.Builder()
+            .name("Credentials")
+            .description("A username and password, which take the place of any in Connection String.")
+            .identifiesControllerService(Credentials.class)
+            .build();
+    private static final PropertyDescriptor SSL_CONTEXT_SERVICE = new PropertyDescriptor.Builder()
+            .name("SSL Context Service")
+            .description("Turns TLS on, with this service's trust store and client certificate.")
+            .identifiesControllerService(SSLContextProvider.class)
+            .build();
+
+    private record Pool(MongoClient client, String databaseName, List<String> secrets) {}
+
+    private volatile @Nullable Pool pool;
+
+    @Override
+    protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
+        return List.of(CONNECTION_STRING, DATABASE_NAME, CREDENTIALS, SSL_CONTEXT_SERVICE);
+    }
+
+    @Override
+    protected Collection<ValidationResult> customValidate(ValidationContext context) {
+        return Checks.problemOf(DATABASE_NAME.getName(), () -> databaseNameOf(context)).stream()
+                .toList();
+    }
+
+    @OnEnabled
+    public void connect(ConfigurationContext context) {
+        pool = open(context);
+    }
+
+    @OnDisabled
+    public void disconnect() {
+        Pool open = pool;
+        pool = null;
+        if (open != null) {
+            open.client().close();
+        }
+    }
+
+    @Override
+    public <T> T client(Class<T> type) {
+        return type.cast(requirePool().client());
+    }
+
+    @Override
+    public String databaseName() {
+        return requirePool().databaseName();
+    }
+
+    @Override
+    public List<String> secrets() {
+        Pool open = pool;
+        return open == null ? List.of() : open.secrets();
+    }
+
+    @Override
+    public List<ConfigVerificationResult> verify(
+            ConfigurationContext context, ComponentLog logger, Map<String, String> variables) {
+        Pool trial;
+        try {
+            trial = open(context);
+        } catch (IllegalArgumentException e) {
+            Findings findings = new Findings(UnaryOperator.identity());
+            findings.fail("Connect", String.valueOf(e.getMessage()));
+            return findings.results();
+        }
+        Findings findings = new Findings(message -> Secrets.hide(message, trial.secrets()));
+        try (MongoClient client = trial.client()) {
+            new Database(client, trial.databaseName(), VERIFY_TIMEOUT).verify(findings);
+        } catch (LookupException e) {
+            findings.fail("Connect", e.reason());
+        }
+        return findings.results();
+    }
+
+    private Pool requirePool() {
+        return Objects.requireNonNull(pool, "MongoDBConnection is not enabled");
+    }
+
+    private static String databaseNameOf(PropertyContext context) {
+        return Optional.ofNullable(context.getProperty(DATABASE_NAME)
+                        .evaluateAttributeExpressions()
+                        .getValue())
+                .or(() -> Optional.ofNullable(
+                                context.getProperty(CONNECTION_STRING).getValue())
+                        .flatMap(text -> new ConnectionText(text).database()))
+                .orElseThrow(
+                        () -> new IllegalArgumentException("it is required when Connection String names no database"));
+    }
+
+    private static Pool open(PropertyContext context) {
+        ConnectionText text =
+                new ConnectionText(context.getProperty(CONNECTION_STRING).getValue());
+        List<String> secrets = new ArrayList<>(text.secrets());
+        Credentials login = context.getProperty(CREDENTIALS).asControllerService(Credentials.class);
+        if (login != null) {
+            String username = login.username()
+                    .orElseThrow(() -> new IllegalArgumentException(
+                            "MongoDB needs a username: set Credentials to a UsernamePasswordCredentials"));
+            text = text.withLogin(username, login.secret());
+            secrets.addAll(text.secrets());
+        }
+        SSLContextProvider tls = context.getProperty(SSL_CONTEXT_SERVICE).asControllerService(SSLContextProvider.class);
+        try {
+            MongoClientSettings.Builder settings = MongoClientSettings.builder()
+                    .applicationName("NiFi Enrich")
+                    .retryReads(false)
+                    .applyToClusterSettings(
+                            cluster -> cluster.serverSelectionTimeout(SERVER_SELECTION_SECONDS, TimeUnit.SECONDS))
+                    .applyConnectionString(text.resolve());
+            if (tls != null) {
+                settings.applyToSslSettings(ssl -> ssl.enabled(true).context(tls.createContext()));
+            }
+            return new Pool(MongoClients.create(settings.build()), databaseNameOf(context), List.copyOf(secrets));
+        } catch (MongoException | IllegalArgumentException e) {
+            // NiFi logs what this throws, so the cause is left out.
+            throw new IllegalArgumentException(
+                    "Connection String cannot be used: " + Secrets.hide(String.valueOf(e.getMessage()), secrets));
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package org.nifienrich.mongo;
+
+import com.mongodb.client.MongoClient;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.bson.BsonDocument;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.MongoDBService;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.Findings;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.source.RemoteOptions;
+import org.nifienrich.source.RemoteSource;
+import org.nifienrich.template.DatabaseRequest;
+import org.nifienrich.template.SqlNames;
+import org.nifienrich.template.Template;
+
+/** Looks records up in a MongoDB collection. */
+public final class MongoSource implements RemoteSource {
+    private static final int DEFAULT_BATCH_SIZE = 100;
+    /** A pipeline may have 1,000 stages, and a union takes one for each key. */
+    private static final int MAX_BATCH_SIZE = 500;
+
+    private final MongoRequest request;
+    private final List<Template> inputs;
+    private final Database database;
+    private final List<String> secrets;
+    private final int batchSize;
+
+    /** @param tableName Table Name where it is set beside Query, for a FlowFile's attributes */
+    public MongoSource(
+            MongoDBService connection,
+            DatabaseRequest request,
+            @Nullable Function<Map<String, String>, String> tableName,
+            RemoteOptions options) {
+        this.request = MongoRequest.of(request, tableName);
+        inputs = this.request.query().apply("").inputs();
+        database =
+                new Database(connection.client(MongoClient.class), connection.databaseName(), options.requestTimeout());
+        secrets = List.copyOf(connection.secrets());
+        batchSize = Math.min(options.batchSize().orElse(DEFAULT_BATCH_SIZE), MAX_BATCH_SIZE);
+    }
+
+    /** @throws IllegalArgumentException for whatever is wrong and can be known without the network */
+    public static void check(DatabaseRequest request, @Nullable Function<Map<String, String>, String> tableName) {
+        Objects.requireNonNull(MongoRequest.of(request, tableName).query().apply(""));
+    }
+
+    @Override
+    public List<Template> inputs() {
+        return inputs;
+    }
+
+    @Override
+    public Set<String> sharedColumns() {
+        return request.sharedColumns();
+    }
+
+    @Override
+    public Collection<String> secrets() {
+        return secrets;
+    }
+
+    @Override
+    public String scopeOf(Map<String, String> attributes) {
+        return request.collection().apply(attributes).strip();
+    }
+
+    @Override
+    public MongoLookup open(Map<String, String> attributes, Cancellation cancellation) throws LookupException {
+        String written = scopeOf(attributes);
+        if (written.isEmpty()) {
+            throw new LookupException(LookupException.Kind.REJECTED, "Table Name is empty for this FlowFile");
+        }
+        String collection = database.resolve(SqlNames.unquote(written), cancellation);
+        MongoQuery query = request.query().apply(collection);
+        Optional<List<BsonDocument>> indexes = database.indexes(collection, cancellation);
+        boolean scans = indexes.map(query.keyFields()::areUnindexed).orElse(false);
+        List<BatchForm> forms =
+                scans ? List.of(BatchForm.FACET, BatchForm.UNION) : List.of(BatchForm.UNION, BatchForm.FACET);
+        BatchForm form = new Trial(database, collection, cancellation)
+                .choose(query, batchSize == 1 || inputs.isEmpty() ? List.of() : forms);
+        boolean unique = indexes.map(query.keyFields()::includeUniqueIndex).orElse(false);
+        return new MongoLookup(
+                database, collection, query, form, form == BatchForm.SINGLE ? 1 : batchSize, query.ordered() || unique);
+    }
+
+    @Override
+    public void verify(Map<String, String> attributes, Findings findings) throws LookupException {
+        database.verify(findings);
+        MongoLookup lookup = open(attributes, new Cancellation());
+        database.indexes(lookup.collection(), new Cancellation())
+                .ifPresent(indexes -> verifyIndexes(lookup, indexes, findings));
+        if (lookup.form() != BatchForm.SINGLE) {
+            findings.pass("Batching", "Batched: up to " + lookup.batchSize() + " keys in a round trip");
+        } else if (batchSize == 1 || inputs.isEmpty()) {
+            findings.pass("Batching", "Runs as written, key by key");
+        } else {
+            findings.warn(
+                    "Batching",
+                    "Runs key by key, because the server takes this query in neither $unionWith nor $facet");
+        }
+    }
+
+    private static void verifyIndexes(MongoLookup lookup, List<BsonDocument> indexes, Findings findings) {
+        KeyFields key = lookup.query().keyFields();
+        String listed = lookup.collection() + " has these indexes: "
+                + indexes.stream().map(KeyFields::describe).collect(Collectors.joining(", "));
+        if (key.areUnindexed(indexes)) {
+            findings.warn(
+                    "Indexes",
+                    "No index covers the key (" + key + "), so each round trip scans the collection. " + listed);
+        } else {
+            findings.pass("Indexes", listed);
+        }
+        if (!key.includeUniqueIndex(indexes)) {
+            findings.warn("Rows per key", "A key can have several rows, as no unique index covers it");
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package org.nifienrich.mongo;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.bson.BsonDocument;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.source.LookupException.Kind;
+import org.nifienrich.value.InvalidValueException;
+
+/** Asks the server whether it accepts a query, and in which batch form, without reading any document. */
+final class Trial {
+    private static final Set<String> MUST_BE_FIRST =
+            Set.of("$match", "$geoNear", "$search", "$searchMeta", "$vectorSearch", "$collStats", "$indexStats");
+    /** A stand-in for every value can itself be at fault, as null is for $size, so several kinds are tried. */
+    private static final List<@Nullable Object> STAND_INS = Arrays.asList(null, 1, List.of(1, 1));
+
+    private final Database database;
+    private final String collection;
+    private final Cancellation cancellation;
+
+    Trial(Database database, String collection, Cancellation cancellation) {
+        this.database = database;
+        this.collection = collection;
+        this.cancellation = cancellation;
+    }
+
+    /**
+     * The first of the forms that the server accepts, or SINGLE.
+     *
+     * @throws LookupException of kind REJECTED when it refuses the query itself, whatever the values
+     */
+    BatchForm choose(MongoQuery query, List<BatchForm> forms) throws LookupException {
+        Set<String> refusals = new HashSet<>();
+        for (Object standIn : STAND_INS) {
+            Optional<List<BsonDocument>> pipeline = emptied(query, standIn);
+            if (pipeline.isPresent()) {
+                Optional<String> refusal = refusalOf(pipeline.get());
+                if (refusal.isEmpty()) {
+                    return firstAccepted(pipeline.get(), forms);
+                }
+                refusals.add(refusal.get());
+            }
+        }
+        if (refusals.size() == 1) {
+            throw new LookupException(Kind.REJECTED, refusals.iterator().next());
+        }
+        return BatchForm.SINGLE;
+    }
+
+    private BatchForm firstAccepted(List<BsonDocument> pipeline, List<BatchForm> forms) throws LookupException {
+        for (BatchForm form : forms) {
+            if (refusalOf(form.combine(collection, List.of(pipeline, pipeline))).isEmpty()) {
+                return form;
+            }
+        }
+        return BatchForm.SINGLE;
+    }
+
+    private static Optional<List<BsonDocument>> emptied(MongoQuery query, @Nullable Object standIn) {
+        try {
+            List<BsonDocument> stages = new ArrayList<>(
+                    query.pipeline().bind(Collections.nCopies(query.inputs().size(), standIn)));
+            boolean second = !stages.isEmpty()
+                    && MUST_BE_FIRST.contains(stages.getFirst().getFirstKey());
+            stages.add(second ? 1 : 0, new BsonDocument("$match", Operators.nothing()));
+            return Optional.of(stages);
+        } catch (InvalidValueException e) {
+            return Optional.empty();
+        }
+    }
+
+    private Optional<String> refusalOf(List<BsonDocument> pipeline) throws LookupException {
+        try {
+            database.aggregate(collection, pipeline, cancellation, Iterator::hasNext);
+            return Optional.empty();
+        } catch (LookupException e) {
+            if (e.kind() != Kind.KEY) {
+                throw e;
+            }
+            return Optional.of(e.reason());
+        }
+    }
+}
