@@ -19,6 +19,7 @@ final class CsvColumns {
 
     private final @Nullable TypedColumn[] typed;
     private final @Nullable Object[] values;
+private final LastRow lastRow;
 
     CsvColumns(Layout layout, CsvOptions options, TableBuilder table) throws CsvFault {
         this.table = table;
@@ -37,6 +38,7 @@ final class CsvColumns {
             }
         }
         values = new @Nullable Object[named.size()];
+lastRow = new LastRow(names.size());
     }
 
     void add(Line line) throws CsvFault, LookupException {
@@ -66,9 +68,11 @@ final class CsvColumns {
             }
         }
         table.add(values);
+lastRow.follow(line);
     }
 
     void finish() throws CsvFault {
+lastRow.requireData();
         for (TypedColumn column : typed) {
             if (column != null) {
                 column.settle(table);

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param number of the line on which it starts
  * @param cells null for an empty cell that is not quoted
  */
-record Line(long number, List<@Nullable String> cells) {
+record Line(long number, boolean followsEmptyRow, List<@Nullable String> cells) {
     /** The cell's text without spaces around it; empty when there is none. */
     String text(int position) {
         return position < cells.size() ? StringUtils.stripToEmpty(cells.get(position)) : "";

@@ -15,7 +15,7 @@ import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Splits CSV into rows with FastCSV, empty rows included. */
+/** Splits CSV into rows with FastCSV, without the empty ones. */
 final class Lines implements Closeable {
     private static final int MAX_CELLS = 16_384;
     private static final int MAX_ROW_CHARACTERS = 16 * 1024 * 1024;
@@ -41,7 +41,13 @@ final class Lines implements Closeable {
     @Nullable
     Line next() throws IOException, CsvFault {
         try {
-            return lines.hasNext() ? lines.next() : null;
+            while (lines.hasNext()) {
+Line line = lines.next();
+// CSV that is copied from a wiki or a chat may bring the fence of its code block along.
+handler.afterEmptyRow = line.extent() == 0 || (line.extent() == 1 && line.text(0).startsWith("```"));
+if (!handler.afterEmptyRow) { return line; }
+}
+return null;
         } catch (UncheckedIOException e) {
             throw e.getCause();
         } catch (CsvParseException e) {
@@ -62,6 +68,7 @@ final class Lines implements Closeable {
     private static final class Handler extends CsvCallbackHandler<Line> {
         private long number = 1;
         private long characters;
+private boolean afterEmptyRow;
         private List<@Nullable String> cells = new ArrayList<>();
         private @Nullable String problem;
 
@@ -111,7 +118,7 @@ final class Lines implements Closeable {
 
         @Override
         protected Line buildRecord() {
-            return new Line(number, cells);
+            return new Line(number, afterEmptyRow, cells);
         }
     }
 }

@@ -16,10 +16,10 @@ final class Sample {
     private final char delimiter;
     private final long sepLines;
     private final CsvOptions options;
-    /** Those that are not empty. */
+    
     private final List<Line> rows = new ArrayList<>();
 
-    private final Set<Line> afterEmptyRow = new HashSet<>();
+    
     private @Nullable CsvFault fault;
     private int start;
 
@@ -32,15 +32,9 @@ final class Sample {
     static Sample read(CsvSource source, char delimiter, long sepLines, CsvOptions options) throws IOException {
         Sample sample = new Sample(delimiter, sepLines, options);
         try (Lines lines = new Lines(source, delimiter)) {
-            boolean gap = false;
+            
             for (Line line = lines.next(); line != null && sample.rows.size() < ROWS; line = lines.next()) {
-                if (line.number() > sepLines && line.extent() > 0) {
-                    sample.rows.add(line);
-                    if (gap) {
-                        sample.afterEmptyRow.add(line);
-                    }
-                }
-                gap = line.extent() == 0;
+                if (line.number() > sepLines ) { sample.rows.add(line); }
             }
         } catch (CsvFault e) {
             sample.fault = e;
@@ -89,7 +83,7 @@ final class Sample {
                 && rows.stream().skip(start).anyMatch(row -> !row.text(0).isEmpty())) {
             names.set(0, "column_1");
         }
-        return new Line(header.number(), names);
+        return new Line(header.number(), header.followsEmptyRow(), names);
     }
 
     private int width() {
@@ -131,7 +125,7 @@ final class Sample {
         int after = 0;
         for (int position = 0; position < rows.size(); position++) {
             Line row = rows.get(position);
-            if (position > 0 && afterEmptyRow.contains(row) && row.extent() > widest && isWideBelow(position)) {
+            if (position > 0 && row.followsEmptyRow() && row.extent() > widest && isWideBelow(position)) {
                 after = position;
             }
             widest = Math.max(widest, row.extent());
