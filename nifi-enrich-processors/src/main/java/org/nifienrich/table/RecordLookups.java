@@ -1,5 +1,7 @@
 package org.nifienrich.table;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -8,19 +10,25 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.nifi.lookup.LookupFailureException;
 import org.apache.nifi.serialization.record.Record;
-import org.apache.nifi.serialization.record.util.DataTypeUtils;
+import org.apache.nifi.serialization.record.RecordSchema;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.api.Row;
+import org.nifienrich.format.RowRecords;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Warnings;
 import org.nifienrich.table.criteria.Match;
 import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Types;
 
 /** Answers NiFi's LookupRecord: its coordinates are columns, and it gets the first row that has their values. */
 final class RecordLookups {
     private final Opener opener;
     private final Warnings log;
+    private final LoadingCache<FieldType.Struct, RecordSchema> schemas =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(RowRecords::schemaOf);
     private final Map<Set<String>, Coordinates> known = new ConcurrentHashMap<>();
     private final Set<String> warned = ConcurrentHashMap.newKeySet();
 
@@ -42,12 +50,11 @@ final class RecordLookups {
         }
         Coordinates coordinates = coordinatesOf(values.keySet());
         List<@Nullable Object> keys = new ArrayList<>(values.size());
-        coordinates.columns().forEach(column -> keys.add(values.get(column)));
+        coordinates.columns().forEach(column -> keys.add(RowRecords.plainValue(values.get(column))));
         try {
             LocalLookup lookup = opener.open(new TableQuery(coordinates.match(), this::warnOnce));
             return switch (lookup.find(keys)) {
-                case Answer.Found found ->
-                    Optional.of(DataTypeUtils.toRecord(found.rows().getFirst().toMap(), "row"));
+                case Answer.Found found -> Optional.of(recordOf(found.rows().getFirst(), lookup.rowType()));
                 case Answer.Missing missing -> Optional.empty();
                 case Answer.Failed failed -> throw new LookupFailureException(failed.reason());
             };
@@ -63,6 +70,14 @@ final class RecordLookups {
     void clear() {
         known.clear();
         warned.clear();
+    }
+
+    private Record recordOf(Row row, FieldType.Struct declared) {
+        return RowRecords.recordOf(
+                row,
+                declared.isDeclared()
+                        ? schemas.get(declared)
+                        : RowRecords.schemaOf((FieldType.Struct) Types.of(row.toMap())));
     }
 
     private Coordinates coordinatesOf(Set<String> names) {

@@ -47,6 +47,7 @@ public final class TableQuery {
         private final Operand partitionKey;
         private final Partitions partitions;
         private final IdentityHashMap<LiveTable, LocalLookup> opened = new IdentityHashMap<>();
+        private boolean stale;
 
         PartitionedLookup(Operand partitionKey, Partitions partitions) {
             this.partitionKey = partitionKey;
@@ -60,7 +61,7 @@ public final class TableQuery {
 
         @Override
         public boolean isStale() {
-            return opened.values().stream().anyMatch(LocalLookup::isStale);
+            return stale;
         }
 
         @Override
@@ -80,6 +81,7 @@ public final class TableQuery {
                 lookup = on(table);
                 opened.put(table, lookup);
             }
+            stale |= lookup.isStale();
             return lookup.find(values);
         }
     }

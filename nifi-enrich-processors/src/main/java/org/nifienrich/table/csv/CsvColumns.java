@@ -19,7 +19,7 @@ final class CsvColumns {
 
     private final @Nullable TypedColumn[] typed;
     private final @Nullable Object[] values;
-private final LastRow lastRow;
+    private final LastRow lastRow;
 
     CsvColumns(Layout layout, CsvOptions options, TableBuilder table) throws CsvFault {
         this.table = table;
@@ -38,7 +38,7 @@ private final LastRow lastRow;
             }
         }
         values = new @Nullable Object[named.size()];
-lastRow = new LastRow(names.size());
+        lastRow = new LastRow(names.size());
     }
 
     void add(Line line) throws CsvFault, LookupException {
@@ -68,11 +68,11 @@ lastRow = new LastRow(names.size());
             }
         }
         table.add(values);
-lastRow.follow(line);
+        lastRow.follow(line);
     }
 
     void finish() throws CsvFault {
-lastRow.requireData();
+        lastRow.requireData();
         for (TypedColumn column : typed) {
             if (column != null) {
                 column.settle(table);

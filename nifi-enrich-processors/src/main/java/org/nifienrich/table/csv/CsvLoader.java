@@ -81,7 +81,7 @@ final class CsvLoader implements TableLoader {
                 if (cancellation.isCancelled()) {
                     throw new InterruptedException();
                 }
-                if (line.number() > layout.lastSkipped() ) {
+                if (line.number() > layout.lastSkipped()) {
                     columns.add(line);
                 }
             }

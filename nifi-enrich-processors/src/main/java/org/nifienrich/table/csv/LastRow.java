@@ -1,8 +1,9 @@
 package org.nifienrich.table.csv;
 
 import java.util.BitSet;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Refuses a total or a note below the table. As a row it would do harm: its empty cells are open bounds, which every
  * record is within. It must have a gap that no row above it has, so that a company named Total still loads.
@@ -13,7 +14,7 @@ final class LastRow {
     private final BitSet gapsAbove = new BitSet();
     private final int width;
     private @Nullable Line last;
-    
+
     private long rows;
 
     LastRow(int width) {
@@ -25,7 +26,7 @@ final class LastRow {
             gapsAbove.or(gapsOf(last));
         }
         last = line;
-        
+
         rows++;
     }
 
@@ -35,7 +36,10 @@ final class LastRow {
         }
         BitSet ownGaps = gapsOf(last);
         ownGaps.andNot(gapsAbove);
-        boolean note = last.followsEmptyRow() && width > 2 && last.extent() == 1 && last.text(0).contains(" ");
+        boolean note = last.followsEmptyRow()
+                && width > 2
+                && last.extent() == 1
+                && last.text(0).contains(" ");
         if (!ownGaps.isEmpty() && (note || TOTAL.matcher(last.text(0)).matches())) {
             throw new CsvFault(
                     last.number(),

@@ -42,12 +42,15 @@ final class Lines implements Closeable {
     Line next() throws IOException, CsvFault {
         try {
             while (lines.hasNext()) {
-Line line = lines.next();
-// CSV that is copied from a wiki or a chat may bring the fence of its code block along.
-handler.afterEmptyRow = line.extent() == 0 || (line.extent() == 1 && line.text(0).startsWith("```"));
-if (!handler.afterEmptyRow) { return line; }
-}
-return null;
+                Line line = lines.next();
+                // CSV that is copied from a wiki or a chat may bring the fence of its code block along.
+                handler.afterEmptyRow = line.extent() == 0
+                        || (line.extent() == 1 && line.text(0).startsWith("```"));
+                if (!handler.afterEmptyRow) {
+                    return line;
+                }
+            }
+            return null;
         } catch (UncheckedIOException e) {
             throw e.getCause();
         } catch (CsvParseException e) {
@@ -68,7 +71,7 @@ return null;
     private static final class Handler extends CsvCallbackHandler<Line> {
         private long number = 1;
         private long characters;
-private boolean afterEmptyRow;
+        private boolean afterEmptyRow;
         private List<@Nullable String> cells = new ArrayList<>();
         private @Nullable String problem;
 

@@ -2,10 +2,8 @@ package org.nifienrich.table.csv;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.value.Names;
 
@@ -16,10 +14,9 @@ final class Sample {
     private final char delimiter;
     private final long sepLines;
     private final CsvOptions options;
-    
+
     private final List<Line> rows = new ArrayList<>();
 
-    
     private @Nullable CsvFault fault;
     private int start;
 
@@ -32,9 +29,11 @@ final class Sample {
     static Sample read(CsvSource source, char delimiter, long sepLines, CsvOptions options) throws IOException {
         Sample sample = new Sample(delimiter, sepLines, options);
         try (Lines lines = new Lines(source, delimiter)) {
-            
+
             for (Line line = lines.next(); line != null && sample.rows.size() < ROWS; line = lines.next()) {
-                if (line.number() > sepLines ) { sample.rows.add(line); }
+                if (line.number() > sepLines) {
+                    sample.rows.add(line);
+                }
             }
         } catch (CsvFault e) {
             sample.fault = e;

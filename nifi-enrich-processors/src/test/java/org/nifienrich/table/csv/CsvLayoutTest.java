@@ -27,7 +27,7 @@ class CsvLayoutTest {
     @ValueSource(
             strings = {
                 CLEAN,
-"```csv\n" + CLEAN + "```\n",
+                "```csv\n" + CLEAN + "```\n",
                 "\uFEFFcode,city\r\n007,Köln\r\n2,Oslo",
                 "code,city\r007,Köln\r2,Oslo\r",
                 "code;city\n007;Köln\n2;Oslo\n",
@@ -60,7 +60,7 @@ class CsvLayoutTest {
                 Arguments.of("a,b\n1,x;y;z\n2,x;y;z\n", "{'a':'1','b':'x;y;z'}\n{'a':'2','b':'x;y;z'}"),
                 Arguments.of("name\nx;y\nz\nw\n", "{'name':'x;y'}\n{'name':'z'}\n{'name':'w'}"),
                 Arguments.of("a,b\nx,FR\nTotal,FR\n", "{'a':'x','b':'FR'}\n{'a':'Total','b':'FR'}"),
-Arguments.of(",a\n0,x\n", "{'column_1':'0','a':'x'}"),
+                Arguments.of(",a\n0,x\n", "{'column_1':'0','a':'x'}"),
                 Arguments.of("a,b\n\n1,2\n", "{'a':'1','b':'2'}"),
                 Arguments.of("Exported,2024-01-31\nBy,sales\n\na,b,c\n1,2,3\n", "{'a':'1','b':'2','c':'3'}"),
                 Arguments.of("# Made on Monday, by hand\na,b,c\n1,2,3\n", "{'a':'1','b':'2','c':'3'}"));
@@ -85,8 +85,8 @@ Arguments.of(",a\n0,x\n", "{'column_1':'0','a':'x'}"),
                 Arguments.of("a;b,c\n1;2,3\n", "line 1", "Delimiter"),
                 Arguments.of("a,b\n" + ",".repeat(20_000) + "\n", "line 2", "16,384 cells"),
                 Arguments.of("zone,from,price\na,2024-01-01,2\nTotal,,2\n", "line 3", "total or a note"),
-Arguments.of("zone,min,max\na,1,2\n\nSource: price list\n", "line 4", "total or a note"),
-Arguments.of("\n\n", "empty", "header"));
+                Arguments.of("zone,min,max\na,1,2\n\nSource: price list\n", "line 4", "total or a note"),
+                Arguments.of("\n\n", "empty", "header"));
     }
 
     @ParameterizedTest

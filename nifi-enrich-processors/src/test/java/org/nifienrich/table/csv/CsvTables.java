@@ -1,5 +1,6 @@
 package org.nifienrich.table.csv;
 
+import java.nio.file.StandardCopyOption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +40,7 @@ final class CsvTables {
     static String settled(Path file, byte[] content) throws IOException {
         Path written = Files.write(file.resolveSibling("next"), content);
         Files.setLastModifiedTime(written, FileTime.from(Instant.now().minusSeconds(60)));
-        return Files.move(written, file, java.nio.file.StandardCopyOption.ATOMIC_MOVE)
+        return Files.move(written, file, StandardCopyOption.ATOMIC_MOVE)
                 .toString();
     }
 }

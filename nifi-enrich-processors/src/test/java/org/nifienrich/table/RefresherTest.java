@@ -1,0 +1,102 @@
+package org.nifienrich.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.apache.nifi.util.MockComponentLog;
+import org.junit.jupiter.api.Test;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.source.Answer;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.table.criteria.Match;
+import org.nifienrich.table.index.Collation;
+
+class RefresherTest {
+    private final Match byCode = Tables.match("event.code = table.code");
+    private final MockComponentLog log = new MockComponentLog("table", this);
+    private final List<Match> inUse = new ArrayList<>();
+    private TableLoader next = (table, cancellation) -> fill(table, 100);
+
+    private final TableLoader loader = new TableLoader() {
+        @Override
+        public void load(TableBuilder table, Cancellation cancellation) throws LookupException {
+            next.load(table, cancellation);
+        }
+
+        @Override
+        public Collection<String> secrets() {
+            return List.of("hunter22");
+        }
+    };
+
+    @Test
+    void aNewTableIsIndexedBeforeItIsSeen() throws Exception {
+        Refresher refresher = new Refresher(loader, "1 MB", () -> inUse, log);
+        Snapshot first = refresher.loadFirst();
+        inUse.addAll(List.of(Tables.match("event.code = table.never_there"), byCode));
+
+        refresher.refresh();
+
+        assertThat(refresher.current().snapshot()).isNotSameAs(first);
+        assertThat(refresher.current().snapshot().isIndexedFor(byCode)).isTrue();
+    }
+
+    @Test
+    void aLoaderThatThrowsLeavesAStaleTableAndShowsNoSecret() throws Exception {
+        Refresher refresher = new Refresher(loader, "1 MB", () -> inUse, log);
+        Snapshot first = refresher.loadFirst();
+        next = (table, cancellation) -> {
+            fill(table, 3);
+            throw new IllegalStateException("bad password hunter22");
+        };
+
+        refresher.refresh();
+
+        assertThat(refresher.current()).isEqualTo(new Refresher.Current(first, true));
+        assertThat(Arrays.toString(log.getErrorMessages().getFirst().getArgs())).contains("bad password ***");
+    }
+
+    @Test
+    void aSecondIndexCountsTowardsTheLimitUntilTheFirstIsDropped() throws Exception {
+        Snapshot table = new Refresher(loader, "8000 B", () -> inUse, log).loadFirst();
+        Match range = Tables.match("event.code >= table.code");
+        table.indexFor(byCode);
+        table.indexFor(Tables.match("event.other_field = table.code"));
+
+        assertThatThrownBy(() -> table.indexFor(range)).hasMessageContaining("Max Table Size");
+        table.keepOnly(List.of());
+        assertThat(Tables.column(Tables.find(Tables.open(table, range), range, Map.of("code", 1)), "code"))
+                .containsExactly(0, 1);
+    }
+
+    @Test
+    void columnsMayArriveLateAndBecomeLists() throws Exception {
+        TableBuilder builder = new TableBuilder(Tables.ampleLimit());
+        builder.column("name", Scalar.TEXT);
+        builder.add("without");
+        int mail = builder.column("mail", Scalar.TEXT, Collation.IGNORING_CASE);
+        builder.add("one", "A@example.com");
+        builder.add("two", List.of("a@example.com", "a@EXAMPLE.com"));
+        builder.convert(mail, new FieldType.ListOf(Scalar.TEXT), cell -> cell instanceof List ? cell : List.of(cell));
+        Match byMail = Tables.match("event.mail = table.mail");
+
+        Answer answer = Tables.find(Tables.open(builder.build(), byMail), byMail, Map.of("mail", "a@Example.com"));
+
+        assertThat(Tables.column(answer, "mail"))
+                .containsExactly(List.of("A@example.com"), List.of("a@example.com", "a@EXAMPLE.com"));
+    }
+
+    private static void fill(TableBuilder table, int rows) throws LookupException {
+        table.column("code", Scalar.INT);
+        for (int code = 0; code < rows; code++) {
+            table.add(code);
+        }
+    }
+}
