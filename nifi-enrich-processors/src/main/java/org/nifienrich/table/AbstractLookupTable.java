@@ -1,5 +1,8 @@
 package org.nifienrich.table;
 
+import org.nifienrich.source.RateLimitedWarnings;
+import java.util.function.Supplier;
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.Collection;
@@ -24,8 +27,9 @@ import org.nifienrich.table.criteria.Match;
 public abstract class AbstractLookupTable extends AbstractControllerService
         implements LookupTable, VerifiableControllerService {
     private final Multiset<Match> sources = ConcurrentHashMultiset.create();
-    private final RecordLookups recordLookups =
-            new RecordLookups(this::open, warning -> getLogger().warn(warning));
+    /** A service gets its logger only after it has been constructed. */
+private final Supplier<Warnings> ownWarnings = Suppliers.memoize(() -> new RateLimitedWarnings(getLogger()));
+private final RecordLookups recordLookups = new RecordLookups(this::open, warning -> ownWarnings.get().warn(warning));
 
     /** Called for each FlowFile. It may throw NOT_READY. */
     protected abstract LocalLookup open(TableQuery query) throws LookupException;

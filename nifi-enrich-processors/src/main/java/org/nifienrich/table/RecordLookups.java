@@ -26,11 +26,11 @@ import org.nifienrich.value.Types;
 /** Answers NiFi's LookupRecord: its coordinates are columns, and it gets the first row that has their values. */
 final class RecordLookups {
     private final Opener opener;
-    private final Warnings log;
+    private final Warnings warnings;
     private final LoadingCache<FieldType.Struct, RecordSchema> schemas =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(RowRecords::schemaOf);
     private final Map<Set<String>, Coordinates> known = new ConcurrentHashMap<>();
-    private final Set<String> warned = ConcurrentHashMap.newKeySet();
+    
 
     @FunctionalInterface
     interface Opener {
@@ -39,9 +39,9 @@ final class RecordLookups {
 
     private record Coordinates(List<String> columns, Match match) {}
 
-    RecordLookups(Opener opener, Warnings log) {
+    RecordLookups(Opener opener, Warnings warnings) {
         this.opener = opener;
-        this.log = log;
+        this.warnings = warnings;
     }
 
     Optional<Record> lookup(Map<String, Object> values) throws LookupFailureException {
@@ -52,7 +52,7 @@ final class RecordLookups {
         List<@Nullable Object> keys = new ArrayList<>(values.size());
         coordinates.columns().forEach(column -> keys.add(RowRecords.plainValue(values.get(column))));
         try {
-            LocalLookup lookup = opener.open(new TableQuery(coordinates.match(), this::warnOnce));
+            LocalLookup lookup = opener.open(new TableQuery(coordinates.match(), warnings));
             return switch (lookup.find(keys)) {
                 case Answer.Found found -> Optional.of(recordOf(found.rows().getFirst(), lookup.rowType()));
                 case Answer.Missing missing -> Optional.empty();
@@ -69,7 +69,7 @@ final class RecordLookups {
 
     void clear() {
         known.clear();
-        warned.clear();
+        
     }
 
     private Record recordOf(Row row, FieldType.Struct declared) {
@@ -90,9 +90,5 @@ final class RecordLookups {
         return coordinates;
     }
 
-    private void warnOnce(String warning) {
-        if (warned.add(warning)) {
-            log.warn(warning);
-        }
-    }
+    
 }

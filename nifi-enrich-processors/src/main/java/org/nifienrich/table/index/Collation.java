@@ -1,20 +1,26 @@
 package org.nifienrich.table.index;
 
+import org.nifienrich.value.InvalidValueException;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import org.apache.commons.lang3.StringUtils;
-
+import org.nifienrich.value.Values;
 /** Which differences in a column's text its source overlooks when it compares. */
 public enum Collation {
     EXACT,
     IGNORING_CASE,
     /** As SQL's CHAR, which pads its values with spaces. */
-    IGNORING_PADDING;
+    IGNORING_PADDING,
+    /** Letter case and hyphens do not count, blank text is null, and any other text is refused. */
+    UUID;
 
-    String apply(String text) {
+    @Nullable
+    String apply(String text) throws InvalidValueException {
         return switch (this) {
             case EXACT -> text;
             case IGNORING_CASE -> text.toLowerCase(Locale.ROOT);
             case IGNORING_PADDING -> StringUtils.stripEnd(text, " ");
+            case UUID -> text.isBlank() ? null : Values.uuid(text).toString();
         };
     }
 }

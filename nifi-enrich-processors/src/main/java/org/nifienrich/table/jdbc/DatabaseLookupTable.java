@@ -1,0 +1,56 @@
+package org.nifienrich.table.jdbc;
+
+import org.nifienrich.table.AbstractLoadedTable;
+import com.google.auto.service.AutoService;
+import org.apache.nifi.annotation.documentation.CapabilityDescription;
+import org.nifienrich.source.Checks;
+import org.apache.nifi.controller.ConfigurationContext;
+import org.apache.nifi.controller.ControllerService;
+import org.apache.nifi.expression.ExpressionLanguageScope;
+import java.util.List;
+import org.nifienrich.jdbc.PlainQuery;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.processor.util.StandardValidators;
+import org.nifienrich.table.TableLoader;
+import org.apache.nifi.annotation.documentation.Tags;
+import java.util.concurrent.TimeUnit;
+import org.apache.nifi.dbcp.DBCPService;
+
+@AutoService(ControllerService.class)
+@Tags({"enrich", "lookup", "table", "database", "sql", "jdbc", "reference"})
+@CapabilityDescription("Holds the rows of a SQL query in memory for LookupEnrich or LookupRecord, so that records cost the"
+        + " database nothing. It can run the query again at an interval without pausing lookups.")
+public final class DatabaseLookupTable extends AbstractLoadedTable {
+    private static final PropertyDescriptor POOL = new PropertyDescriptor.Builder()
+            .name("Database Connection Pooling Service")
+            .description("The pool that lends a connection for each load. Give it an account that can only read.")
+            .required(true)
+            .identifiesControllerService(DBCPService.class)
+            .build();
+    private static final PropertyDescriptor QUERY = new PropertyDescriptor.Builder()
+            .name("Query")
+            .description("One SELECT that gives the whole table, with no placeholders.")
+            .required(true)
+            .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
+            .addValidator(Checks.parsedBy(PlainQuery::parse))
+            .build();
+    private static final PropertyDescriptor REQUEST_TIMEOUT = new PropertyDescriptor.Builder()
+            .name("Request Timeout")
+            .description("How long one load may take, from sending the query to reading its last row.")
+            .required(true)
+            .defaultValue("10 mins")
+            .addValidator(StandardValidators.createTimePeriodValidator(1, TimeUnit.MILLISECONDS, 1, TimeUnit.DAYS))
+            .build();
+
+    public DatabaseLookupTable() {
+        super(List.of(POOL, QUERY, REQUEST_TIMEOUT));
+    }
+
+    @Override
+    protected TableLoader createLoader(ConfigurationContext context) {
+        return new QueryLoader(
+                context.getProperty(POOL).asControllerService(DBCPService.class),
+                PlainQuery.parse(context.getProperty(QUERY).evaluateAttributeExpressions().getValue()),
+                context.getProperty(REQUEST_TIMEOUT).asDuration());
+    }
+}

@@ -1,0 +1,119 @@
+package org.nifienrich.table.jdbc;
+
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.time.Duration;
+import java.util.HashMap;
+import org.nifienrich.processor.LookupEnrich;
+import java.util.Map;
+import org.nifienrich.testing.MockFlow;
+import org.apache.nifi.util.MockFlowFile;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.nifienrich.testing.PostgresServer;
+import org.junit.jupiter.api.Test;
+import org.nifienrich.testing.TestPool;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+class DatabaseLookupTableTest {
+    private final MockFlow flow = new MockFlow(new LookupEnrich());
+    private final DatabaseLookupTable table = new DatabaseLookupTable();
+    private TestPool pool = TestPool.h2();
+
+    @AfterEach
+    void close() {
+        flow.close();
+        pool.close();
+    }
+
+    @Test
+    void recordsCostTheDatabaseNothingAndKeepItsTypes() {
+        onPostgres().execute(
+                "CREATE TABLE rates (code int, since timestamptz, rate numeric(8, 4), tags text[], note bytea)",
+                "INSERT INTO rates VALUES (1, '2024-01-01 00:00+02', 1.5, '{a,b}', 'hi'), (1, '2024-06-01 00:00+02', 2, '{a}', NULL)");
+        use("SELECT * FROM rates;", Map.of())
+                .set("Match Criteria", "event.code = table.code AND event.tag = table.tags AND table.since <= event.at")
+                .set("Order By", "since DESC")
+                .set("Multiple Matches", "First Row");
+        int statements = pool.statements();
+
+        flow.run("{\"code\":\"1\",\"tag\":\"a\",\"at\":\"2024-05-31T21:59:59Z\"}");
+
+        assertThat(flow.records("matched")).singleElement().asString()
+                .endsWith("\"since\":\"2023-12-31T22:00:00Z\",\"rate\":1.5000,\"tags\":[\"a\",\"b\"],\"note\":\"aGk=\"}");
+        assertThat(pool.statements()).isEqualTo(statements);
+        assertThat(pool.borrowed()).isZero();
+    }
+
+    @Test
+    void aFailedRefreshKeepsTheRowsUntilTheQueryWorksAgain() {
+        pool.execute("CREATE TABLE offices AS SELECT 1 AS code, CAST('Köln' AS VARCHAR) AS city");
+        use("SELECT * FROM offices", Map.of("Refresh Interval", "20 millis"));
+
+        pool.execute("ALTER TABLE offices RENAME TO moved");
+        await().pollInSameThread().until(() -> "true".equals(lookUp().getAttribute("enrich.stale")));
+        assertThat(lookUp().getContent()).contains("Köln");
+
+        pool.execute("UPDATE moved SET city = 'Bonn'", "ALTER TABLE moved RENAME TO offices");
+        await().pollInSameThread().until(() -> lookUp().getContent().contains("Bonn"));
+    }
+
+    @Test
+    void disablingFiftyTimesAmidRefreshesGivesBackEveryConnection() {
+        use("SELECT x AS code FROM SYSTEM_RANGE(1, 500) AS numbers(x)", Map.of("Refresh Interval", "1 millis"));
+        for (int cycle = 0; cycle < 50; cycle++) {
+            int loads = pool.statements();
+            await().pollInterval(Duration.ofMillis(1)).until(() -> pool.statements() > loads);
+            flow.runner().disableControllerService(table);
+            assertThat(pool.borrowed()).isZero();
+            flow.runner().enableControllerService(table);
+        }
+        assertThat(lookUp().getContent()).contains("1");
+    }
+
+    @Test
+    void aResultPastMaxTableSizeIsNotReadToItsEnd() {
+        onPostgres();
+        assertThatThrownBy(() -> use("SELECT generate_series(1, 2000000000) AS code", Map.of("Max Table Size", "1 MB")))
+                .hasMessageContaining("more than Max Table Size");
+        assertThat(pool.borrowed()).isZero();
+    }
+
+    @Test
+    void aSlowQueryEndsAtRequestTimeout() {
+        onPostgres();
+        assertThatThrownBy(() -> use("SELECT 1 AS code FROM pg_sleep(60)", Map.of("Request Timeout", "300 millis")))
+                .hasMessageContaining("Request Timeout");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            SELECT * FROM nowhere              | nowhere
+            SELECT 1 AS a, 2 AS a              | two columns named
+            SELECT 1 WHERE 1 = @data.id        | Match Criteria picks the rows
+            DELETE FROM offices                | SELECT
+            """)
+    void aQueryThatGivesNoTableDoesNotEnable(String query, String words) {
+        assertThatThrownBy(() -> use(query, Map.of())).hasMessageContaining(words);
+    }
+
+    private TestPool onPostgres() {
+        pool.close();
+        pool = new TestPool(PostgresServer.shared().newDatabase());
+        return pool;
+    }
+
+    private MockFlow use(String query, Map<String, String> more) {
+        Map<String, String> properties = new HashMap<>(more);
+        properties.put("Database Connection Pooling Service", flow.enable(pool, Map.of()));
+        properties.put("Query", query);
+        return flow.use("Lookup Service", table, properties)
+                .set("Record Format", "JSON")
+                .set("Match Criteria", "event.code = table.code");
+    }
+
+    private MockFlowFile lookUp() {
+        return flow.run("{\"code\":1}").flowFiles("matched").getFirst();
+    }
+}
