@@ -1,7 +1,5 @@
 package org.nifienrich.table;
 
-import org.nifienrich.source.RateLimitedWarnings;
-import java.util.function.Supplier;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
@@ -10,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.nifi.annotation.lifecycle.OnDisabled;
 import org.apache.nifi.controller.AbstractControllerService;
@@ -19,6 +18,7 @@ import org.apache.nifi.serialization.record.Record;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LocalSource;
 import org.nifienrich.source.LookupException;
+import org.nifienrich.source.RateLimitedWarnings;
 import org.nifienrich.source.Warnings;
 import org.nifienrich.table.criteria.ColumnPath;
 import org.nifienrich.table.criteria.Match;
@@ -28,8 +28,10 @@ public abstract class AbstractLookupTable extends AbstractControllerService
         implements LookupTable, VerifiableControllerService {
     private final Multiset<Match> sources = ConcurrentHashMultiset.create();
     /** A service gets its logger only after it has been constructed. */
-private final Supplier<Warnings> ownWarnings = Suppliers.memoize(() -> new RateLimitedWarnings(getLogger()));
-private final RecordLookups recordLookups = new RecordLookups(this::open, warning -> ownWarnings.get().warn(warning));
+    private final Supplier<Warnings> ownWarnings = Suppliers.memoize(() -> new RateLimitedWarnings(getLogger()));
+
+    private final RecordLookups recordLookups =
+            new RecordLookups(this::open, warning -> ownWarnings.get().warn(warning));
 
     /** Called for each FlowFile. It may throw NOT_READY. */
     protected abstract LocalLookup open(TableQuery query) throws LookupException;

@@ -26,6 +26,9 @@ record Columns(FieldType.Struct rowType, List<Collation> collations) {
      * @param ordered whether the column's values are put in order, and not only tested for equality
      */
     KeyColumn resolve(ColumnPath path, Fold fold, boolean ordered, List<Segment> segments) throws LookupException {
+        if (path.names().size() > 1 && !rowType.open() && Names.indexOf(rowType.names(), path.toString()) >= 0) {
+            return resolve(ColumnPath.of(path.toString()), fold, ordered, segments);
+        }
         FieldType type = rowType;
         for (String name : path.names()) {
             type = typeOfField(elementType(type), name, path);
@@ -60,8 +63,7 @@ record Columns(FieldType.Struct rowType, List<Collation> collations) {
             return Scalar.ANY;
         }
         if (!(parent instanceof FieldType.Struct struct)) {
-            throw refusal(
-                    "The table has no column %1$s. If the dot is part of a name, write table.\"%1$s\"".formatted(path));
+            throw refusal("The table has no column %s: a value of type %s has no fields".formatted(path, parent));
         }
         int position = Names.indexOf(struct.names(), name);
         if (position < 0 && !struct.open()) {

@@ -30,7 +30,6 @@ final class RecordLookups {
     private final LoadingCache<FieldType.Struct, RecordSchema> schemas =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(RowRecords::schemaOf);
     private final Map<Set<String>, Coordinates> known = new ConcurrentHashMap<>();
-    
 
     @FunctionalInterface
     interface Opener {
@@ -69,7 +68,6 @@ final class RecordLookups {
 
     void clear() {
         known.clear();
-        
     }
 
     private Record recordOf(Row row, FieldType.Struct declared) {
@@ -89,6 +87,4 @@ final class RecordLookups {
         }
         return coordinates;
     }
-
-    
 }

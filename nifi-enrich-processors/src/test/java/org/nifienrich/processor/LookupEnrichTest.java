@@ -91,6 +91,8 @@ class LookupEnrichTest {
                 "update",
                 "user",
                 "größe",
+                "address.city",
+                "\"Order No.\"",
                 "\"ISO-2\"",
                 "\"a.b c\""
             })

@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.BooleanValue;
 import net.sf.jsqlparser.expression.DoubleValue;
 import net.sf.jsqlparser.expression.Expression;
@@ -16,6 +18,7 @@ import net.sf.jsqlparser.expression.StringValue;
 import net.sf.jsqlparser.expression.TrimFunction;
 import net.sf.jsqlparser.expression.operators.relational.Between;
 import net.sf.jsqlparser.expression.operators.relational.ComparisonOperator;
+import net.sf.jsqlparser.parser.Token;
 import net.sf.jsqlparser.schema.Column;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apache.commons.lang3.Strings;
@@ -137,8 +140,16 @@ final class ConditionReader {
         return unsigned instanceof LongValue || unsigned instanceof DoubleValue;
     }
 
+    /** From the tokens, because the parser splits a quoted name such as "Order No." at its dots. */
     private static ColumnPath pathOf(Column column) {
-        String written = Strings.CS.removeStart(column.toString(), MatchCriteria.TABLE_ALIAS + ".");
+        Token last = column.getASTNode().jjtGetLastToken();
+        String tokens = Stream.iterate(
+                        column.getASTNode().jjtGetFirstToken(),
+                        token -> token != null && token.absoluteBegin <= last.absoluteBegin,
+                        token -> token.next)
+                .map(token -> token.image)
+                .collect(Collectors.joining());
+        String written = Strings.CS.removeStart(tokens, MatchCriteria.TABLE_ALIAS + ".");
         return new ColumnPath(NAME.matcher(written)
                 .results()
                 .map(name -> ObjectUtils.firstNonNull(name.group(1), name.group(2), name.group(3)))

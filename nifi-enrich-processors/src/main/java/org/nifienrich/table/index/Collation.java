@@ -1,10 +1,11 @@
 package org.nifienrich.table.index;
 
-import org.nifienrich.value.InvalidValueException;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
+
 /** Which differences in a column's text its source overlooks when it compares. */
 public enum Collation {
     EXACT,

@@ -1,25 +1,26 @@
 package org.nifienrich.table.jdbc;
 
-import org.nifienrich.table.AbstractLoadedTable;
 import com.google.auto.service.AutoService;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
-import org.nifienrich.source.Checks;
+import org.apache.nifi.annotation.documentation.Tags;
+import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.controller.ConfigurationContext;
 import org.apache.nifi.controller.ControllerService;
-import org.apache.nifi.expression.ExpressionLanguageScope;
-import java.util.List;
-import org.nifienrich.jdbc.PlainQuery;
-import org.apache.nifi.components.PropertyDescriptor;
-import org.apache.nifi.processor.util.StandardValidators;
-import org.nifienrich.table.TableLoader;
-import org.apache.nifi.annotation.documentation.Tags;
-import java.util.concurrent.TimeUnit;
 import org.apache.nifi.dbcp.DBCPService;
+import org.apache.nifi.expression.ExpressionLanguageScope;
+import org.apache.nifi.processor.util.StandardValidators;
+import org.nifienrich.jdbc.PlainQuery;
+import org.nifienrich.source.Checks;
+import org.nifienrich.table.AbstractLoadedTable;
+import org.nifienrich.table.TableLoader;
 
 @AutoService(ControllerService.class)
 @Tags({"enrich", "lookup", "table", "database", "sql", "jdbc", "reference"})
-@CapabilityDescription("Holds the rows of a SQL query in memory for LookupEnrich or LookupRecord, so that records cost the"
-        + " database nothing. It can run the query again at an interval without pausing lookups.")
+@CapabilityDescription(
+        "Holds the rows of a SQL query in memory for LookupEnrich or LookupRecord, so that records cost the"
+                + " database nothing. It can run the query again at an interval without pausing lookups.")
 public final class DatabaseLookupTable extends AbstractLoadedTable {
     private static final PropertyDescriptor POOL = new PropertyDescriptor.Builder()
             .name("Database Connection Pooling Service")
@@ -50,7 +51,9 @@ public final class DatabaseLookupTable extends AbstractLoadedTable {
     protected TableLoader createLoader(ConfigurationContext context) {
         return new QueryLoader(
                 context.getProperty(POOL).asControllerService(DBCPService.class),
-                PlainQuery.parse(context.getProperty(QUERY).evaluateAttributeExpressions().getValue()),
+                PlainQuery.parse(context.getProperty(QUERY)
+                        .evaluateAttributeExpressions()
+                        .getValue()),
                 context.getProperty(REQUEST_TIMEOUT).asDuration());
     }
 }

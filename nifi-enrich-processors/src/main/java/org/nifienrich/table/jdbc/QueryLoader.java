@@ -1,18 +1,18 @@
 package org.nifienrich.table.jdbc;
 
-import org.nifienrich.source.Cancellation;
-import org.nifienrich.table.index.Collation;
-import java.util.function.Consumer;
 import java.time.Duration;
-import org.nifienrich.api.FieldType;
-import org.nifienrich.source.LookupException;
-import org.jspecify.annotations.Nullable;
-import org.nifienrich.jdbc.PlainQuery;
-import org.nifienrich.api.Row;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.nifi.dbcp.DBCPService;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.api.Row;
+import org.nifienrich.jdbc.PlainQuery;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.LookupException;
 import org.nifienrich.table.TableBuilder;
 import org.nifienrich.table.TableLoader;
-import org.apache.nifi.dbcp.DBCPService;
+import org.nifienrich.table.index.Collation;
 
 /** Streams a query's rows into a table. */
 record QueryLoader(DBCPService pool, PlainQuery query, Duration timeout) implements TableLoader {
@@ -25,7 +25,8 @@ record QueryLoader(DBCPService pool, PlainQuery query, Duration timeout) impleme
         }
     }
 
-    private static Consumer<Row> start(TableBuilder table, FieldType.Struct type, Set<String> padded, Set<String> uuids) {
+    private static Consumer<Row> start(
+            TableBuilder table, FieldType.Struct type, Set<String> padded, Set<String> uuids) {
         type.fields().forEach((name, columnType) -> {
             Collation ofText = padded.contains(name) ? Collation.IGNORING_PADDING : Collation.EXACT;
             table.column(name, columnType, uuids.contains(name) ? Collation.UUID : ofText);

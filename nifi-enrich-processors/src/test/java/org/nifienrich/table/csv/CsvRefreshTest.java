@@ -1,6 +1,5 @@
 package org.nifienrich.table.csv;
 
-import org.awaitility.core.ConditionFactory;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -19,6 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.nifi.util.MockFlowFile;
+import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -124,7 +124,9 @@ class CsvRefreshTest {
     void aMistakenPropertyIsInvalid(String property, String value, String words) {
         Map<String, String> properties = new HashMap<>(Map.of("CSV Source", "a\n1\n"));
         properties.put(property, value);
-        assertThatThrownBy(() -> flow.enable(table, properties)).isInstanceOf(IllegalStateException.class).hasMessageContaining(words);
+        assertThatThrownBy(() -> flow.enable(table, properties))
+                .isInstanceOf(IllegalStateException.class)
+                .hasMessageContaining(words);
     }
 
     private Path start(String csv, Map<String, String> more) throws IOException {

@@ -1,9 +1,9 @@
 package org.nifienrich.table.csv;
 
-import java.nio.file.StandardCopyOption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.HashMap;
@@ -40,7 +40,6 @@ final class CsvTables {
     static String settled(Path file, byte[] content) throws IOException {
         Path written = Files.write(file.resolveSibling("next"), content);
         Files.setLastModifiedTime(written, FileTime.from(Instant.now().minusSeconds(60)));
-        return Files.move(written, file, StandardCopyOption.ATOMIC_MOVE)
-                .toString();
+        return Files.move(written, file, StandardCopyOption.ATOMIC_MOVE).toString();
     }
 }

@@ -1,20 +1,21 @@
 package org.nifienrich.table.jdbc;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.util.HashMap;
-import org.nifienrich.processor.LookupEnrich;
-import java.util.Map;
-import org.nifienrich.testing.MockFlow;
-import org.apache.nifi.util.MockFlowFile;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.nifienrich.testing.PostgresServer;
-import org.junit.jupiter.api.Test;
-import org.nifienrich.testing.TestPool;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.nifi.util.MockFlowFile;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.nifienrich.processor.LookupEnrich;
+import org.nifienrich.testing.MockFlow;
+import org.nifienrich.testing.PostgresServer;
+import org.nifienrich.testing.TestPool;
 
 class DatabaseLookupTableTest {
     private final MockFlow flow = new MockFlow(new LookupEnrich());
@@ -29,9 +30,10 @@ class DatabaseLookupTableTest {
 
     @Test
     void recordsCostTheDatabaseNothingAndKeepItsTypes() {
-        onPostgres().execute(
-                "CREATE TABLE rates (code int, since timestamptz, rate numeric(8, 4), tags text[], note bytea)",
-                "INSERT INTO rates VALUES (1, '2024-01-01 00:00+02', 1.5, '{a,b}', 'hi'), (1, '2024-06-01 00:00+02', 2, '{a}', NULL)");
+        onPostgres()
+                .execute(
+                        "CREATE TABLE rates (code int, since timestamptz, rate numeric(8, 4), tags text[], note bytea)",
+                        "INSERT INTO rates VALUES (1, '2024-01-01 00:00+02', 1.5, '{a,b}', 'hi'), (1, '2024-06-01 00:00+02', 2, '{a}', NULL)");
         use("SELECT * FROM rates;", Map.of())
                 .set("Match Criteria", "event.code = table.code AND event.tag = table.tags AND table.since <= event.at")
                 .set("Order By", "since DESC")
@@ -40,8 +42,11 @@ class DatabaseLookupTableTest {
 
         flow.run("{\"code\":\"1\",\"tag\":\"a\",\"at\":\"2024-05-31T21:59:59Z\"}");
 
-        assertThat(flow.records("matched")).singleElement().asString()
-                .endsWith("\"since\":\"2023-12-31T22:00:00Z\",\"rate\":1.5000,\"tags\":[\"a\",\"b\"],\"note\":\"aGk=\"}");
+        assertThat(flow.records("matched"))
+                .singleElement()
+                .asString()
+                .endsWith(
+                        "\"since\":\"2023-12-31T22:00:00Z\",\"rate\":1.5000,\"tags\":[\"a\",\"b\"],\"note\":\"aGk=\"}");
         assertThat(pool.statements()).isEqualTo(statements);
         assertThat(pool.borrowed()).isZero();
     }
