@@ -14,11 +14,11 @@ public final class Cancellation {
         void close();
     }
 
-    /** The action may run on any thread, and more than once. */
+    /** The action runs on a thread of its own, and may run more than once. */
     public Registration onCancel(Runnable action) {
         actions.add(action);
         if (cancelled) {
-            action.run();
+            start(action);
         }
         return () -> actions.remove(action);
     }
@@ -30,7 +30,10 @@ public final class Cancellation {
     /** Returns at once: cancelling a statement can itself block on a dead network. */
     public void cancel() {
         cancelled = true;
-        actions.forEach(
-                action -> Thread.ofPlatform().daemon().name("enrich-cancel").start(action));
+        actions.forEach(Cancellation::start);
+    }
+
+    private static void start(Runnable action) {
+        Thread.ofPlatform().daemon().name("enrich-cancel").start(action);
     }
 }
