@@ -11,7 +11,7 @@
     <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-api</artifactId></dependency>
     <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-web-client-provider-api</artifactId></dependency>
     <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-web-client</artifactId><version>${nifi.version}</version></dependency>
-    <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId><version>${jackson.version}</version></dependency>
+    <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId></dependency>
     <dependency><groupId>com.google.auto.service</groupId><artifactId>auto-service-annotations</artifactId><version>${auto-service.version}</version><scope>provided</scope></dependency>
     <dependency><groupId>org.jspecify</groupId><artifactId>jspecify</artifactId><scope>provided</scope></dependency>
   </dependencies>

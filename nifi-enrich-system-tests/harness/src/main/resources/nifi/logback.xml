@@ -5,6 +5,7 @@
     <encoder><pattern>%date %level [%thread] %logger{40} %msg%n</pattern></encoder>
   </appender>
   <logger name="org.apache.nifi.web.server.RequestLog" level="WARN"/>
+  <logger name="org.apache.nifi.web.security" level="WARN"/>
   <logger name="org.apache.zookeeper" level="WARN"/>
   <root level="INFO"><appender-ref ref="APP"/></root>
 </configuration>

@@ -49,6 +49,17 @@ public final class FlowBuilder {
         return pool;
     }
 
+    /** An enricher's properties for JSON Lines in and out, under this Record Format. */
+    public Map<String, Object> recordFormat(String format) {
+        if (format.equals("JSON")) {
+            return Map.of("Record Format", format);
+        }
+        return Map.of(
+                "Record Format", format,
+                "Record Reader", service("JsonTreeReader", Map.of()),
+                "Record Writer", service("JsonRecordSetWriter", Map.of("Output Grouping", "One Line Per Object")));
+    }
+
     public FlowProcessor processor(String type, Map<String, ?> properties) {
         Map<String, Object> component = new HashMap<>(rest.type("/flow/processor-types", type));
         component.put("position", nextPosition());

@@ -1,7 +1,6 @@
 package org.nifienrich.harness;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -67,7 +66,7 @@ public final class FlowQueue {
                 .collect(Collectors.toMap(
                         Map.Entry::getKey, attribute -> attribute.getValue().asText()));
         byte[] content = rest.bytes("GET", flowFile + "/content" + node, null);
-        return new QueuedFile(attributes, new String(content, StandardCharsets.UTF_8));
+        return new QueuedFile(attributes, content);
     }
 
     private JsonNode status() {

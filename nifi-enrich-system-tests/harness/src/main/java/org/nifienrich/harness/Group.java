@@ -153,6 +153,10 @@ public final class Group implements AutoCloseable {
                 .toList();
     }
 
+    public int queuedFlowFiles() {
+        return rest.get(path).at("/status/aggregateSnapshot/flowFilesQueued").asInt();
+    }
+
     /** Drops every FlowFile. */
     public void clearQueues() {
         rest.finish(rest.post(path + "/empty-all-connections-requests", Map.of()));

@@ -1,0 +1,198 @@
+package org.nifienrich.harness;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionTimeoutException;
+import org.nifienrich.testing.Programs;
+import org.openqa.selenium.By;
+import org.openqa.selenium.OutputType;
+import org.openqa.selenium.WebDriver;
+import org.openqa.selenium.WebDriverException;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
+
+/** NiFi's user interface in a headless Chromium. Each step waits until the page allows it. */
+public final class Canvas implements AutoCloseable {
+    private static final String INSTALL = "sudo apt-get install chromium chromium-driver";
+
+    private final NiFi nifi;
+    private final ChromeDriver browser;
+
+    public Canvas(NiFi nifi) {
+        this.nifi = nifi;
+        ChromeOptions options = new ChromeOptions()
+                .setBinary(Programs.require("chromium", INSTALL).toFile())
+                .addArguments(
+                        "--headless",
+                        "--window-size=1600,1100",
+                        "--disable-gpu",
+                        "--disable-quic",
+                        "--disable-background-networking",
+                        "--disable-component-update",
+                        "--no-proxy-server",
+                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+        if ("root".equals(System.getProperty("user.name"))) {
+            options.addArguments("--no-sandbox");
+        }
+        ChromeDriverService driver = new ChromeDriverService.Builder()
+                .usingDriverExecutable(Programs.require("chromedriver", INSTALL).toFile())
+                .build();
+        browser = new ChromeDriver(driver, options);
+    }
+
+    /** For what the steps here do not cover. */
+    public WebDriver browser() {
+        return browser;
+    }
+
+    /** Shows the whole group. */
+    public Canvas open(Group group) {
+        load(group.canvasAddress());
+        find(By.cssSelector("g.processor"));
+        return click(By.cssSelector("navigation-control button:has(.icon-zoom-fit)"));
+    }
+
+    /** Opens the processor's Properties tab. */
+    public Canvas configure(Group group, FlowProcessor processor) {
+        load(group.canvasAddress() + "/Processor/" + processor.id() + "/edit");
+        return press("Properties");
+    }
+
+    /** Opens the service's Properties tab. */
+    public Canvas configure(Group group, FlowService service) {
+        load(group.canvasAddress() + "/controller-services/" + service.id() + "/edit");
+        return press("Properties");
+    }
+
+    /** The properties that the open dialog shows, in their order. */
+    public List<String> properties() {
+        By names = By.cssSelector("property-table td.mat-column-property [title]");
+        find(names);
+        return browser.findElements(names).stream()
+                .map(name -> name.getDomAttribute("title"))
+                .toList();
+    }
+
+    /** Types a value into a property that is empty. */
+    public Canvas type(String property, String value) {
+        click(valueOf(property)).click(By.cssSelector(".property-editor .CodeMirror"));
+        new Actions(browser).sendKeys(value).perform();
+        return press("Ok");
+    }
+
+    /** Picks an allowable value or a service. */
+    public Canvas choose(String property, String option) {
+        return click(valueOf(property))
+                .click(By.cssSelector("combo-editor mat-select"))
+                .click(By.xpath("//mat-option[normalize-space()='" + option + "']"))
+                .press("Ok");
+    }
+
+    /** Presses Verify, accepts the attributes that NiFi offers, if it does, and returns the results. */
+    public String verify() {
+        click(By.cssSelector(".property-verification button"));
+        By results = By.cssSelector(".verification-results");
+        if (find(By.cssSelector(".verification-results, map-table"))
+                .getTagName()
+                .equals("map-table")) {
+            press("Verify");
+        }
+        return find(results).getText();
+    }
+
+    /** Presses the topmost button or tab that has this text. */
+    public Canvas press(String text) {
+        return click(By.xpath("(//*[self::button or @role='tab'][normalize-space()='" + text + "'])[last()]"));
+    }
+
+    /** Opens a component's help page with its additional details, and returns the page's text. */
+    public String help(Component component) {
+        JsonNode state = component.component();
+        JsonNode bundle = state.get("bundle");
+        load(nifi.canvasAddress()
+                + String.join(
+                        "/",
+                        "#/documentation",
+                        component instanceof FlowProcessor ? "Processor" : "ControllerService",
+                        bundle.get("group").asText(),
+                        bundle.get("artifact").asText(),
+                        bundle.get("version").asText(),
+                        state.get("type").asText()));
+        click(By.xpath("//mat-expansion-panel-header[contains(., 'Additional Details')]"));
+        find(By.cssSelector("markdown p"));
+        return find(By.tagName("body")).getText();
+    }
+
+    /** Writes target/screenshots/NAME.png, once the page has stopped moving. */
+    public Path screenshot(String name) {
+        AtomicReference<byte[]> previous = new AtomicReference<>();
+        Path file = Layout.target().resolve("screenshots/" + name + ".png");
+        byte[] picture = Wait.until(
+                "a still page",
+                () -> browser.getScreenshotAs(OutputType.BYTES),
+                latest -> Arrays.equals(latest, previous.getAndSet(latest)));
+        try {
+            Files.createDirectories(file.getParent());
+            return Files.write(file, picture);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        browser.quit();
+    }
+
+    /** Through a blank page, so that no dialog is left over from the last address. */
+    private void load(String address) {
+        browser.get("about:blank");
+        browser.get(address);
+    }
+
+    private static By valueOf(String property) {
+        return By.xpath("//property-table//tr[td[1]//*[@title='" + property + "']]/td[2]/div");
+    }
+
+    private WebElement find(By target) {
+        return retrying(() -> {
+            WebElement element = browser.findElement(target);
+            if (!element.isDisplayed()) {
+                throw new WebDriverException(target + " is hidden");
+            }
+            return element;
+        });
+    }
+
+    private Canvas click(By target) {
+        return retrying(() -> {
+            browser.findElement(target).click();
+            return this;
+        });
+    }
+
+    private <T> T retrying(Callable<T> step) {
+        try {
+            return Awaitility.await()
+                    .atMost(Duration.ofMinutes(1))
+                    .pollInSameThread()
+                    .ignoreExceptionsInstanceOf(WebDriverException.class)
+                    .until(step, Objects::nonNull);
+        } catch (ConditionTimeoutException e) {
+            throw new IllegalStateException("The page did not allow the step: see " + screenshot("failure"), e);
+        }
+    }
+}
