@@ -1,0 +1,85 @@
+package org.nifienrich.http;
+
+import com.google.common.base.Splitter;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.hc.client5.http.utils.DateUtils;
+import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.MessageHeaders;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.value.InvalidValueException;
+
+/** A server's answer, with its body read and decompressed. Of an error's body only the start is kept. */
+final class Reply {
+    private final int status;
+    private final MessageHeaders headers;
+    private final byte[] body;
+
+    Reply(int status, MessageHeaders headers, byte[] body) {
+        this.status = status;
+        this.headers = headers;
+        this.body = body;
+    }
+
+    static boolean isSuccess(int status) {
+        return status / 100 == 2;
+    }
+
+    int status() {
+        return status;
+    }
+
+    byte[] body() {
+        return body;
+    }
+
+    @Nullable
+    String header(String name) {
+        return headers.containsHeader(name) ? headers.getFirstHeader(name).getValue() : null;
+    }
+
+    /** In lower case and without parameters; empty when the server names none. */
+    String mediaType() {
+        return mediaTypeOf(Objects.toString(header("Content-Type"), ""));
+    }
+
+    static String mediaTypeOf(String contentType) {
+        return Splitter.on(';')
+                .trimResults()
+                .splitToList(contentType)
+                .getFirst()
+                .toLowerCase(Locale.ROOT);
+    }
+
+    Optional<Charset> charset() throws InvalidValueException {
+        String contentType = header("Content-Type");
+        try {
+            return Optional.ofNullable(ContentType.parse(contentType)).map(ContentType::getCharset);
+        } catch (IllegalArgumentException e) {
+            throw new InvalidValueException("The reply's character set is unknown: " + contentType);
+        }
+    }
+
+    /** Far more than a message shows, so that a secret is still whole when it is looked for. */
+    String excerpt() {
+        Charset charset =
+                ContentType.getCharset(ContentType.parseLenient(header("Content-Type")), StandardCharsets.UTF_8);
+        return new String(body, 0, Math.min(body.length, 16 * 1024), charset);
+    }
+
+    /** A date is measured against the server's own clock, where it shows it. */
+    Duration retryAfter() {
+        String value = Objects.toString(header("Retry-After"), "").strip();
+        if (value.matches("\\d{1,15}(\\.\\d+)?")) {
+            return Duration.ofSeconds((long) Math.ceil(Double.parseDouble(value)));
+        }
+        Instant then = DateUtils.parseStandardDate(value);
+        Instant now = Objects.requireNonNullElseGet(DateUtils.parseStandardDate(headers, "Date"), Instant::now);
+        return then == null || then.isBefore(now) ? Duration.ZERO : Duration.between(now, then);
+    }
+}

@@ -1,0 +1,27 @@
+package org.nifienrich.http;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call without its credentials. Equal requests have equal answers, so this is also the key of a lookup.
+ *
+ * @param hostFromRecord whether a record or an attribute chose the host
+ */
+public record Request(
+        String method,
+        Url url,
+        List<Header> headers,
+        @Nullable Body body,
+        boolean hostFromRecord) {
+    public record Body(String contentType, String text) {}
+
+    public static Request get(Url url) {
+        return new Request("GET", url, List.of(), null, false);
+    }
+
+    @Override
+    public String toString() {
+        return method + " " + url;
+    }
+}

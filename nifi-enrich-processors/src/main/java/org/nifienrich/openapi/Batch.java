@@ -1,0 +1,68 @@
+package org.nifienrich.openapi;
+
+import io.swagger.v3.oas.models.media.Schema;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.Set;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.template.FieldPath;
+
+/**
+ * How an operation takes many keys at once.
+ *
+ * @param input the one that holds a key
+ * @param keyField where a row of the reply echoes its key
+ * @param maxItems the most keys that the operation takes
+ */
+record Batch(Target input, Schema<?> keySchema, FieldPath keyField, int maxItems) {
+    static Batch of(String inputName, String keyField, Targets targets, Schemas schemas, FieldType rowType) {
+        Target input = targets.find(inputName);
+        Target list = input.isRepeated()
+                ? targets.inBody(input.steps().subList(0, input.steps().indexOf(new FieldPath.Each())))
+                        .orElseThrow()
+                : input;
+        Optional<Schema<?>> items = schemas.items(list.schema());
+        FieldPath field = FieldPath.parse(keyField);
+        if (field.steps().stream().allMatch(FieldPath.Name.class::isInstance)) {
+            FieldType type = rowType;
+            for (String name : field.names()) {
+                type = RowTypes.field(type, name, "Batch Key Field");
+            }
+        }
+        int maxItems = schemas.possibilities(list.schema()).stream()
+                .map(Schema::getMaxItems)
+                .filter(most -> most != null && most > 0)
+                .min(Comparator.naturalOrder())
+                .orElse(Integer.MAX_VALUE);
+        return items.isPresent()
+                ? new Batch(input, input.isRepeated() ? input.schema() : items.get(), field, maxItems)
+                : new Batch(commaSeparated(input, schemas), Schemas.ANYTHING, field, maxItems);
+    }
+
+    /** Many documents call a parameter a string, and say only in words that it is a list with commas. */
+    private static Target commaSeparated(Target list, Schemas schemas) {
+        if (list.isIn(Target.BODY) || !schemas.possibleTypes(list.schema()).equals(Set.of("string"))) {
+            throw new IllegalArgumentException("Batch Input must take a list, and " + list.property() + " does not");
+        }
+        return new Target(
+                list.place(),
+                list.name(),
+                list.steps(),
+                list.schema(),
+                list.required(),
+                Style.of(list.place(), "csv", false, false),
+                false);
+    }
+
+    boolean isKey(Target target) {
+        return target.property().equals(input.property());
+    }
+
+    /** Whether each key brings its own value of this input: the key itself, and its neighbours in a list of objects. */
+    boolean variesByKey(Target target) {
+        return isKey(target)
+                || (input.isRepeated()
+                        && target.isWithin(
+                                input.steps().subList(0, input.steps().indexOf(new FieldPath.Each()) + 1)));
+    }
+}

@@ -1,0 +1,70 @@
+package org.nifienrich.openapi;
+
+import java.util.List;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.Validator;
+import org.apache.nifi.components.resource.ResourceCardinality;
+import org.apache.nifi.components.resource.ResourceType;
+import org.apache.nifi.expression.ExpressionLanguageScope;
+import org.apache.nifi.processor.util.StandardValidators;
+import org.nifienrich.api.Credentials;
+import org.nifienrich.http.HttpProperties;
+import org.nifienrich.http.Logins;
+import org.nifienrich.source.Checks;
+import org.nifienrich.template.FieldPath;
+
+/** The properties of EnrichFromOpenAPI. */
+public final class OpenApiProperties {
+    static final PropertyDescriptor DOCUMENT = new PropertyDescriptor.Builder()
+            .name("OpenAPI Document")
+            .description("OpenAPI 3.0, 3.1 or Swagger 2.0, in JSON or YAML: a file, a NiFi asset, a URL or pasted text."
+                    + " A URL is fetched at each start and by Verify.")
+            .required(true)
+            .identifiesExternalResource(
+                    ResourceCardinality.SINGLE, ResourceType.FILE, ResourceType.URL, ResourceType.TEXT)
+            .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
+            .build();
+    static final PropertyDescriptor OPERATION = new PropertyDescriptor.Builder()
+            .name("Operation")
+            .description(
+                    "An operationId, or a method and a path such as GET /customers/{id}. While it is empty or wrong,"
+                            + " the validation message lists the document's operations.")
+            .addValidator(Validator.VALID)
+            .build();
+    static final PropertyDescriptor SERVER_URL = new PropertyDescriptor.Builder()
+            .name("Server URL")
+            .description(
+                    "Replaces the document's whole server URL, base path included. Empty takes the operation's first"
+                            + " server. Required with credentials, so that no document chooses where they go.")
+            .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
+            .addValidator(HttpProperties.TEMPLATE)
+            .addValidator(Checks.parsedBy(Servers::parse))
+            .build();
+    static final PropertyDescriptor BATCH_INPUT = new PropertyDescriptor.Builder()
+            .name("Batch Input")
+            .description("For an operation that takes a list of keys: that input, such as query.ids or body.items[].id."
+                    + " Its dynamic property gives one record's key, and keys then travel Batch Size (100) at a time.")
+            .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
+            .build();
+    static final PropertyDescriptor BATCH_KEY_FIELD = new PropertyDescriptor.Builder()
+            .name("Batch Key Field")
+            .description("With Batch Input: the field of each returned row that echoes its key, such as id.")
+            .addValidator(Checks.parsedBy(FieldPath::parse))
+            .build();
+
+    public static final List<PropertyDescriptor> ALL =
+            HttpProperties.after(DOCUMENT, OPERATION, SERVER_URL, BATCH_INPUT, BATCH_KEY_FIELD);
+
+    private OpenApiProperties() {}
+
+    public static PropertyDescriptor dynamic(String name) {
+        return name.startsWith(Logins.PREFIX)
+                ? new PropertyDescriptor.Builder()
+                        .name(name)
+                        .description("The credentials for this security scheme.")
+                        .dynamic(true)
+                        .identifiesControllerService(Credentials.class)
+                        .build()
+                : HttpProperties.input(name);
+    }
+}

@@ -1,0 +1,176 @@
+package org.nifienrich.openapi;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.swagger.v3.oas.models.OpenAPI;
+import io.swagger.v3.parser.OpenAPIV3Parser;
+import io.swagger.v3.parser.core.models.SwaggerParseResult;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.nifienrich.http.Bodies;
+
+/**
+ * Cuts one operation out of a document, as an OpenAPI 3.1 document with no outside reference, and has swagger-parser read
+ * that. The parser is never asked to resolve, as it would fetch URLs and stumble over other operations.
+ */
+final class OperationReader {
+    private static final ObjectMapper TREES = new ObjectMapper();
+
+    private final References references;
+    private final Node root;
+    private final Document.Entry entry;
+    private final SchemaCopier schemas;
+    private final boolean swagger;
+
+    OperationReader(References references, Node root, Document.Entry entry) {
+        this.references = references;
+        this.root = root;
+        this.entry = entry;
+        this.schemas = new SchemaCopier(references);
+        this.swagger = !root.get("openapi").exists();
+    }
+
+    Operation read() {
+        Map<String, Object> operation = new LinkedHashMap<>();
+        List<Node> parameters = parameters();
+        if (swagger) {
+            operation.putAll(new Swagger2(root, entry.operation(), schemas).upgrade(parameters));
+        } else {
+            operation.put("parameters", parameters.stream().map(this::parameter).toList());
+            operation.put("servers", servers());
+            Node body = references.follow(entry.operation().get("requestBody"));
+            if (body.exists()) {
+                operation.put(
+                        "requestBody", Map.of("required", body.get("required").isTrue(), "content", content(body)));
+            }
+        }
+        operation.put("responses", responses());
+        List<Map<String, List<String>>> security = security();
+        operation.put("security", security);
+        Map<String, Object> cut = Map.of(
+                "openapi", "3.1.0",
+                "info", Map.of("title", "One operation", "version", "1"),
+                "paths", Map.of("/", Map.of("post", operation)),
+                "components", Map.of("schemas", schemas.table(), "securitySchemes", schemes(security)));
+        SwaggerParseResult result = new OpenAPIV3Parser().parseJsonNode(null, TREES.valueToTree(cut));
+        OpenAPI parsed = result.getOpenAPI();
+        if (parsed == null) {
+            throw new IllegalArgumentException("The operation " + entry + " cannot be read: " + result.getMessages());
+        }
+        return new Operation(
+                entry.method(), entry.path(), parsed.getPaths().get("/").getPost(), parsed.getComponents());
+    }
+
+    /** The operation's own parameter replaces the path's. */
+    private List<Node> parameters() {
+        Map<String, Node> parameters = new LinkedHashMap<>();
+        Stream.of(entry.item(), entry.operation())
+                .flatMap(owner -> references.follow(owner.get("parameters")).elements().stream())
+                .map(references::follow)
+                .forEach(parameter -> parameters.put(
+                        parameter.get("in").text() + "." + parameter.get("name").text(), parameter));
+        return List.copyOf(parameters.values());
+    }
+
+    private Map<String, Object> parameter(Node parameter) {
+        Map<String, Object> copy = parameter.scalars("in", "required", "style", "explode", "allowReserved");
+        copy.put("name", parameter.get("name").text());
+        if (parameter.get("content").exists()) {
+            copy.put("content", content(parameter));
+        } else {
+            copy.put("schema", schemas.refer(parameter.get("schema")));
+        }
+        return copy;
+    }
+
+    /** Only JSON and forms are ever sent or read, so only their schemas matter. */
+    private Map<String, Object> content(Node owner) {
+        Map<String, Object> content = new LinkedHashMap<>();
+        owner.get("content").fields().forEach((type, media) -> {
+            Map<String, Object> encodings = new LinkedHashMap<>();
+            media.get("encoding")
+                    .fields()
+                    .forEach((name, encoding) ->
+                            encodings.put(name, encoding.scalars("style", "explode", "allowReserved")));
+            boolean used = Operation.mayBeJson(type) || Bodies.isForm(type);
+            content.put(
+                    type,
+                    used ? Map.of("schema", schemas.refer(media.get("schema")), "encoding", encodings) : Map.of());
+        });
+        return content;
+    }
+
+    /** Every status is kept, but only the lowest success with a body has its content read. */
+    private Map<String, Object> responses() {
+        Map<String, Object> responses = new LinkedHashMap<>();
+        Map<String, Node> declared = new TreeMap<>(
+                references.follow(entry.operation().get("responses")).fields());
+        boolean hasSuccess = declared.keySet().stream().anyMatch(status -> status.startsWith("2"));
+        boolean found = false;
+        for (Map.Entry<String, Node> response : declared.entrySet()) {
+            String status = response.getKey().toUpperCase(Locale.ROOT);
+            Map<String, Object> content = Map.of();
+            if (!found && (hasSuccess ? status.startsWith("2") : status.equals("DEFAULT"))) {
+                Node success = references.follow(response.getValue());
+                content = swagger
+                        ? new Swagger2(root, entry.operation(), schemas).responseContent(success)
+                        : content(success);
+                found = !content.isEmpty();
+            }
+            responses.put(status, Map.of("description", status, "content", content));
+        }
+        return responses;
+    }
+
+    private List<Map<String, String>> servers() {
+        List<Node> servers = Stream.of(entry.operation(), entry.item(), root)
+                .map(owner -> owner.get("servers").elements())
+                .filter(list -> !list.isEmpty())
+                .findFirst()
+                .orElse(List.of());
+        return servers.stream()
+                .map(server -> Map.of("url", withDefaults(server)))
+                .toList();
+    }
+
+    private static String withDefaults(Node server) {
+        String url = server.get("url").text();
+        for (Map.Entry<String, Node> variable : server.get("variables").fields().entrySet()) {
+            Node value = variable.getValue().get("default");
+            url = value.exists() ? url.replace("{" + variable.getKey() + "}", value.text()) : url;
+        }
+        return url;
+    }
+
+    private List<Map<String, List<String>>> security() {
+        List<Map<String, List<String>>> alternatives = new ArrayList<>();
+        for (Node alternative :
+                entry.operation().get("security").or(root.get("security")).elements()) {
+            Map<String, List<String>> needed = new LinkedHashMap<>();
+            alternative.fields().keySet().forEach(name -> needed.put(name, List.of()));
+            alternatives.add(needed);
+        }
+        return alternatives;
+    }
+
+    private Map<String, Object> schemes(List<Map<String, List<String>>> security) {
+        Node declared = references.follow(
+                swagger
+                        ? root.get("securityDefinitions")
+                        : root.get("components").get("securitySchemes"));
+        Map<String, Object> schemes = new LinkedHashMap<>();
+        security.stream().flatMap(alternative -> alternative.keySet().stream()).forEach(name -> {
+            Node scheme = references.follow(declared.get(name));
+            schemes.put(
+                    name,
+                    scheme.get("type").text().equals("basic")
+                            ? Map.of("type", "http", "scheme", "basic")
+                            : scheme.scalars("type", "scheme", "in", "name"));
+        });
+        return schemes;
+    }
+}

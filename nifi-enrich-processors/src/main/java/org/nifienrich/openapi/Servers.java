@@ -1,0 +1,49 @@
+package org.nifienrich.openapi;
+
+import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.http.Configuration;
+import org.nifienrich.http.Url;
+import org.nifienrich.template.Template;
+import org.nifienrich.value.InvalidValueException;
+
+/** Chooses where an operation's requests go. */
+final class Servers {
+    private Servers() {}
+
+    static Url parse(String serverUrl) {
+        if (StringUtils.containsAny(serverUrl, '{', '?', '#')
+                || !Template.parse(serverUrl).placeholders().isEmpty()) {
+            throw new IllegalArgumentException(
+                    "a server URL has no variable, placeholder or query. Write it out, such as https://api.example.com/v1");
+        }
+        return Url.of(serverUrl);
+    }
+
+    /** @param documentUrl what a relative server starts from, for a document that was fetched */
+    static Url choose(Operation operation, Configuration configuration, @Nullable Url documentUrl) {
+        String chosen = configuration.text(OpenApiProperties.SERVER_URL);
+        if (chosen != null) {
+            return parse(chosen);
+        }
+        List<String> servers = operation.servers();
+        String listed =
+                servers.isEmpty() ? "The document names no server" : "The document names " + String.join(", ", servers);
+        if (configuration.hasCredentials()) {
+            throw new IllegalArgumentException(
+                    "Server URL is required with credentials, so that no document chooses where they go. " + listed);
+        }
+        String first = servers.isEmpty() ? "/" : servers.getFirst();
+        IllegalArgumentException unusable = new IllegalArgumentException(
+                "Server URL is required, as the first server is not a whole URL. " + listed);
+        if (first.contains("{")) {
+            throw unusable;
+        }
+        try {
+            return documentUrl == null ? Url.parse(first) : documentUrl.resolve(first);
+        } catch (InvalidValueException e) {
+            throw unusable;
+        }
+    }
+}
