@@ -27,7 +27,9 @@ enum Cast {
     BINARY_UUID(Scalar.ANY, "UUID", "$uuid"),
     OBJECT_ID(Scalar.ANY, "$oid", "ObjectId");
 
+    @SuppressWarnings("ImmutableEnumChecker") // Scalar and Decimal are immutable, but FieldType does not promise it.
     private final FieldType type;
+
     private final String names;
 
     Cast(FieldType type, String... names) {

@@ -13,7 +13,7 @@ final class KeyFields {
     private final Set<String> keys = new LinkedHashSet<>();
     private final Set<String> pinned = new HashSet<>();
 
-    /** @param isKey whether it is compared with a placeholder */
+    /** A key is a field that is compared with a placeholder. */
     void add(String field, boolean isKey) {
         compared.add(field);
         if (isKey) {

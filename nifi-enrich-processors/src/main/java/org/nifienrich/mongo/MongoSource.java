@@ -33,7 +33,7 @@ public final class MongoSource implements RemoteSource {
     private final List<String> secrets;
     private final int batchSize;
 
-    /** @param tableName Table Name where it is set beside Query, for a FlowFile's attributes */
+    /** A JSON Query names no collection, so it comes with Table Name, for a FlowFile's attributes. */
     public MongoSource(
             MongoDBService connection,
             DatabaseRequest request,
@@ -47,7 +47,7 @@ public final class MongoSource implements RemoteSource {
         batchSize = Math.min(options.batchSize().orElse(DEFAULT_BATCH_SIZE), MAX_BATCH_SIZE);
     }
 
-    /** @throws IllegalArgumentException for whatever is wrong and can be known without the network */
+    /** Throws IllegalArgumentException for whatever is wrong and can be known without the network. */
     public static void check(DatabaseRequest request, @Nullable Function<Map<String, String>, String> tableName) {
         Objects.requireNonNull(MongoRequest.of(request, tableName).query().apply(""));
     }

@@ -45,7 +45,7 @@ final class SqlOperands {
     private final Set<String> qualifiers = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private final List<Template> inputs;
 
-    /** @param qualifiers the names that stand for the collection before a field's */
+    /** The qualifiers are the names that stand for the collection before a field's. */
     SqlOperands(Collection<String> qualifiers, List<Template> inputs) {
         this.qualifiers.addAll(qualifiers);
         this.inputs = inputs;

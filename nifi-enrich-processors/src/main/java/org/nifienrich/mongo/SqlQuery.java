@@ -58,7 +58,7 @@ final class SqlQuery {
                                 "Match Criteria is not a SQL condition. Put a field name that is a SQL keyword in double quotes"));
         SqlQuery query = new SqlQuery(
                 criteria.sql().parameters(), List.of(MatchCriteria.TABLE_ALIAS, "table", collection), condition);
-        order.forEach(key -> query.sortBy(query.operands.path(List.of(key.column())), key.descending(), key.nulls()));
+        order.forEach(key -> query.sortBy(query.operands.path(key.path()), key.descending(), key.nulls()));
         query.addSort();
         return query.finish();
     }

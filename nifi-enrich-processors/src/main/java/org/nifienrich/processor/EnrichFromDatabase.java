@@ -3,6 +3,7 @@ package org.nifienrich.processor;
 import com.google.auto.service.AutoService;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.nifi.annotation.behavior.SideEffectFree;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
@@ -15,7 +16,11 @@ import org.apache.nifi.dbcp.DBCPService;
 import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.Processor;
 import org.apache.nifi.processor.util.StandardValidators;
+import org.nifienrich.api.BigQueryService;
+import org.nifienrich.api.MongoDBService;
+import org.nifienrich.bigquery.BigQuerySource;
 import org.nifienrich.jdbc.JdbcSource;
+import org.nifienrich.mongo.MongoSource;
 import org.nifienrich.source.RemoteOptions;
 import org.nifienrich.source.RemoteSource;
 import org.nifienrich.source.Warnings;
@@ -73,7 +78,12 @@ public final class EnrichFromDatabase extends AbstractRemoteEnrichProcessor {
             .add(
                     DatabaseType.JDBC,
                     "JDBC",
-                    "PostgreSQL, MySQL, MariaDB, SQL Server, Oracle, or any other database with a JDBC driver.");
+                    "PostgreSQL, MySQL, MariaDB, SQL Server, Oracle, or any other database with a JDBC driver.")
+            .add(
+                    DatabaseType.MONGODB,
+                    "MongoDB",
+                    "A collection, by Match Criteria, a plain SELECT, a JSON filter or a pipeline.")
+            .add(DatabaseType.BIGQUERY, "BigQuery", "Google BigQuery, with one billed query for each batch of keys.");
 
     private static final PropertyDescriptor DATABASE_TYPE = TYPES.property(
                     "Database Type", "The kind of database, which decides the connection service to set.")
@@ -85,6 +95,20 @@ public final class EnrichFromDatabase extends AbstractRemoteEnrichProcessor {
             .required(true)
             .dependsOn(DATABASE_TYPE, "JDBC")
             .build();
+    private static final PropertyDescriptor MONGODB_CONNECTION = new PropertyDescriptor.Builder()
+            .name("MongoDB Connection")
+            .description("The servers and the database. Give it an account that can only read.")
+            .identifiesControllerService(MongoDBService.class)
+            .required(true)
+            .dependsOn(DATABASE_TYPE, "MongoDB")
+            .build();
+    private static final PropertyDescriptor BIGQUERY_CONNECTION = new PropertyDescriptor.Builder()
+            .name("BigQuery Connection")
+            .description("The account, and the project that is billed for the queries.")
+            .identifiesControllerService(BigQueryService.class)
+            .required(true)
+            .dependsOn(DATABASE_TYPE, "BigQuery")
+            .build();
     private static final PropertyDescriptor UNIQUE_KEY_COLUMNS = new PropertyDescriptor.Builder()
             .name("Unique Key Columns")
             .description("Result columns, separated by commas, that identify a row. A record gets each such row once;"
@@ -94,7 +118,10 @@ public final class EnrichFromDatabase extends AbstractRemoteEnrichProcessor {
 
     public EnrichFromDatabase() {
         super(
-                Stream.of(List.of(DATABASE_TYPE, POOL), RequestProperties.ALL, List.of(UNIQUE_KEY_COLUMNS))
+                Stream.of(
+                                List.of(DATABASE_TYPE, POOL, MONGODB_CONNECTION, BIGQUERY_CONNECTION),
+                                RequestProperties.ALL,
+                                List.of(UNIQUE_KEY_COLUMNS))
                         .flatMap(List::stream)
                         .toList(),
                 DEFAULT_CONCURRENCY);
@@ -102,14 +129,40 @@ public final class EnrichFromDatabase extends AbstractRemoteEnrichProcessor {
 
     @Override
     protected Collection<ValidationResult> validateSource(ValidationContext context) {
-        return RequestProperties.validate(context, request -> SqlStyle.readings(request::sql));
+        return switch (TYPES.chosen(context, DATABASE_TYPE)) {
+            case JDBC -> RequestProperties.validate(context, false, request -> SqlStyle.readings(request::sql));
+            case MONGODB ->
+                RequestProperties.validate(
+                        context, true, request -> MongoSource.check(request, RequestProperties.tableName(context)));
+            case BIGQUERY ->
+                RequestProperties.validate(
+                        context,
+                        false,
+                        request -> BigQuerySource.check(
+                                request,
+                                Objects.equals(context.getProperty(BATCH_SIZE).asInteger(), 1)));
+        };
     }
 
     @Override
     protected RemoteSource createRemoteSource(ProcessContext context, RemoteOptions options, Warnings warnings) {
         DatabaseRequest request = RequestProperties.read(context);
-        RemoteSource source = new JdbcSource(
-                context.getProperty(POOL).asControllerService(DBCPService.class), request, options, warnings);
+        RemoteSource source = switch (TYPES.chosen(context, DATABASE_TYPE)) {
+            case JDBC ->
+                new JdbcSource(
+                        context.getProperty(POOL).asControllerService(DBCPService.class), request, options, warnings);
+            case MONGODB ->
+                new MongoSource(
+                        context.getProperty(MONGODB_CONNECTION).asControllerService(MongoDBService.class),
+                        request,
+                        RequestProperties.tableName(context),
+                        options);
+            case BIGQUERY ->
+                new BigQuerySource(
+                        context.getProperty(BIGQUERY_CONNECTION).asControllerService(BigQueryService.class),
+                        request,
+                        options);
+        };
         List<String> uniqueKey = Lists.split(
                         context.getProperty(UNIQUE_KEY_COLUMNS).getValue())
                 .stream()

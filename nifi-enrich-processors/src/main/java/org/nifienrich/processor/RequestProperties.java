@@ -2,8 +2,10 @@ package org.nifienrich.processor;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.nifi.components.PropertyDescriptor;
@@ -26,7 +28,7 @@ final class RequestProperties {
                     "Query",
                     "One SELECT, with placeholders for the record's values, such as @data.customer.id, {{$.customer.id}}"
                             + " or @attribute.tenant. Values are always bound, never spliced in. For MongoDB it may"
-                            + " also be a JSON filter or pipeline. Set this or Table Name.")
+                            + " also be a JSON filter or pipeline on the collection in Table Name. Otherwise set this or Table Name.")
             .build();
     private static final PropertyDescriptor QUERY_PARAMETERS = text(
                     "Query Parameters", "The record's fields for the ? marks in Query, in order: category, region.")
@@ -57,18 +59,31 @@ final class RequestProperties {
             return new DatabaseRequest.Query(
                     Objects.requireNonNull(valueOf(context, QUERY)), paths(valueOf(context, QUERY_PARAMETERS)));
         }
-        PropertyValue table = context.getProperty(TABLE_NAME);
         return new DatabaseRequest.Table(
-                attributes -> StringUtils.stripToEmpty(
-                        table.evaluateAttributeExpressions(attributes).getValue()),
+                Objects.requireNonNull(tableName(context)),
                 Objects.requireNonNull(valueOf(context, MATCH_CRITERIA)),
                 SortKey.parse(valueOf(context, ORDER_BY)));
     }
 
-    /** @param check what the Database Type demands of a request; it throws IllegalArgumentException */
-    static List<ValidationResult> validate(ValidationContext context, Consumer<DatabaseRequest> check) {
+    /** Table Name for a FlowFile's attributes, or null where it is not set. */
+    static @Nullable Function<Map<String, String>, String> tableName(PropertyContext context) {
+        PropertyValue table = context.getProperty(TABLE_NAME);
+        return table.isSet()
+                ? attributes -> StringUtils.stripToEmpty(
+                        table.evaluateAttributeExpressions(attributes).getValue())
+                : null;
+    }
+
+    /**
+     * Checks that the properties make one request.
+     *
+     * @param allowsBoth whether Query may need Table Name, as MongoDB's JSON does
+     * @param check what the Database Type demands of a request; it throws IllegalArgumentException
+     */
+    static List<ValidationResult> validate(
+            ValidationContext context, boolean allowsBoth, Consumer<DatabaseRequest> check) {
         boolean hasQuery = context.getProperty(QUERY).isSet();
-        if (hasQuery == context.getProperty(TABLE_NAME).isSet()) {
+        if (hasQuery == context.getProperty(TABLE_NAME).isSet() && !(hasQuery && allowsBoth)) {
             return List.of(Checks.invalid(
                     QUERY.getName(), "either Query or Table Name must be set" + (hasQuery ? ", but not both" : "")));
         }

@@ -19,6 +19,10 @@ public final class Deadline {
         this.cancellation = cancellation;
     }
 
+    public boolean isCancelled() {
+        return cancellation.isCancelled() || Thread.currentThread().isInterrupted();
+    }
+
     /** At least a millisecond, as clients take zero for no limit. */
     public long remainingMillis() {
         return Math.max(1, limit.minusNanos(System.nanoTime() - start).toMillis());
@@ -32,6 +36,9 @@ public final class Deadline {
      * @throws TimeoutException when the time is up or the processor stops
      */
     public <T> T await(Callable<T> call) throws ExecutionException, TimeoutException {
+        if (isCancelled() || System.nanoTime() - start >= limit.toNanos()) {
+            throw new TimeoutException("No time is left");
+        }
         FutureTask<T> task = new FutureTask<>(call);
         try (Cancellation.Registration ignored = cancellation.onCancel(() -> task.cancel(true))) {
             Thread.ofVirtual().name("enrich-call").start(task);

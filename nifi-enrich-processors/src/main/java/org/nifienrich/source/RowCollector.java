@@ -20,7 +20,7 @@ public final class RowCollector {
         counts = new int[keys];
     }
 
-    /** @throws LookupException of kind KEY when the rows would crowd the heap, so that the batch is split */
+    /** Blames the keys when their rows would crowd the heap, so that the batch is split. */
     public void add(int key, Row row) throws LookupException {
         List<Row> kept = rows.get(key);
         if (++counts[key] > Answer.MAX_ROWS) {

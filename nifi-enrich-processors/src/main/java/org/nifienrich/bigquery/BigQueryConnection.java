@@ -1,0 +1,194 @@
+package org.nifienrich.bigquery;
+
+import com.google.auto.service.AutoService;
+import com.google.common.net.InetAddresses;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.nifi.annotation.documentation.CapabilityDescription;
+import org.apache.nifi.annotation.documentation.Tags;
+import org.apache.nifi.annotation.lifecycle.OnDisabled;
+import org.apache.nifi.annotation.lifecycle.OnEnabled;
+import org.apache.nifi.components.ConfigVerificationResult;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.ValidationContext;
+import org.apache.nifi.components.ValidationResult;
+import org.apache.nifi.context.PropertyContext;
+import org.apache.nifi.controller.AbstractControllerService;
+import org.apache.nifi.controller.ConfigurationContext;
+import org.apache.nifi.controller.ControllerService;
+import org.apache.nifi.controller.VerifiableControllerService;
+import org.apache.nifi.expression.ExpressionLanguageScope;
+import org.apache.nifi.logging.ComponentLog;
+import org.apache.nifi.processor.DataUnit;
+import org.apache.nifi.processor.util.StandardValidators;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.BigQueryService;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.Checks;
+import org.nifienrich.source.Deadline;
+import org.nifienrich.source.Findings;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.source.Secrets;
+
+@AutoService(ControllerService.class)
+@Tags({"enrich", "bigquery", "google", "gcp", "database", "warehouse", "connection"})
+@CapabilityDescription(
+        "Access to Google BigQuery for EnrichFromDatabase, with a limit on what each query may be billed for.")
+public final class BigQueryConnection extends AbstractControllerService
+        implements BigQueryService, VerifiableControllerService {
+    private static final Duration VERIFY_TIMEOUT = Duration.ofSeconds(30);
+
+    private static final PropertyDescriptor SERVICE_ACCOUNT_KEY = new PropertyDescriptor.Builder()
+            .name("Service Account Key")
+            .description(
+                    "The content of a service account's JSON key file. Empty uses application default credentials.")
+            .sensitive(true)
+            .addValidator(Checks.parsedBy(Login::ofKey))
+            .build();
+    private static final PropertyDescriptor PROJECT_ID = new PropertyDescriptor.Builder()
+            .name("Project ID")
+            .description("The project that runs the queries and is billed for them. Empty takes the key's project.")
+            .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
+            .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
+            .build();
+    private static final PropertyDescriptor LOCATION = new PropertyDescriptor.Builder()
+            .name("Location")
+            .description("Where the queries run, such as EU or us-east1. Empty takes the location of their tables.")
+            .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
+            .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
+            .build();
+    private static final PropertyDescriptor MAXIMUM_BYTES_BILLED = new PropertyDescriptor.Builder()
+            .name("Maximum Bytes Billed")
+            .description(
+                    "BigQuery refuses, at no charge, a query that would be billed for more. It bills at least 10 MB.")
+            .required(true)
+            .defaultValue("10 GB")
+            .addValidator(StandardValidators.createDataSizeBoundsValidator(1, Long.MAX_VALUE))
+            .build();
+    private static final PropertyDescriptor ENDPOINT = new PropertyDescriptor.Builder()
+            .name("Endpoint")
+            .description("The root URL of the API. Change it for a regional or private endpoint.")
+            .required(true)
+            .defaultValue("https://bigquery.googleapis.com")
+            .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
+            .addValidator(Checks.parsedBy(BigQueryConnection::checkEndpoint))
+            .build();
+
+    private volatile @Nullable Account account;
+    private volatile @Nullable Login login;
+
+    @Override
+    protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
+        return List.of(SERVICE_ACCOUNT_KEY, PROJECT_ID, LOCATION, MAXIMUM_BYTES_BILLED, ENDPOINT);
+    }
+
+    @Override
+    protected Collection<ValidationResult> customValidate(ValidationContext context) {
+        return context.getProperty(PROJECT_ID).isSet()
+                        || context.getProperty(SERVICE_ACCOUNT_KEY).isSet()
+                ? List.of()
+                : List.of(Checks.invalid(PROJECT_ID.getName(), "it is required when Service Account Key is empty"));
+    }
+
+    @OnEnabled
+    public void connect(ConfigurationContext context) {
+        Login opened = loginOf(context);
+        account = accountOf(context, opened);
+        login = opened;
+    }
+
+    @OnDisabled
+    public void disconnect() {
+        account = null;
+        login = null;
+    }
+
+    @Override
+    public <T> T client(Class<T> type) {
+        return type.cast(requireAccount().client());
+    }
+
+    @Override
+    public String projectId() {
+        return requireAccount().projectId();
+    }
+
+    @Override
+    public Optional<String> location() {
+        return requireAccount().location();
+    }
+
+    @Override
+    public long maximumBytesBilled() {
+        return requireAccount().maximumBytesBilled();
+    }
+
+    @Override
+    public List<String> secrets() {
+        Login current = login;
+        return current == null ? List.of() : current.secrets();
+    }
+
+    @Override
+    public List<ConfigVerificationResult> verify(
+            ConfigurationContext context, ComponentLog logger, Map<String, String> variables) {
+        List<String> secrets = new ArrayList<>();
+        Findings findings = new Findings(message -> Secrets.hide(message, secrets));
+        try {
+            Login trial = loginOf(context);
+            Account tried = accountOf(context, trial);
+            try {
+                tried.dryRun(new Statement("SELECT 1", List.of()), new Deadline(VERIFY_TIMEOUT, new Cancellation()));
+            } finally {
+                secrets.addAll(trial.secrets());
+            }
+            findings.pass("Connect", "The account may run queries in the project " + tried.projectId());
+        } catch (LookupException | IllegalArgumentException e) {
+            findings.fail("Connect", String.valueOf(e.getMessage()));
+        }
+        return findings.results();
+    }
+
+    private Account requireAccount() {
+        return Objects.requireNonNull(account, "BigQueryConnection is not enabled");
+    }
+
+    private static Login loginOf(PropertyContext context) {
+        String key = context.getProperty(SERVICE_ACCOUNT_KEY).getValue();
+        return key == null ? Login.ofEnvironment() : Login.ofKey(key);
+    }
+
+    private static Account accountOf(PropertyContext context, Login login) {
+        return new Account(
+                login.client(read(context, ENDPOINT).orElseThrow()),
+                read(context, PROJECT_ID)
+                        .or(login::projectId)
+                        .orElseThrow(() -> new IllegalArgumentException("Set Project ID, as the key names no project")),
+                read(context, LOCATION),
+                context.getProperty(MAXIMUM_BYTES_BILLED).asDataSize(DataUnit.B).longValue());
+    }
+
+    private static Optional<String> read(PropertyContext context, PropertyDescriptor property) {
+        return Optional.ofNullable(StringUtils.stripToNull(
+                context.getProperty(property).evaluateAttributeExpressions().getValue()));
+    }
+
+    private static void checkEndpoint(String endpoint) {
+        URI url = URI.create(endpoint.strip());
+        String host = Objects.toString(url.getHost(), "");
+        boolean loopback = host.equals("localhost")
+                || (InetAddresses.isUriInetAddress(host)
+                        && InetAddresses.forUriString(host).isLoopbackAddress());
+        if (host.isEmpty() || !("https".equals(url.getScheme()) || (loopback && "http".equals(url.getScheme())))) {
+            throw new IllegalArgumentException(
+                    "it must be an https:// URL, as each request carries an access token. Only this machine may have http://");
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package org.nifienrich.bigquery;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.source.Answer;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.Deadline;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.source.LookupException.Kind;
+import org.nifienrich.source.RemoteLookup;
+import org.nifienrich.template.SqlTemplate;
+import org.nifienrich.value.InvalidValueException;
+
+/** Looks keys up with as few billed queries as their types allow: one, unless values keep types of their own. */
+final class BigQueryLookup implements RemoteLookup<List<Argument>> {
+    /** BigQuery takes a request of 10 MB. */
+    private static final long MAX_REQUEST_BYTES = 9_000_000;
+
+    private final Plan plan;
+    private final Jobs jobs;
+    private final Duration timeout;
+    private final int batchSize;
+    private final boolean ordered;
+
+    BigQueryLookup(Plan plan, Jobs jobs, Duration timeout, int batchSize, boolean ordered) {
+        this.plan = plan;
+        this.jobs = jobs;
+        this.timeout = timeout;
+        this.batchSize = batchSize;
+        this.ordered = ordered;
+    }
+
+    Plan plan() {
+        return plan;
+    }
+
+    @Override
+    public FieldType.Struct rowType() {
+        return plan.rowType();
+    }
+
+    @Override
+    public boolean hasStableOrder() {
+        return ordered;
+    }
+
+    @Override
+    public int batchSize() {
+        return plan.batch() == null ? 1 : batchSize;
+    }
+
+    @Override
+    public Optional<List<Argument>> keyOf(List<@Nullable Object> values) throws InvalidValueException {
+        List<Argument> key = new ArrayList<>(values.size());
+        boolean hopeless = false;
+        for (Slot slot : plan.slots()) {
+            Argument argument = slot.argumentOf(values.get(key.size()));
+            hopeless |= slot.decides() && argument.values().isEmpty();
+            key.add(argument);
+        }
+        Plan.Batch batch = plan.batch();
+        return hopeless && batch != null && !batch.query().answersWithoutRows(batch.variant())
+                ? Optional.empty()
+                : Optional.of(key);
+    }
+
+    @Override
+    public List<Answer> fetch(List<List<Argument>> keys, Cancellation cancellation) throws LookupException {
+        if (keys.stream()
+                        .flatMap(List::stream)
+                        .mapToLong(Argument::requestBytes)
+                        .sum()
+                > MAX_REQUEST_BYTES) {
+            throw new LookupException(Kind.KEY, "The key is too large for BigQuery, which takes a request of 10 MB");
+        }
+        Deadline deadline = new Deadline(timeout, cancellation);
+        List<List<Argument>> typed = withNullsTyped(keys);
+        Map<List<Optional<SqlType>>, List<Integer>> groups = IntStream.range(0, keys.size())
+                .boxed()
+                .collect(Collectors.groupingBy(
+                        index -> typed.get(index).stream()
+                                .map(argument -> Optional.ofNullable(argument.type()))
+                                .toList(),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
+        Answer[] answers = new Answer[keys.size()];
+        for (List<Integer> group : groups.values()) {
+            Iterator<Answer> found =
+                    ask(group.stream().map(typed::get).toList(), deadline).iterator();
+            group.forEach(index -> answers[index] = found.next());
+        }
+        return List.of(answers);
+    }
+
+    /** A null takes the type of another key's value, so that it needs no query of its own. */
+    private List<List<Argument>> withNullsTyped(List<List<Argument>> keys) {
+        if (!plan.hasUntypedSlots()) {
+            return keys;
+        }
+        List<Optional<SqlType>> types = IntStream.range(0, plan.slots().size())
+                .mapToObj(position -> keys.stream()
+                        .flatMap(key -> Stream.ofNullable(key.get(position).type()))
+                        .collect(Collectors.groupingBy(Function.identity(), TreeMap::new, Collectors.counting()))
+                        .entrySet()
+                        .stream()
+                        .max(Map.Entry.comparingByValue())
+                        .map(Map.Entry::getKey))
+                .toList();
+        return keys.stream()
+                .map(key -> IntStream.range(0, key.size())
+                        .mapToObj(position ->
+                                key.get(position).typedAs(types.get(position).orElse(plan.fallbackType())))
+                        .toList())
+                .toList();
+    }
+
+    private List<Answer> ask(List<List<Argument>> keys, Deadline deadline) throws LookupException {
+        Plan.Batch batch = plan.batch();
+        try {
+            if (batch == null) {
+                return runAsWritten(plan.sql(), keys.getFirst(), deadline);
+            }
+            // This comes first, so that its fault does not waste a batch that is paid for.
+            Answer unmatched =
+                    batch.query().answersWithoutRows(batch.variant()) ? answerWithoutRows(deadline) : Answer.MISSING;
+            Statement statement = batch.query().statement(batch.variant(), plan.slots(), keys);
+            return jobs
+                    .run(statement, plan.estimate(), new Results(plan, keys.size(), batch.query()), deadline)
+                    .stream()
+                    .map(answer -> answer instanceof Answer.Missing ? unmatched : answer)
+                    .toList();
+        } catch (LookupException e) {
+            if (plan.hasUntypedSlots() && Faults.hasReason(e, Faults.INVALID_QUERY)) {
+                return Collections.nCopies(keys.size(), Answer.Failed.permanently(e.reason()));
+            }
+            throw e;
+        }
+    }
+
+    /** What an aggregate gives when no row matches. It is the same for every key, and scans nothing. */
+    private Answer answerWithoutRows(Deadline deadline) throws LookupException {
+
+        Clauses clauses = new Clauses(plan.sql());
+        int start = clauses.start(Clauses.Clause.WHERE);
+        int end = clauses.end(Clauses.Clause.WHERE);
+        SqlTemplate nothing = plan.sql().replace(end, end, ") AND FALSE ").replace(start, start, " (");
+        return runAsWritten(nothing, plan.standIns(), deadline).getFirst();
+    }
+
+    private List<Answer> runAsWritten(SqlTemplate sql, List<Argument> key, Deadline deadline) throws LookupException {
+        return jobs.run(Plan.asWritten(sql, plan.slots(), key), plan.estimate(), new Results(plan, 1, null), deadline);
+    }
+}

@@ -1,0 +1,169 @@
+package org.nifienrich.bigquery;
+
+import com.google.api.services.bigquery.Bigquery;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.nifi.util.FormatUtils;
+import org.nifienrich.api.BigQueryService;
+import org.nifienrich.bigquery.Clauses.Clause;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.Deadline;
+import org.nifienrich.source.Findings;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.source.RemoteOptions;
+import org.nifienrich.source.RemoteSource;
+import org.nifienrich.template.DatabaseRequest;
+import org.nifienrich.template.MatchCriteria;
+import org.nifienrich.template.SqlStyle;
+import org.nifienrich.template.SqlTemplate;
+import org.nifienrich.template.Template;
+
+/** Looks records up in BigQuery. */
+public final class BigQuerySource implements RemoteSource {
+    /** All the records that the engine holds at once, since a query costs the same for one key as for these. */
+    private static final int DEFAULT_BATCH_SIZE = 32_768;
+
+    private final BigQueryService connection;
+    private final Account account;
+    private final Jobs jobs;
+    private final DatabaseRequest request;
+    private final SqlTemplate written;
+    private final Set<String> sharedColumns;
+    private final Duration timeout;
+    private final int batchSize;
+
+    public BigQuerySource(BigQueryService connection, DatabaseRequest request, RemoteOptions options) {
+        this.connection = connection;
+        this.request = request;
+        account = new Account(
+                connection.client(Bigquery.class),
+                connection.projectId(),
+                connection.location(),
+                connection.maximumBytesBilled());
+        timeout = options.requestTimeout();
+        jobs = new Jobs(account, timeout);
+        batchSize = options.batchSize().orElse(DEFAULT_BATCH_SIZE);
+        switch (request) {
+            case DatabaseRequest.Query query -> {
+                written = query.sql(SqlStyle.BACKSLASH);
+                sharedColumns = Set.of();
+            }
+            case DatabaseRequest.Table table -> {
+                MatchCriteria criteria = table.criteria(SqlStyle.BACKSLASH);
+                written = criteria.sql();
+                sharedColumns = criteria.sharedColumns();
+            }
+        }
+    }
+
+    /** Throws IllegalArgumentException for whatever is wrong and can be known without the network. */
+    public static void check(DatabaseRequest request, boolean keyByKey) {
+        switch (request) {
+            case DatabaseRequest.Table table -> Objects.requireNonNull(table.criteria(SqlStyle.BACKSLASH));
+            case DatabaseRequest.Query query -> {
+                SqlTemplate sql = query.sql(SqlStyle.BACKSLASH);
+                if (!keyByKey && !sql.parameters().isEmpty()) {
+                    checkBatchable(new Clauses(sql));
+                }
+            }
+        }
+    }
+
+    private static void checkBatchable(Clauses clauses) {
+        Optional<String> obstacle = BatchQuery.obstacle(clauses);
+        if (obstacle.isPresent()) {
+            throw new IllegalArgumentException(unbatchable(obstacle.get()));
+        }
+        Map<Integer, KeyColumn> columns = KeyColumn.findAll(clauses);
+        List<Template> inputs = clauses.sql().parameters();
+        for (int position = 0; position < inputs.size(); position++) {
+            KeyColumn column = columns.get(position);
+            if (column == null || !column.equality()) {
+                throw new IllegalArgumentException(unbatchable(
+                        "the placeholder for " + inputs.get(position) + " is not in an equality with a column"));
+            }
+        }
+    }
+
+    static String unbatchable(String reason) {
+        return "The query cannot be batched, because " + reason
+                + ". Rewrite it, or set Batch Size to 1: each key is then a billed query";
+    }
+
+    @Override
+    public List<Template> inputs() {
+        return written.parameters();
+    }
+
+    @Override
+    public Set<String> sharedColumns() {
+        return sharedColumns;
+    }
+
+    @Override
+    public Collection<String> secrets() {
+        return connection.secrets();
+    }
+
+    @Override
+    public String scopeOf(Map<String, String> attributes) {
+        return request instanceof DatabaseRequest.Table table ? table.name().apply(attributes) : "";
+    }
+
+    @Override
+    public BigQueryLookup open(Map<String, String> attributes, Cancellation cancellation) throws LookupException {
+        Deadline deadline = new Deadline(timeout, cancellation);
+        Optional<TableQuery> table = tableOf(attributes, deadline);
+        return open(new Clauses(table.isPresent() ? table.get().sql() : written), deadline);
+    }
+
+    private BigQueryLookup open(Clauses clauses, Deadline deadline) throws LookupException {
+        boolean batched = batchSize > 1 && !inputs().isEmpty();
+        Plan plan = new Planner(account, deadline, clauses, KeyColumn.findAll(clauses)).plan(batched);
+        boolean oneRow = plan.batch() != null && plan.batch().variant().aggregates();
+        return new BigQueryLookup(plan, jobs, timeout, batchSize, oneRow || clauses.has(Clause.ORDER_BY));
+    }
+
+    private Optional<TableQuery> tableOf(Map<String, String> attributes, Deadline deadline) throws LookupException {
+        return request instanceof DatabaseRequest.Table table
+                ? Optional.of(new TableQuery(
+                        new Catalog(account, deadline).resolve(scopeOf(attributes)),
+                        table.criteria(SqlStyle.BACKSLASH),
+                        table.order()))
+                : Optional.empty();
+    }
+
+    @Override
+    public void verify(Map<String, String> attributes, Findings findings) throws LookupException {
+        Deadline deadline = new Deadline(timeout, new Cancellation());
+        Optional<TableQuery> table = tableOf(attributes, deadline);
+        Clauses clauses = new Clauses(table.isPresent() ? table.get().sql() : written);
+        Plan plan = open(clauses, deadline).plan();
+        findings.pass("Connect", "The account may run the query in the project " + account.projectId());
+        table.ifPresent(query -> query.verify(KeyColumn.findAll(clauses).values(), findings));
+        Plan.Batch batch = plan.batch();
+        if (batch != null) {
+            findings.pass("Batching", "Batched: up to " + batchSize + " keys in one billed query");
+        } else if (!inputs().isEmpty()) {
+            findings.warn("Batching", "Runs key by key: each key is a billed query");
+        }
+        long bytes = batch == null ? plan.estimate().bytes() : batch.bytes();
+        String estimate =
+                "A dry run for one key scans " + bytes + " bytes (" + FormatUtils.formatDataSize((double) bytes) + ")";
+        if (bytes > account.maximumBytesBilled()) {
+            findings.fail("Cost", estimate + ", which is over Maximum Bytes Billed. Scan less, or raise it");
+        } else {
+            findings.pass("Cost", estimate + ". More keys may reach more partitions and clusters");
+        }
+    }
+
+    @Override
+    public void close() {
+        jobs.close();
+    }
+}

@@ -1,0 +1,104 @@
+package org.nifienrich.bigquery;
+
+import com.google.api.services.bigquery.model.DatasetList;
+import com.google.api.services.bigquery.model.Table;
+import com.google.api.services.bigquery.model.TableList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.nifienrich.source.Deadline;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.source.LookupException.Kind;
+import org.nifienrich.value.Names;
+
+/** Finds the table that Table Name means in BigQuery's metadata: exact, then ignoring case. */
+record Catalog(Account account, Deadline deadline) {
+    private static final Pattern NAME = Pattern.compile(
+            "(?:(?<project>[\\w.:-]+)[.:])?(?<dataset>\\w+)\\.(?<table>[\\p{L}\\p{M}\\p{N}\\p{Pc}\\p{Pd}\\p{Zs}]+)");
+    private static final long PAGE_SIZE = 1000;
+    private static final int NAMES_SHOWN = 20;
+
+    private static Matcher parse(String written) throws LookupException {
+        Matcher name = NAME.matcher(StringUtils.replaceChars(written, "`\"", "").strip());
+        if (!name.matches()) {
+            throw new LookupException(
+                    Kind.REJECTED,
+                    "Table Name must be dataset.table or project.dataset.table, and '" + written + "' is not");
+        }
+        return name;
+    }
+
+    Table resolve(String written) throws LookupException {
+        Matcher name = parse(written);
+        String project = Objects.requireNonNullElse(name.group("project"), account.projectId());
+        try {
+            return get(project, name.group("dataset"), name.group("table"));
+        } catch (LookupException e) {
+            if (!Faults.hasReason(e, Faults.NOT_FOUND)) {
+                throw e;
+            }
+        }
+        String dataset = choose(datasets(project), name.group("dataset"), "The project " + project + " has no dataset");
+        return get(
+                project,
+                dataset,
+                choose(tables(project, dataset), name.group("table"), "The dataset " + dataset + " has no table"));
+    }
+
+    private Table get(String project, String dataset, String table) throws LookupException {
+        return account.call(deadline, client -> client.tables().get(project, dataset, table));
+    }
+
+    private List<String> datasets(String project) throws LookupException {
+        List<String> names = new ArrayList<>();
+        String next = null;
+        do {
+            String token = next;
+            DatasetList page = account.call(
+                    deadline,
+                    client -> client.datasets()
+                            .list(project)
+                            .setMaxResults(PAGE_SIZE)
+                            .setPageToken(token));
+            Stream.ofNullable(page.getDatasets())
+                    .flatMap(List::stream)
+                    .forEach(dataset -> names.add(dataset.getDatasetReference().getDatasetId()));
+            next = page.getNextPageToken();
+        } while (next != null);
+        return names;
+    }
+
+    private List<String> tables(String project, String dataset) throws LookupException {
+        List<String> names = new ArrayList<>();
+        String next = null;
+        do {
+            String token = next;
+            TableList page = account.call(
+                    deadline,
+                    client -> client.tables()
+                            .list(project, dataset)
+                            .setMaxResults(PAGE_SIZE)
+                            .setPageToken(token));
+            Stream.ofNullable(page.getTables())
+                    .flatMap(List::stream)
+                    .forEach(table -> names.add(table.getTableReference().getTableId()));
+            next = page.getNextPageToken();
+        } while (next != null);
+        return names;
+    }
+
+    static String choose(List<String> names, String wanted, String lack) throws LookupException {
+        int index = Names.indexOf(names, wanted);
+        if (index < 0) {
+            throw new LookupException(
+                    Kind.REJECTED,
+                    lack + " '" + wanted + "'. It has: "
+                            + (names.isEmpty() ? "none" : Names.nearest(names, wanted, NAMES_SHOWN)));
+        }
+        return names.get(index);
+    }
+}

@@ -1,0 +1,131 @@
+package org.nifienrich.bigquery;
+
+import com.google.api.services.bigquery.model.TableFieldSchema;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.api.FieldType.Struct;
+import org.nifienrich.bigquery.Account.Estimate;
+import org.nifienrich.bigquery.Clauses.Clause;
+import org.nifienrich.source.Deadline;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.source.LookupException.Kind;
+import org.nifienrich.template.SqlTemplate;
+
+/** Learns a query's key types, its columns and its batch form, by dry runs alone. */
+final class Planner {
+    private static final List<@Nullable SqlType> FALLBACK_TYPES = Arrays.asList(null, SqlType.STRING, SqlType.INT64);
+
+    private final Account account;
+    private final Deadline deadline;
+    private final Clauses clauses;
+    private final Map<Integer, KeyColumn> keyColumns;
+
+    /** The first of several spellings that BigQuery takes. */
+    private record Accepted(int choice, Estimate estimate) {}
+
+    Planner(Account account, Deadline deadline, Clauses clauses, Map<Integer, KeyColumn> keyColumns) {
+        this.account = account;
+        this.deadline = deadline;
+        this.clauses = clauses;
+        this.keyColumns = keyColumns;
+    }
+
+    Plan plan(boolean batched) throws LookupException {
+        SqlTemplate sql = clauses.sql();
+        List<Slot> slots = slots();
+        boolean untyped = slots.stream().anyMatch(slot -> slot.column() == null);
+        Accepted written = firstAccepted(FALLBACK_TYPES.stream()
+                .limit(untyped ? FALLBACK_TYPES.size() : 1)
+                .map(type -> Plan.asWritten(
+                        sql,
+                        slots,
+                        slots.stream().map(slot -> slot.standIn(type)).toList()))
+                .toList());
+        Estimate estimate = written.estimate();
+        Struct rowType = Columns.typeOf(estimate.columns());
+        if (untyped && !clauses.havePlaceholdersOnlyInWhere()) {
+            // A placeholder may be selected, and then each record's value decides a column's type.
+            Map<String, FieldType> fields = new LinkedHashMap<>(rowType.fields());
+            fields.replaceAll((name, type) -> FieldType.Scalar.ANY);
+            rowType = Struct.of(fields);
+        }
+        Plan single = new Plan(sql, slots, FALLBACK_TYPES.get(written.choice()), estimate, rowType, null);
+        return batched ? new Plan(sql, slots, single.fallbackType(), estimate, rowType, batchOf(single)) : single;
+    }
+
+    private Plan.Batch batchOf(Plan single) throws LookupException {
+        BatchQuery query = new BatchQuery(clauses, keyColumns);
+        List<BatchQuery.Variant> variants = query.variants();
+        try {
+            Accepted accepted = firstAccepted(variants.stream()
+                    .map(variant -> query.statement(variant, single.slots(), List.of(single.standIns())))
+                    .toList());
+            return new Plan.Batch(
+                    query, variants.get(accepted.choice()), accepted.estimate().bytes());
+        } catch (LookupException e) {
+            if (!Faults.hasReason(e, Faults.INVALID_QUERY)) {
+                throw e;
+            }
+            throw new LookupException(
+                    Kind.REJECTED,
+                    BigQuerySource.unbatchable("BigQuery does not take it joined to a batch of keys") + ". "
+                            + e.reason());
+        }
+    }
+
+    private List<Slot> slots() throws LookupException {
+        List<Slot> slots = new ArrayList<>();
+        Map<KeyColumn, Optional<SqlType>> types = new HashMap<>();
+        for (int position = 0; position < clauses.sql().parameters().size(); position++) {
+            KeyColumn column = keyColumns.get(position);
+            if (column != null && !types.containsKey(column)) {
+                types.put(column, typeOf(column));
+            }
+            SqlType type = types.getOrDefault(column, Optional.empty()).orElse(null);
+            slots.add(Slot.at(clauses.sql(), position, type, column != null && type != null && column.decides()));
+        }
+        return slots;
+    }
+
+    /** Empty when BigQuery does not know the column there; the dry run of the query itself then says why, or passes. */
+    private Optional<SqlType> typeOf(KeyColumn column) throws LookupException {
+        String select = clauses.preamble() + "SELECT " + column.name() + " FROM " + column.from() + " WHERE ";
+        List<Statement> probes = new ArrayList<>(List.of(new Statement(select + "FALSE LIMIT 0", List.of())));
+        if (clauses.has(Clause.WHERE) && clauses.havePlaceholdersOnlyInWhere()) {
+            // A table may demand a filter on its partitions.
+            probes.add(new Statement(select + clauses.condition("").text(position -> " NULL "), List.of()));
+        }
+        try {
+            TableFieldSchema field = firstAccepted(probes).estimate().columns().getFirst();
+            return Columns.isRepeated(field) ? Optional.empty() : SqlType.named(field.getType());
+        } catch (LookupException e) {
+            if (!Faults.hasReason(e, Faults.INVALID_QUERY) && !Faults.hasReason(e, "invalid")) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** Throws the first refusal when there is none. */
+    private Accepted firstAccepted(List<Statement> statements) throws LookupException {
+        List<LookupException> refusals = new ArrayList<>();
+        for (Statement statement : statements) {
+            try {
+                return new Accepted(refusals.size(), account.dryRun(statement, deadline));
+            } catch (LookupException e) {
+                if (!Faults.hasReason(e, Faults.INVALID_QUERY)) {
+                    throw e;
+                }
+                refusals.add(e);
+            }
+        }
+        throw refusals.getFirst();
+    }
+}

@@ -1,0 +1,64 @@
+package org.nifienrich.bigquery;
+
+import com.google.api.services.bigquery.model.TableFieldSchema;
+import com.google.api.services.bigquery.model.TableRow;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.Row;
+import org.nifienrich.source.Answer;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.source.RowCollector;
+
+/** Turns the pages of one query into an answer for each of its keys. */
+final class Results {
+    private final List<TableFieldSchema> declared;
+    private final List<String> names;
+    private final boolean typesMayVary;
+    private final @Nullable BatchQuery batch;
+    private final RowCollector rows;
+    private final long[] seen;
+
+    /** The rows of a batch end with their key's ordinal. */
+    Results(Plan plan, int keys, @Nullable BatchQuery batch) {
+        this.declared = plan.estimate().columns();
+        this.names = declared.stream().map(TableFieldSchema::getName).toList();
+        this.typesMayVary = !plan.rowType().isDeclared();
+        this.batch = batch;
+        this.rows = new RowCollector(keys);
+        this.seen = new long[keys];
+    }
+
+    void add(List<TableFieldSchema> columns, List<TableRow> page) throws LookupException {
+        checkUnchanged(columns.subList(0, columns.size() - (batch == null ? 0 : 1)));
+        for (TableRow row : page) {
+            int key = batch == null
+                    ? 0
+                    : Integer.parseInt((String) row.getF().getLast().getV());
+            if (batch == null || batch.keeps(seen[key]++)) {
+                @Nullable Object[] values = new Object[names.size()];
+                for (int index = 0; index < values.length; index++) {
+                    values[index] = Columns.read(
+                            columns.get(index), row.getF().get(index).getV());
+                }
+                rows.add(key, Row.of(names, values));
+            }
+        }
+    }
+
+    List<Answer> answers() {
+        return rows.answers();
+    }
+
+    private void checkUnchanged(List<TableFieldSchema> columns) throws LookupException {
+        boolean same =
+                names.equals(columns.stream().map(TableFieldSchema::getName).toList())
+                        && (typesMayVary || Columns.typeOf(columns).equals(Columns.typeOf(declared)));
+        if (!same) {
+            // A fault of the source makes the engine ask for the columns again.
+            throw new LookupException(
+                            LookupException.Kind.UNAVAILABLE,
+                            "The query's columns changed while the processor ran. A retry takes the new ones")
+                    .withoutRetry();
+        }
+    }
+}
