@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.nifi.annotation.behavior.InputRequirement;
 import org.apache.nifi.annotation.behavior.SupportsBatching;
@@ -85,7 +86,7 @@ public abstract class AbstractEnrichProcessor extends AbstractProcessor implemen
                 .toList();
     }
 
-    /** Called at each start and for each Verify. It does no I/O. */
+    /** Called at each start and for each Verify. An IllegalArgumentException tells the user what to change. */
     protected abstract Source createSource(ProcessContext context, Warnings warnings);
 
     /** Whatever can be known of the source's properties together, without the network. */
@@ -174,7 +175,14 @@ public abstract class AbstractEnrichProcessor extends AbstractProcessor implemen
     public final List<ConfigVerificationResult> verify(
             ProcessContext context, ComponentLog log, Map<String, String> attributes) {
         Set<String> warned = ConcurrentHashMap.newKeySet();
-        Source source = createSource(context, warned::add);
+        Source source;
+        try {
+            source = createSource(context, warned::add);
+        } catch (IllegalArgumentException e) {
+            Findings refusal = new Findings(UnaryOperator.identity());
+            refusal.fail("Check the configuration", String.valueOf(e.getMessage()));
+            return refusal.results();
+        }
         Findings findings = new Findings(message -> Secrets.hide(message, source.secrets()));
         try (Enrichment trial = new Enrichment(
                 createLookups(context, source), JoinProperties.rules(context), JsonFormat::new, true, warned::add)) {

@@ -119,7 +119,7 @@ public abstract class AbstractRemoteEnrichProcessor extends AbstractEnrichProces
         this.maxConcurrentLookups = maxConcurrentLookups;
     }
 
-    /** Called at each start and for each Verify. It does no I/O. */
+    /** Called at each start and for each Verify. An IllegalArgumentException tells the user what to change. */
     protected abstract RemoteSource createRemoteSource(
             ProcessContext context, RemoteOptions options, Warnings warnings);
 

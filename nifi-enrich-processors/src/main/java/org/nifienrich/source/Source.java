@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import org.nifienrich.template.Template;
 
-/** A source as one run of a processor has set it up. Creating it does no I/O, and all of it is thread-safe. */
+/** A source as one run of a processor has set it up. All of it is thread-safe. */
 public sealed interface Source extends AutoCloseable permits LocalSource, RemoteSource {
     /** What a lookup needs of each record. Its values arrive in this order, in the classes that {@link Values} lists. */
     List<Template> inputs();

@@ -71,6 +71,10 @@ final class Times {
     private static Object parse(String text) throws InvalidValueException {
         boolean spaced = text.length() > DATE_LENGTH && text.charAt(DATE_LENGTH) == ' ';
         try {
+            if (text.length() == DATE_LENGTH) {
+                // The commonest case, and the optional parts of the full format cost several times as much.
+                return LocalDate.parse(text);
+            }
             String iso = spaced ? text.substring(0, DATE_LENGTH) + 'T' + text.substring(DATE_LENGTH + 1) : text;
             TemporalAccessor parsed = ISO.parse(iso);
             if (parsed.query(TemporalQueries.offset()) != null) {

@@ -1,7 +1,6 @@
 package org.nifienrich.format.json;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -24,7 +23,7 @@ final class JsonOutput implements Format.Output {
     private final JsonInput input;
     private final @Nullable RootPath root;
     private final Supplier<OutputStream> target;
-    private final Buffer buffer = new Buffer();
+    private final OutputBuffer buffer = new OutputBuffer();
     private final JsonGenerator generator;
     private long count;
     private boolean layOutAsArray;
@@ -42,7 +41,7 @@ final class JsonOutput implements Format.Output {
         JsonRecord record = (JsonRecord) node;
         if (root == null) {
             beginRecord();
-            buffer.writeBytes(record.bytes);
+            buffer.write(record.bytes);
         } else if (root.isTop()) {
             for (Match match : matches.getFirst()) {
                 List<Step> appended = match.edits().plan(record).appended();
@@ -79,7 +78,7 @@ final class JsonOutput implements Format.Output {
             }
         }
         if (joint < 0) {
-            buffer.writeBytes(record.bytes);
+            buffer.write(record.bytes);
             return;
         }
         generator.writeEndObject();
@@ -100,8 +99,7 @@ final class JsonOutput implements Format.Output {
 
     private void beginRecord() throws IOException {
         if (buffer.size() >= FLUSH_BYTES) {
-            buffer.writeTo(target.get());
-            buffer.reset();
+            buffer.moveTo(target.get());
         }
         if (count++ == 0) {
             layOutAsArray = input.isArray();
@@ -121,7 +119,7 @@ final class JsonOutput implements Format.Output {
     @Override
     public Map<String, String> finish() throws IOException {
         if (count == 0 && input.isArray()) {
-            buffer.writeBytes(new byte[] {'[', ']'});
+            buffer.write(new byte[] {'[', ']'});
         } else if (layOutAsArray) {
             buffer.write(']');
         }
@@ -129,17 +127,7 @@ final class JsonOutput implements Format.Output {
             buffer.write('\n');
         }
         generator.close();
-        buffer.writeTo(target.get());
+        buffer.moveTo(target.get());
         return Map.of("record.count", Long.toString(count), "mime.type", "application/json");
-    }
-
-    private static final class Buffer extends ByteArrayOutputStream {
-        Buffer() {
-            super(256);
-        }
-
-        void set(int position, char character) {
-            buf[position] = (byte) character;
-        }
     }
 }

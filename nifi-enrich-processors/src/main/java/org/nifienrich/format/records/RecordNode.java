@@ -13,6 +13,7 @@ import org.apache.nifi.serialization.record.type.RecordDataType;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.format.RowRecords;
 import org.nifienrich.join.Node;
+import org.nifienrich.template.FieldPath;
 import org.nifienrich.value.Values;
 
 /** A value of a NiFi record, with the type that the reader's schema gives it. */
@@ -42,6 +43,16 @@ final class RecordNode implements Node {
             return field != null || record.getRawFieldNames().contains(name) ? field : ABSENT;
         }
         return value instanceof Map<?, ?> entries && entries.containsKey(name) ? entries.get(name) : ABSENT;
+    }
+
+    /** Most keys are one top-level field, whose type does not matter here. */
+    @Override
+    public @Nullable Object select(FieldPath path) {
+        return path.steps().size() == 1
+                        && value instanceof Record record
+                        && path.steps().getFirst() instanceof FieldPath.Name name
+                ? RowRecords.plainValue(record.getValue(name.name()))
+                : Node.super.select(path);
     }
 
     @Override
