@@ -46,6 +46,8 @@
       <!-- Marks the system class path and nifi-standard-services-api-nar as "provided", which keeps them out of the NAR. -->
       <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-standard-services-api-bom</artifactId><version>${nifi.version}</version><type>pom</type><scope>import</scope></dependency>
       <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-api</artifactId><version>${nifi-api.version}</version><scope>provided</scope></dependency>
+      <!-- The benchmark uses it outside tests. -->
+      <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-mock</artifactId><version>${nifi.version}</version></dependency>
       <dependency><groupId>org.jspecify</groupId><artifactId>jspecify</artifactId><version>1.0.1</version></dependency>
       <dependency><groupId>com.unboundid</groupId><artifactId>unboundid-ldapsdk</artifactId><version>7.0.6</version></dependency>
       <dependency><groupId>org.apache.kafka</groupId><artifactId>kafka-clients</artifactId><version>${kafka.version}</version></dependency>
