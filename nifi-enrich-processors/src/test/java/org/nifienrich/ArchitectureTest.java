@@ -1,0 +1,71 @@
+package org.nifienrich;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.stream.Stream;
+import org.apache.nifi.processor.ProcessSession;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Holds the dependencies that docs/architecture.md describes. */
+class ArchitectureTest {
+    private static final String ROOT = "org.nifienrich.";
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("/testing/"))
+            .importPackages("org.nifienrich");
+
+    @ParameterizedTest(name = "{0} uses only {1}")
+    @CsvSource({
+        "api, api",
+        "value, api",
+        "template, template",
+        "source, api value template",
+        "join, api value template",
+        "format, api value template source join",
+        "lookup, api value template source",
+        "pipeline, api value template source join format lookup",
+        "credentials, api",
+        "jdbc, api value template source",
+        "mongo, api value template source",
+        "bigquery, api value template source",
+        "http, api value template source",
+        "openapi, api value template source http",
+        "table, api value template source format jdbc"
+    })
+    void dependenciesPointOneWay(String name, String allowed) {
+        String[] packages = Stream.of((name + " " + allowed).split(" "))
+                .map(each -> ROOT + each + "..")
+                .toArray(String[]::new);
+
+        noClasses()
+                .that()
+                .resideInAPackage(ROOT + name + "..")
+                .should()
+                .dependOnClassesThat(resideInAnyPackage(ROOT + ".").and(not(resideInAnyPackage(packages))))
+                .check(CLASSES);
+    }
+
+    @Test
+    void noPackageIsPartOfACycle() {
+        slices().matching(ROOT + "(**)").should().beFreeOfCycles().check(CLASSES);
+    }
+
+    @Test
+    void onlyProcessorsTouchTheSession() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(ROOT + "processor")
+                .should()
+                .dependOnClassesThat()
+                .areAssignableTo(ProcessSession.class)
+                .check(CLASSES);
+    }
+}
