@@ -1,6 +1,5 @@
 package org.nifienrich.table;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -113,16 +112,8 @@ public final class LiveTable implements AutoCloseable {
     }
 
     private static Snapshot indexed(Snapshot snapshot, Collection<Match> matches) {
-        List<Match> usable = new ArrayList<>(matches);
-        for (Match match : matches) {
-            try {
-                snapshot.indexFor(match);
-            } catch (LookupException e) {
-                // That match's own lookups will meet the same refusal, and report it.
-                usable.remove(match);
-            }
-        }
-        snapshot.keepOnly(usable);
+        // A match that cannot be answered is reported by its own lookups.
+        snapshot.keepOnly(matches.stream().filter(snapshot::canAnswer).toList());
         return snapshot;
     }
 

@@ -49,6 +49,10 @@ record Plan(Match match, List<Criterion> criteria, int spanning, IndexShape shap
                 match, Stream.of(equalities, span, others).flatMap(List::stream).toList(), span.size(), shape);
     }
 
+    List<Criterion> span() {
+        return criteria.subList(shape.equalities().size(), shape.equalities().size() + spanning);
+    }
+
     private static Criterion resolve(Condition condition, Match match, Columns columns, List<Segment> segments)
             throws LookupException {
         if (!(condition instanceof Condition.Compared compared)) {

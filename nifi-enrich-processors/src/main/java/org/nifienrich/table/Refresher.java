@@ -93,7 +93,7 @@ final class Refresher implements AutoCloseable {
                 next.indexFor(match);
             } catch (LookupException e) {
                 // A match that the last table could not answer either is no reason to keep that one.
-                if (last.isIndexedFor(match)) {
+                if (last.canAnswer(match)) {
                     throw new LookupException(
                             e.kind(), e.reason() + ". If the change is meant, disable and enable the service");
                 }

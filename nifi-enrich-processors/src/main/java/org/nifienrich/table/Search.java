@@ -69,11 +69,23 @@ final class Search implements LocalLookup, Finder.Visitor {
 
     @Override
     public boolean hasStableOrder() {
-        return !plan.match().order().isEmpty() || !hasOverlaps();
+        // A live table's rows are in the order of their arrival.
+        return !plan.match().order().isEmpty() || rowType().open() || !mayFindSeveral();
     }
 
-    boolean hasOverlaps() {
-        return indexes.stream().anyMatch(index -> index.finder().hasOverlaps());
+    /** Whether a record could find several rows of a loaded table, before the filters. */
+    boolean mayFindSeveral() {
+        List<Criterion> span = plan.span();
+        boolean aroundOneValue = span.stream()
+                        .map(end -> plan.match().nameOf(end.operand()))
+                        .distinct()
+                        .count()
+                <= 1;
+        boolean endsIncluded = span.stream()
+                .allMatch(end -> end instanceof Criterion.Compared compared
+                        && compared.comparison().holds(0));
+        return !aroundOneValue
+                || indexes.stream().anyMatch(index -> index.finder().hasOverlaps(endsIncluded));
     }
 
     @Override

@@ -42,9 +42,9 @@ final class Segment {
         synchronized (this) {
             index = indexes.get(shape);
             if (index == null) {
-                // Each row has reserved the room for one index.
-                limit.requireRoomFor((long) indexes.size() * rows.size() * SizeLimit.INDEX_BYTES_PER_ROW);
-                index = shape.build(rows);
+                // Each row has reserved the room for one key.
+                long keys = limit.room() / SizeLimit.INDEX_BYTES_PER_ROW + (1L - indexes.size()) * rows.size();
+                index = shape.build(rows, keys).orElseThrow(limit::tooLarge);
                 indexes.put(shape, index);
             }
             return index;

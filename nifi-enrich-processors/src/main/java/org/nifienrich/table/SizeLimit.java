@@ -21,7 +21,7 @@ public final class SizeLimit {
             .addValidator(Checks.parsedBy(SizeLimit::parse))
             .build();
 
-    /** What the largest kind of index takes for a row. */
+    /** What the largest kind of index takes for each key of a row. */
     static final int INDEX_BYTES_PER_ROW = 44;
 
     private static final Pattern SHARE = Pattern.compile("(100|\\d{1,2}(?:\\.\\d+)?)\\s*%");
@@ -69,14 +69,11 @@ public final class SizeLimit {
         used.addAndGet(-fewer);
     }
 
-    /** Refuses what would not fit beside all that is reserved. */
-    void requireRoomFor(long more) throws LookupException {
-        if (used.get() + more > bytes) {
-            throw tooLarge();
-        }
+    long room() {
+        return bytes - used.get();
     }
 
-    private LookupException tooLarge() {
+    LookupException tooLarge() {
         return new LookupException(
                 LookupException.Kind.REJECTED,
                 ("The table and its indexes need more than Max Table Size, %s (%,d bytes). Load fewer rows or columns,"

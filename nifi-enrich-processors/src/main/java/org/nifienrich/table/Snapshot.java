@@ -85,6 +85,16 @@ final class Snapshot {
         return built;
     }
 
+    /** Builds the indexes if it can. */
+    boolean canAnswer(Match match) {
+        try {
+            indexFor(match);
+            return true;
+        } catch (LookupException e) {
+            return false;
+        }
+    }
+
     boolean isIndexedFor(Match match) {
         return indexed.containsKey(match);
     }

@@ -46,12 +46,12 @@ final class TableSource implements LocalSource {
 
     @Override
     public void verify(Map<String, String> attributes, Findings findings) throws LookupException {
-        if (opener.open() instanceof Search search) {
+        if (opener.open() instanceof Search search && !search.rowType().open()) {
             findings.pass(
                     "Index the table",
-                    search.hasOverlaps()
+                    search.mayFindSeveral()
                             ? "A record can match several rows; Multiple Matches says what becomes of them"
-                            : "No two rows share a key, a range or a network");
+                            : "No two rows have the same key, overlapping ranges or the same network");
         }
     }
 

@@ -220,6 +220,19 @@ class LookupEnrichTest {
                 .doesNotContain("nothing orders");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "event.x >= table.low AND event.x < table.high, No two rows",
+        "event.x BETWEEN table.low AND table.high, several rows",
+        "event.x >= table.low AND event.y < table.high, several rows",
+        "event.x >= table.low, several rows",
+        "event.x = table.low, No two rows"
+    })
+    void verifySaysWhetherRangesOverlap(String criteria, String words) {
+        assertThat(use("low,high\n0,2\n2,10\n", "low INT, high INT", criteria).verify(Map.of()))
+                .contains(words);
+    }
+
     @Test
     void aTableServesLookupRecordWithAFreshTypedRecord() throws Exception {
         use("code,since\n200,2024-01-31\n200,2020-01-01\n", "since DATE", "event.code = table.code");

@@ -8,6 +8,8 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.nifi.util.MockComponentLog;
 import org.junit.jupiter.api.Test;
 import org.nifienrich.api.FieldType;
@@ -74,6 +76,30 @@ class RefresherTest {
         table.keepOnly(List.of());
         assertThat(Tables.column(Tables.find(Tables.open(table, range), range, Map.of("code", 1)), "code"))
                 .containsExactly(0, 1);
+    }
+
+    @Test
+    void listsThatMultiplyIntoTooManyKeysAreRefused() throws Exception {
+        TableBuilder builder = new TableBuilder(SizeLimit.parse("1 MB"));
+        Stream.of("a", "b").forEach(name -> builder.column(name, new FieldType.ListOf(Scalar.INT)));
+        List<Integer> many = IntStream.range(0, 1000).boxed().toList();
+        builder.add(many, many);
+        Snapshot table = builder.build();
+
+        assertThatThrownBy(() -> table.indexFor(Tables.match("event.a = table.a AND event.b = table.b")))
+                .hasMessageContaining("Max Table Size");
+        assertThat(table.canAnswer(Tables.match("event.a = table.a"))).isTrue();
+    }
+
+    @Test
+    void aTableThatLostAColumnIsRefusedEvenBeforeTheFirstLookup() throws Exception {
+        Refresher refresher = new Refresher(loader, "1 MB", () -> List.of(byCode), log);
+        Snapshot first = refresher.loadFirst();
+        next = (table, cancellation) -> table.add(table.column("renamed", Scalar.INT));
+
+        refresher.refresh();
+
+        assertThat(refresher.current()).isEqualTo(new Refresher.Current(first, true));
     }
 
     @Test

@@ -30,7 +30,7 @@ final class CsvLoader implements TableLoader {
                 read(table, cancellation);
             }
         } catch (CsvFault e) {
-            throw new LookupException(LookupException.Kind.REJECTED, source + ", " + e.getMessage());
+            throw new LookupException(LookupException.Kind.REJECTED, source + ": " + e.getMessage());
         } catch (IOException e) {
             String reason = e instanceof NoSuchFileException ? "there is no such file" : e.toString();
             throw new LookupException(LookupException.Kind.UNAVAILABLE, source + " cannot be read: " + reason);

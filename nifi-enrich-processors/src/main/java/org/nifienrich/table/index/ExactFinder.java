@@ -53,7 +53,7 @@ final class ExactFinder implements Finder {
     }
 
     @Override
-    public boolean hasOverlaps() {
+    public boolean hasOverlaps(boolean endsIncluded) {
         return overlaps;
     }
 }

@@ -29,6 +29,6 @@ public interface Finder {
     /** Whether candidates come in the order of the answer, so that the first to pass is the first row. */
     boolean isOrdered();
 
-    /** Whether some record could match more than one row. */
-    boolean hasOverlaps();
+    /** Whether one value could find several rows. Ranges that only touch do that if both their ends are included. */
+    boolean hasOverlaps(boolean endsIncluded);
 }

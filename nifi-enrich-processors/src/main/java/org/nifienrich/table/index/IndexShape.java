@@ -1,6 +1,7 @@
 package org.nifienrich.table.index;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Row;
 
@@ -28,13 +29,16 @@ public record IndexShape(List<KeyColumn> equalities, Span span, RowOrder order) 
         equalities = List.copyOf(equalities);
     }
 
-    public Index build(List<? extends Row> rows) {
-        KeyReader keys = new KeyReader(equalities, rows);
+    /** Empty when the rows have more keys than this, as columns of lists multiply them. */
+    public Optional<Index> build(List<? extends Row> rows, long maxKeys) {
+        KeyReader keys = new KeyReader(equalities, rows, maxKeys);
         Finder finder = switch (span) {
             case Exact exact -> new ExactFinder(keys, order);
             case Range range -> new RangeFinder(keys, range, order);
             case Networks networks -> new NetworkFinder(keys, networks.column(), order);
         };
-        return new Index(finder, keys.zeroPaddedColumns(), keys.flaw());
+        return keys.isCutShort()
+                ? Optional.empty()
+                : Optional.of(new Index(finder, keys.zeroPaddedColumns(), keys.flaw()));
     }
 }

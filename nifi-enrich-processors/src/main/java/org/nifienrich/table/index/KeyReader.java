@@ -18,13 +18,15 @@ final class KeyReader {
     private final List<? extends Row> rows;
     private final Set<KeyColumn> zeroPadded = new HashSet<>();
     private Optional<String> flaw = Optional.empty();
+    private long keysLeft;
 
     @FunctionalInterface
     interface Receiver {
         void accept(int position, Row row, long hash) throws InvalidValueException;
     }
 
-    KeyReader(List<KeyColumn> equalities, List<? extends Row> rows) {
+    KeyReader(List<KeyColumn> equalities, List<? extends Row> rows, long maxKeys) {
+        this.keysLeft = maxKeys;
         this.equalities = equalities;
         this.rows = rows;
     }
@@ -48,6 +50,10 @@ final class KeyReader {
         }
     }
 
+    boolean isCutShort() {
+        return keysLeft < 0;
+    }
+
     Set<KeyColumn> zeroPaddedColumns() {
         return Set.copyOf(zeroPadded);
     }
@@ -65,7 +71,11 @@ final class KeyReader {
     }
 
     private void combine(int position, Row row, int part, long hash, Receiver receiver) throws InvalidValueException {
+        if (isCutShort()) {
+            return;
+        }
         if (part == equalities.size()) {
+            keysLeft--;
             receiver.accept(position, row, hash);
             return;
         }

@@ -62,7 +62,7 @@ final class NetworkFinder implements Finder {
 
     /** Nested networks are not counted: the narrowest comes first, or alone. */
     @Override
-    public boolean hasOverlaps() {
+    public boolean hasOverlaps(boolean endsIncluded) {
         return Stream.of(version4, upperHalves, lowerHalves)
                 .anyMatch(each -> each.anyNeighbours(
                         place -> each.low(place) == each.low(place - 1) && each.high(place) == each.high(place - 1)));

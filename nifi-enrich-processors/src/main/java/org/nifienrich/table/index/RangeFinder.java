@@ -40,11 +40,10 @@ final class RangeFinder implements Finder {
         return ordered;
     }
 
-    /** Ranges that only touch are not counted: they are what half-open bands look like. */
     @Override
-    public boolean hasOverlaps() {
-        return intervals.anyNeighbours(place ->
-                intervals.low(place) < intervals.high(place - 1) || intervals.low(place) == intervals.low(place - 1));
+    public boolean hasOverlaps(boolean endsIncluded) {
+        return intervals.anyNeighbours(place -> intervals.low(place) < intervals.high(place - 1)
+                || (endsIncluded && intervals.low(place) == intervals.high(place - 1)));
     }
 
     private long endOf(Row row, @Nullable KeyColumn column, long open) throws InvalidValueException {
