@@ -1,0 +1,123 @@
+package org.nifienrich.table.ldap;
+
+import com.unboundid.asn1.ASN1OctetString;
+import com.unboundid.ldap.sdk.DN;
+import com.unboundid.ldap.sdk.Filter;
+import com.unboundid.ldap.sdk.LDAPConnection;
+import com.unboundid.ldap.sdk.LDAPException;
+import com.unboundid.ldap.sdk.ResultCode;
+import com.unboundid.ldap.sdk.SearchRequest;
+import com.unboundid.ldap.sdk.SearchResult;
+import com.unboundid.ldap.sdk.SearchResultEntry;
+import com.unboundid.ldap.sdk.SearchScope;
+import com.unboundid.ldap.sdk.controls.SimplePagedResultsControl;
+import com.unboundid.ldap.sdk.schema.Schema;
+import java.util.Collection;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.Credentials;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.Findings;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.source.LookupException.Kind;
+import org.nifienrich.table.TableBuilder;
+import org.nifienrich.table.TableLoader;
+
+/** Reads every page of one search. Any result but success fails the load, so a table is never part of a search. */
+final class DirectoryLoader implements TableLoader {
+    private final Directory directory;
+    private final Search search;
+
+    record Search(DN base, SearchScope scope, Filter filter, AttributeList attributes, int pageSize) {}
+
+    DirectoryLoader(Directory directory, Search search) {
+        this.directory = directory;
+        this.search = search;
+    }
+
+    @Override
+    public void load(TableBuilder table, Cancellation cancellation) throws LookupException {
+        try (OneSocket socket = directory.newSocket();
+                Cancellation.Registration unused = cancellation.onCancel(socket::close);
+                LDAPConnection connection = directory.connect(socket)) {
+            EntryRows rows = new EntryRows(table, search.attributes(), schema(connection));
+            ASN1OctetString cookie = null;
+            do {
+                SearchResult page = connection.search(request(cookie));
+                for (SearchResultEntry entry : Objects.requireNonNull(page.getSearchEntries())) {
+                    rows.add(entry.getDN(), RangedAttributes.completed(entry, connection));
+                }
+                SimplePagedResultsControl paging = SimplePagedResultsControl.get(page);
+                cookie = paging != null && paging.moreResultsToReturn() ? paging.getCookie() : null;
+            } while (cookie != null);
+            rows.finish();
+        } catch (LDAPException e) {
+            throw explain(e);
+        }
+    }
+
+    @Override
+    public Collection<String> secrets() {
+        return Optional.ofNullable(directory.credentials()).stream()
+                .map(Credentials::secret)
+                .toList();
+    }
+
+    @Override
+    public void verify(Findings findings) {
+        if (!directory.isEncrypted()) {
+            findings.warn(
+                    "Encryption",
+                    "The connection is not encrypted, so the password and the entries travel as clear text. Use"
+                            + " ldaps://, or set SSL Context Service for StartTLS");
+        }
+    }
+
+    /** Null where the server has no schema or does not show it to this account. */
+    private @Nullable Schema schema(LDAPConnection connection) throws LDAPException {
+        try {
+            return connection.getSchema(search.base().toString());
+        } catch (LDAPException e) {
+            if (e.getResultCode().isClientSideResultCode()) {
+                throw e;
+            }
+            return null;
+        }
+    }
+
+    private SearchRequest request(@Nullable ASN1OctetString cookie) {
+        SearchRequest request = new SearchRequest(
+                search.base().toString(),
+                search.scope(),
+                search.filter(),
+                search.attributes().requested());
+        request.setTimeLimitSeconds((int) directory.timeLimit().toSeconds());
+        request.setControls(new SimplePagedResultsControl(search.pageSize(), cookie, false));
+        return request;
+    }
+
+    private LookupException explain(LDAPException failure) {
+        String advice = switch (failure.getResultCode().intValue()) {
+            case ResultCode.SIZE_LIMIT_EXCEEDED_INT_VALUE ->
+                "Narrow Search Filter or Base DN, or have the server's size limit raised for this account";
+            case ResultCode.ADMIN_LIMIT_EXCEEDED_INT_VALUE -> "Lower Page Size, or narrow Search Filter";
+            case ResultCode.TIME_LIMIT_EXCEEDED_INT_VALUE, ResultCode.TIMEOUT_INT_VALUE ->
+                "Raise Time Limit, or lower Page Size";
+            case ResultCode.NO_SUCH_OBJECT_INT_VALUE ->
+                "Check Base DN, and that Credentials names an account that may read it";
+            case ResultCode.REFERRAL_INT_VALUE ->
+                "Referrals are not followed: check Base DN, or set LDAP URL to the server of "
+                        + String.join(", ", failure.getReferralURLs());
+            default ->
+                failure.getResultCode().isClientSideResultCode()
+                        ? "Check LDAP URL and the network"
+                        : "Check that Credentials names an account that may run it";
+        };
+        return new LookupException(
+                failure.getResultCode().isClientSideResultCode() ? Kind.UNAVAILABLE : Kind.REJECTED,
+                "The search of %s on %s failed (%s). %s"
+                        .formatted(search.base(), directory.url(), Directory.describe(failure), advice),
+                failure);
+    }
+}

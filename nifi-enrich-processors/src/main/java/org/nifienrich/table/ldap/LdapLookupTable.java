@@ -1,0 +1,138 @@
+package org.nifienrich.table.ldap;
+
+import com.google.auto.service.AutoService;
+import com.unboundid.ldap.sdk.DN;
+import com.unboundid.ldap.sdk.Filter;
+import com.unboundid.ldap.sdk.LDAPException;
+import com.unboundid.ldap.sdk.SearchScope;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.nifi.annotation.documentation.CapabilityDescription;
+import org.apache.nifi.annotation.documentation.Tags;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.controller.ConfigurationContext;
+import org.apache.nifi.controller.ControllerService;
+import org.apache.nifi.expression.ExpressionLanguageScope;
+import org.apache.nifi.processor.util.StandardValidators;
+import org.apache.nifi.ssl.SSLContextProvider;
+import org.nifienrich.api.Credentials;
+import org.nifienrich.source.Checks;
+import org.nifienrich.table.AbstractLoadedTable;
+import org.nifienrich.table.TableLoader;
+
+@AutoService(ControllerService.class)
+@Tags({"enrich", "lookup", "table", "ldap", "active directory"})
+@CapabilityDescription("Holds the entries of an LDAP or Active Directory search in memory, as a table for LookupEnrich"
+        + " or LookupRecord. A row is an entry's dn and its attributes.")
+public final class LdapLookupTable extends AbstractLoadedTable {
+    private static final PropertyDescriptor URL = new PropertyDescriptor.Builder()
+            .name("LDAP URL")
+            .description("The server, as ldaps://host:636 or ldap://host:389.")
+            .required(true)
+            .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
+            .addValidator(Checks.parsedBy(Directory::parseUrl))
+            .build();
+    private static final PropertyDescriptor CREDENTIALS = new PropertyDescriptor.Builder()
+            .name("Credentials")
+            .description(
+                    "The account to bind as: its DN or, on Active Directory, user@domain. Empty binds anonymously.")
+            .identifiesControllerService(Credentials.class)
+            .build();
+    private static final PropertyDescriptor SSL_CONTEXT = new PropertyDescriptor.Builder()
+            .name("SSL Context Service")
+            .description(
+                    "The certificates to trust. With ldap:// it makes StartTLS required. Empty, ldaps:// trusts what"
+                            + " the JVM trusts and ldap:// is not encrypted.")
+            .identifiesControllerService(SSLContextProvider.class)
+            .build();
+    private static final PropertyDescriptor BASE_DN = new PropertyDescriptor.Builder()
+            .name("Base DN")
+            .description("The entry that the search starts at, such as ou=people,dc=example,dc=org.")
+            .required(true)
+            .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
+            .addValidator(Checks.parsedBy(LdapLookupTable::parseDn))
+            .build();
+    private static final PropertyDescriptor FILTER = new PropertyDescriptor.Builder()
+            .name("Search Filter")
+            .description("The entries to load, such as (objectClass=person).")
+            .required(true)
+            .defaultValue("(objectClass=*)")
+            .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
+            .addValidator(Checks.parsedBy(LdapLookupTable::parseFilter))
+            .build();
+    private static final PropertyDescriptor ATTRIBUTES = new PropertyDescriptor.Builder()
+            .name("Attributes")
+            .description("The attributes to load, such as: uid, mail, memberOf[]. A name with [] is always an array."
+                    + " Empty or * loads all but passwords and other secrets, which load only when named.")
+            .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
+            .addValidator(Checks.parsedBy(AttributeList::parse))
+            .build();
+    private static final PropertyDescriptor SCOPE = new PropertyDescriptor.Builder()
+            .name("Search Scope")
+            .description("Subtree is Base DN and all beneath it, One Level its children, and Object that entry alone.")
+            .required(true)
+            .allowableValues("Subtree", "One Level", "Object")
+            .defaultValue("Subtree")
+            .build();
+    private static final PropertyDescriptor PAGE_SIZE = new PropertyDescriptor.Builder()
+            .name("Page Size")
+            .description("How many entries to ask for in one request. Every page is loaded.")
+            .required(true)
+            .defaultValue("1000")
+            .addValidator(StandardValidators.POSITIVE_INTEGER_VALIDATOR)
+            .build();
+    private static final PropertyDescriptor TIME_LIMIT = new PropertyDescriptor.Builder()
+            .name("Time Limit")
+            .description("How long connecting, and each page, may take before the load fails.")
+            .required(true)
+            .defaultValue("30 secs")
+            .addValidator(StandardValidators.createTimePeriodValidator(1, TimeUnit.SECONDS, 1, TimeUnit.DAYS))
+            .build();
+
+    public LdapLookupTable() {
+        super(List.of(URL, CREDENTIALS, SSL_CONTEXT, BASE_DN, FILTER, ATTRIBUTES, SCOPE, PAGE_SIZE, TIME_LIMIT));
+    }
+
+    @Override
+    protected TableLoader createLoader(ConfigurationContext context) {
+        Directory directory = new Directory(
+                Directory.parseUrl(text(context, URL)),
+                context.getProperty(CREDENTIALS).asControllerService(Credentials.class),
+                context.getProperty(SSL_CONTEXT).asControllerService(SSLContextProvider.class),
+                context.getProperty(TIME_LIMIT).asDuration());
+        SearchScope scope = switch (context.getProperty(SCOPE).getValue()) {
+            case "One Level" -> SearchScope.ONE;
+            case "Object" -> SearchScope.BASE;
+            default -> SearchScope.SUB;
+        };
+        return new DirectoryLoader(
+                directory,
+                new DirectoryLoader.Search(
+                        parseDn(text(context, BASE_DN)),
+                        scope,
+                        parseFilter(text(context, FILTER)),
+                        AttributeList.parse(text(context, ATTRIBUTES)),
+                        context.getProperty(PAGE_SIZE).asInteger()));
+    }
+
+    private static String text(ConfigurationContext context, PropertyDescriptor property) {
+        return context.getProperty(property).evaluateAttributeExpressions().getValue();
+    }
+
+    private static DN parseDn(String text) {
+        try {
+            return new DN(text.strip());
+        } catch (LDAPException e) {
+            throw new IllegalArgumentException(
+                    "it is not a DN such as ou=people,dc=example,dc=org. " + e.getMessage(), e);
+        }
+    }
+
+    private static Filter parseFilter(String text) {
+        try {
+            return Filter.create(text.strip());
+        } catch (LDAPException e) {
+            throw new IllegalArgumentException("it is not a filter such as (objectClass=person). " + e.getMessage(), e);
+        }
+    }
+}
