@@ -12,6 +12,9 @@ import org.nifienrich.value.InvalidValueException;
 final class Probe {
     private final Plan plan;
     private final Criterion[] criteria;
+    /** The values that the keys were made of. Constants, attributes and often days are the same for the next record. */
+    private final @Nullable Object[] converted;
+
     private final Object[] keys;
     private final int equalities;
     /** The criterion that the index answers exactly, or -1. */
@@ -22,6 +25,7 @@ final class Probe {
     Probe(Plan plan) {
         this.plan = plan;
         criteria = plan.criteria().toArray(Criterion[]::new);
+        converted = new @Nullable Object[criteria.length];
         keys = new Object[criteria.length];
         equalities = plan.shape().equalities().size();
         proven = plan.shape().span() instanceof IndexShape.Networks ? equalities : -1;
@@ -32,13 +36,10 @@ final class Probe {
         boolean complete = true;
         hash = Keys.NO_PARTS;
         for (int position = 0; position < criteria.length; position++) {
-            Object key = keyOf(criteria[position], values);
-            if (key == null) {
-                complete = false;
-            } else {
-                keys[position] = key;
-                hash = position < equalities ? Keys.hash(hash, key) : hash;
-            }
+            complete &= fill(position, criteria[position].operand().valueIn(values));
+        }
+        for (int position = 0; complete && position < equalities; position++) {
+            hash = Keys.hash(hash, keys[position]);
         }
         return complete;
     }
@@ -65,12 +66,19 @@ final class Probe {
         }
     }
 
-    private @Nullable Object keyOf(Criterion criterion, List<@Nullable Object> values) throws InvalidValueException {
-        Object value = criterion.operand().valueIn(values);
+    private boolean fill(int position, @Nullable Object value) throws InvalidValueException {
+        if (value == null || value.equals(converted[position])) {
+            return value != null;
+        }
         try {
-            return value == null ? null : criterion.keyOf(value);
+            Object key = criteria[position].keyOf(value);
+            if (key != null) {
+                keys[position] = key;
+                converted[position] = value;
+            }
+            return key != null;
         } catch (InvalidValueException e) {
-            throw e.in(plan.match().nameOf(criterion.operand()));
+            throw e.in(plan.match().nameOf(criteria[position].operand()));
         }
     }
 }

@@ -1,10 +1,5 @@
 package org.nifienrich.table;
 
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,6 +13,7 @@ import org.nifienrich.table.criteria.ColumnPath;
 import org.nifienrich.table.index.Index;
 import org.nifienrich.table.index.IndexShape;
 import org.nifienrich.table.index.KeyColumn;
+import org.nifienrich.value.Types;
 
 /** Rows that never change, with the indexes that have been asked of them. */
 final class Segment {
@@ -65,16 +61,12 @@ final class Segment {
                         .collect(Collectors.toUnmodifiableSet()));
     }
 
+    /** All numbers compare with each other, and whatever has no order of its own compares as text. */
     private static FieldType keyTypeOf(Object value) {
-        return switch (value) {
-            case Number number -> FieldType.Decimal.UNSIZED;
-            case Boolean flag -> Scalar.BOOLEAN;
-            case LocalDate day -> Scalar.DATE;
-            case LocalTime time -> Scalar.TIME;
-            case LocalDateTime time -> Scalar.TIMESTAMP;
-            case ZonedDateTime time -> Scalar.TIMESTAMP;
-            case Instant instant -> Scalar.INSTANT;
-            default -> Scalar.TEXT;
-        };
+        if (value instanceof Number) {
+            return FieldType.Decimal.UNSIZED;
+        }
+        FieldType type = Types.of(value);
+        return type == Scalar.BOOLEAN || Types.isTime(type) ? type : Scalar.TEXT;
     }
 }

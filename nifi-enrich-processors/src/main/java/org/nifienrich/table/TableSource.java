@@ -1,18 +1,15 @@
 package org.nifienrich.table;
 
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.nifienrich.source.Findings;
 import org.nifienrich.source.LocalLookup;
-import org.nifienrich.source.LocalSource;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.table.criteria.Match;
-import org.nifienrich.template.Template;
+import org.nifienrich.table.criteria.MatchingSource;
 
 /** A table as one run of a processor uses it. */
-final class TableSource implements LocalSource {
+final class TableSource implements MatchingSource {
     private final Match match;
     private final Opener opener;
     private final Runnable withdraw;
@@ -30,13 +27,8 @@ final class TableSource implements LocalSource {
     }
 
     @Override
-    public List<Template> inputs() {
-        return match.inputs();
-    }
-
-    @Override
-    public Set<String> sharedColumns() {
-        return match.sharedColumns();
+    public Match match() {
+        return match;
     }
 
     @Override

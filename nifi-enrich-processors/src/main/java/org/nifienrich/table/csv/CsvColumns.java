@@ -46,7 +46,7 @@ final class CsvColumns {
             throw new CsvFault(
                     line.number(),
                     ("the row has %d cells, but the table has %d columns (%s). Quote a cell that holds the delimiter, or"
-                                    + " set Delimiter or Column Names")
+                                    + " set Delimiter or Column Names. If the header is further down, name one of its columns in Column Types")
                             .formatted(
                                     line.extent(),
                                     names.size(),

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.lang3.Strings;
@@ -22,13 +21,12 @@ import org.nifienrich.api.Row;
 import org.nifienrich.format.RowRecords;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.LocalLookup;
-import org.nifienrich.source.LocalSource;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.table.criteria.Match;
-import org.nifienrich.template.Template;
+import org.nifienrich.table.criteria.MatchingSource;
 
 /** Asks a lookup service for each record. It declares no columns, unless it says that its values are text. */
-public final class StockSource implements LocalSource {
+public final class StockSource implements MatchingSource {
     /** After this many failures that look like an outage, with no answer between them, the service is taken to be down. */
     private static final int OUTAGE = 20;
 
@@ -42,13 +40,8 @@ public final class StockSource implements LocalSource {
     }
 
     @Override
-    public List<Template> inputs() {
-        return match.inputs();
-    }
-
-    @Override
-    public Set<String> sharedColumns() {
-        return match.sharedColumns();
+    public Match match() {
+        return match;
     }
 
     @Override
