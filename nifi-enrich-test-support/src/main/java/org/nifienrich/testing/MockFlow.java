@@ -15,9 +15,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.nifi.annotation.lifecycle.OnScheduled;
 import org.apache.nifi.components.AllowableValue;
 import org.apache.nifi.components.ConfigurableComponent;
 import org.apache.nifi.components.PropertyDescriptor;
@@ -31,6 +34,7 @@ import org.apache.nifi.reporting.InitializationException;
 import org.apache.nifi.util.LogMessage;
 import org.apache.nifi.util.MockFlowFile;
 import org.apache.nifi.util.MockProcessContext;
+import org.apache.nifi.util.ReflectionUtils;
 import org.apache.nifi.util.TestRunner;
 import org.apache.nifi.util.TestRunners;
 import org.slf4j.helpers.MessageFormatter;
@@ -115,6 +119,27 @@ public final class MockFlow implements AutoCloseable {
             idle = runner.getQueueSize().getObjectCount() < queued ? 0 : idle + 1;
         }
         return this;
+    }
+
+    /** Starts the processor if need be, then times how long this many concurrent tasks take to empty the queue. */
+    public Duration drainTimed(int tasks) {
+        if (!started) {
+            started = true;
+            runner.assertValid();
+            ReflectionUtils.quietlyInvokeMethodsWithAnnotation(
+                    OnScheduled.class, runner.getProcessor(), runner.getProcessContext());
+        }
+        long start = System.nanoTime();
+        try (ExecutorService threads = Executors.newFixedThreadPool(tasks)) {
+            for (int task = 0; task < tasks; task++) {
+                threads.execute(() -> {
+                    while (!runner.isQueueEmpty()) {
+                        runner.getProcessor().onTrigger(runner.getProcessContext(), runner.getProcessSessionFactory());
+                    }
+                });
+            }
+        }
+        return Duration.ofNanos(System.nanoTime() - start);
     }
 
     public List<MockFlowFile> flowFiles(String relationship) {

@@ -1,0 +1,131 @@
+package org.nifienrich.bench;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.bson.Document;
+import org.nifienrich.testing.DatabaseServer;
+import org.nifienrich.testing.KafkaBroker;
+import org.nifienrich.testing.MariaDbServer;
+import org.nifienrich.testing.MongoServer;
+import org.nifienrich.testing.PostgresServer;
+import org.nifienrich.testing.Slapd;
+import org.nifienrich.testing.WebReply;
+import org.nifienrich.testing.WebServer;
+
+/** The customers in each kind of source, on loopback. Each starts when it is first used, and ends with the JVM. */
+final class Servers {
+    static final String TABLE = "customers";
+    static final Duration CALL = Duration.ofMillis(10);
+
+    static final Supplier<String> POSTGRES = Suppliers.memoize(() -> load(PostgresServer.shared(), "ANALYZE "));
+    static final Supplier<String> MARIADB = Suppliers.memoize(() -> load(MariaDbServer.shared(), "ANALYZE TABLE "));
+    static final Supplier<String> FAR_POSTGRES =
+            Suppliers.memoize(() -> oneMillisecondAway(POSTGRES.get(), PostgresServer.shared()));
+    static final Supplier<String> FAR_MARIADB =
+            Suppliers.memoize(() -> oneMillisecondAway(MARIADB.get(), MariaDbServer.shared()));
+    static final Supplier<String> API =
+            Suppliers.memoize(() -> WebServer.http(Servers::reply).url());
+    static final Supplier<Path> CSV = Suppliers.memoize(Servers::writeCsv);
+    static final Supplier<String> MONGO_DATABASE = Suppliers.memoize(Servers::loadMongo);
+    static final Supplier<String> KAFKA = Suppliers.memoize(Servers::loadKafka);
+    static final Supplier<String> LDAP = Suppliers.memoize(
+            () -> new Slapd(Customers.ids().mapToObj(Servers::ldif).collect(Collectors.joining())).url());
+
+    private Servers() {}
+
+    private static String load(DatabaseServer server, String analyze) {
+        String url = server.newDatabase();
+        try (Connection connection = DriverManager.getConnection(url);
+                Statement statement = connection.createStatement()) {
+            statement.execute("CREATE TABLE " + TABLE + " (cid INT PRIMARY KEY, name VARCHAR(40), tier VARCHAR(10))");
+            for (List<Integer> ids : Iterables.partition(Customers.ids().boxed().toList(), 10_000)) {
+                statement.execute("INSERT INTO " + TABLE + " VALUES "
+                        + ids.stream()
+                                .map(id -> "(%d, '%s', '%s')".formatted(id, Customers.name(id), Customers.tier(id)))
+                                .collect(Collectors.joining(",")));
+            }
+            statement.execute(analyze + TABLE);
+            return url;
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static String oneMillisecondAway(String url, DatabaseServer server) {
+        try {
+            return url.replace(":" + server.port(), ":" + new DelayProxy(server.port(), Duration.ofMillis(1)).port());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static WebReply reply(WebServer.Call call) {
+        if (call.lastSegment().equals(TABLE)) {
+            Stream<Integer> ids =
+                    Stream.of(call.query("ids").getFirst().split(",")).map(Integer::valueOf);
+            return WebReply.json(
+                            ids.filter(Customers::has).map(Customers::json).collect(Collectors.joining(",", "[", "]")))
+                    .after(CALL);
+        }
+        int id = Integer.parseInt(call.lastSegment());
+        return (Customers.has(id)
+                        ? WebReply.json(
+                                "{\"name\":\"" + Customers.name(id) + "\",\"tier\":\"" + Customers.tier(id) + "\"}")
+                        : WebReply.status(404))
+                .after(CALL);
+    }
+
+    private static Path writeCsv() {
+        try {
+            Path file = Files.writeString(Files.createTempFile(TABLE, ".csv"), Customers.csv());
+            file.toFile().deleteOnExit();
+            return file;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String loadMongo() {
+        MongoDatabase database = MongoServer.real().newDatabase();
+        MongoCollection<Document> collection = database.getCollection(TABLE);
+        collection.insertMany(Customers.ids()
+                .mapToObj(id -> Document.parse(Customers.json(id)))
+                .toList());
+        collection.createIndex(new Document("cid", 1));
+        return database.getName();
+    }
+
+    private static String loadKafka() {
+        KafkaBroker broker = KafkaBroker.shared();
+        broker.createTopic(TABLE, 4, Map.of());
+        try (Producer<String, String> producer = broker.producer(Map.of())) {
+            Customers.ids()
+                    .forEach(
+                            id -> producer.send(new ProducerRecord<>(TABLE, Integer.toString(id), Customers.json(id))));
+        }
+        return broker.bootstrapServers();
+    }
+
+    private static String ldif(int id) {
+        return "dn: uid=%d,%s\nobjectClass: inetOrgPerson\nuid: %d\ncn: %s\nsn: %s\n\n"
+                .formatted(id, Slapd.BASE, id, Customers.name(id), Customers.tier(id));
+    }
+}

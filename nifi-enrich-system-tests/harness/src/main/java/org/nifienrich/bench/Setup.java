@@ -1,0 +1,31 @@
+package org.nifienrich.bench;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Function;
+
+/** A processor or service by its simple class name. A property's value is text, or the setup of a service. */
+record Setup(String type, Map<String, Object> properties) {
+    static final String POOL = "HikariCPConnectionPool";
+    static final String POOL_URL = "Database Connection URL";
+
+    static Setup of(String type, Object... namesAndValues) {
+        return new Setup(type, Map.of()).with(namesAndValues);
+    }
+
+    Setup with(Object... namesAndValues) {
+        Map<String, Object> more = new LinkedHashMap<>(properties);
+        for (int index = 0; index < namesAndValues.length; index += 2) {
+            more.put((String) namesAndValues[index], namesAndValues[index + 1]);
+        }
+        return new Setup(type, more);
+    }
+
+    /** The properties as text, with each service replaced by what the engine calls it. */
+    Map<String, String> resolve(Function<Setup, String> services) {
+        Map<String, String> resolved = new LinkedHashMap<>();
+        properties.forEach((name, value) ->
+                resolved.put(name, value instanceof Setup service ? services.apply(service) : value.toString()));
+        return resolved;
+    }
+}

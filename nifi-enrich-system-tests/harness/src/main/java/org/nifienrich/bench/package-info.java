@@ -1,0 +1,5 @@
+/** Times our processors beside NiFi's LookupRecord, on the same records, and checks that their outputs are equal. */
+@NullMarked
+package org.nifienrich.bench;
+
+import org.jspecify.annotations.NullMarked;
