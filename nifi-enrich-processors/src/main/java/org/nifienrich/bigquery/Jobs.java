@@ -33,7 +33,10 @@ final class Jobs implements AutoCloseable {
 
     private final Account account;
     private final Duration timeout;
-    private final Cache<Statement, Run> parked;
+    private final Cache<Question, Run> parked;
+
+    /** The columns are part of it, as a table may change between a fault and its retry. */
+    private record Question(Statement statement, List<TableFieldSchema> columns) {}
 
     private static final class Run {
         final Job job;
@@ -55,15 +58,16 @@ final class Jobs implements AutoCloseable {
         parked = Caffeine.newBuilder()
                 .expireAfterWrite(PARKING)
                 .scheduler(Scheduler.systemScheduler())
-                .<Statement, Run>evictionListener(
-                        (statement, run, cause) -> cancelInBackground(Objects.requireNonNull(run)))
+                .<Question, Run>evictionListener(
+                        (question, run, cause) -> cancelInBackground(Objects.requireNonNull(run)))
                 .build();
     }
 
     /** The answers that the statement's rows give. A parked job goes on with the results that it had. */
     List<Answer> run(Statement statement, Account.Estimate estimate, Results results, Deadline deadline)
             throws LookupException {
-        Run run = parked.asMap().remove(statement);
+        Question question = new Question(statement, estimate.columns());
+        Run run = parked.asMap().remove(question);
         if (run == null) {
             run = new Run(account.job(statement, estimate.location()), results);
             run.job
@@ -77,8 +81,10 @@ final class Jobs implements AutoCloseable {
         } catch (LookupException fault) {
             if (deadline.isCancelled()) {
                 cancelInBackground(run);
-            } else if (fault.mayPass() && !(Faults.isReply(fault) && hasFailed(run, deadline))) {
-                parked.put(statement, run);
+            } else if (fault.mayPass()
+                    && fault.isRepeatable()
+                    && !(Faults.isReply(fault) && hasFailed(run, deadline))) {
+                parked.put(question, run);
             }
             throw fault;
         }
