@@ -18,7 +18,10 @@ record Binding(
         @Nullable String cast) {
     static final Binding TEXT = new Binding(null, Scalar.TEXT, null);
 
-    String marker() {
+    /** Not bound at all, but written into the statement. */
+static final Binding NULL_LITERAL = new Binding(null, Scalar.ANY, "NULL");
+
+String marker() {
         return cast == null ? "?" : "CAST(? AS " + cast + ")";
     }
 

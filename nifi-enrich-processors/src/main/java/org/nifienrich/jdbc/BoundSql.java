@@ -6,7 +6,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.api.FieldType.Scalar;
 
 /** A statement's text and the values for its marks, built up together. */
 final class BoundSql {
@@ -20,8 +19,7 @@ final class BoundSql {
     }
 
     BoundSql bind(Binding binding, @Nullable Object value) {
-        // PostgreSQL cannot type the parameter of "? IS NULL", and any type given to it could be the wrong one.
-        if (binding.type() == Scalar.ANY) {
+        if (binding.equals(Binding.NULL_LITERAL)) {
             return append("NULL");
         }
         bindings.add(binding);

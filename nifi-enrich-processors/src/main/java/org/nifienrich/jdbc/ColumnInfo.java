@@ -32,7 +32,9 @@ record ColumnInfo(String label, int jdbcType, String typeName, int precision, in
         return typeName.equalsIgnoreCase("uuid") || typeName.equalsIgnoreCase("uniqueidentifier");
     }
 
-    boolean isNational() {
+    boolean isPadded() { return (jdbcType == Types.CHAR || jdbcType == Types.NCHAR) && !isUuid(); }
+
+boolean isNational() {
         return jdbcType == Types.NCHAR || jdbcType == Types.NVARCHAR;
     }
 

@@ -113,7 +113,7 @@ record ColumnReader(FieldType type, Getter getter) {
                 return null;
             }
             // An array's own objects are java.sql times, which the JVM's zone has shifted.
-            return TIMES.contains(type) || type instanceof ListOf ? readEach(array) : convertEach(array);
+            return TIMES.contains(type) || type instanceof ListOf ? readEach(array) : convertEach((Object[]) array.getArray());
         });
     }
 
@@ -127,14 +127,10 @@ record ColumnReader(FieldType type, Getter getter) {
         return elements;
     }
 
-    private List<@Nullable Object> convertEach(Array array) throws SQLException, InvalidValueException {
+    private List<@Nullable Object> convertEach(Object[] array) throws InvalidValueException {
         List<@Nullable Object> elements = new ArrayList<>();
-        for (Object element : (Object[]) array.getArray()) {
-            if (element instanceof Object[]) {
-                throw new InvalidValueException(
-                        "The array has several dimensions, but its type has one. Select it as JSON or text");
-            }
-            elements.add(Values.convert(element, type));
+        for (Object element : array) {
+            elements.add(element instanceof Object[] inner ? convertEach(inner) : Values.convert(element, type));
         }
         return elements;
     }

@@ -1,5 +1,7 @@
 package org.nifienrich.jdbc;
 
+import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -16,28 +18,32 @@ import org.nifienrich.source.LookupException.Kind;
 final class Columns {
     private static final int MAX_CONFIRMED = 256;
 
+/** No result shows a change to a column that is compared and not selected. */
+private static final Duration CHECK_INTERVAL = Duration.ofMinutes(1);
+
     /** Some expressions cannot be typed over NULL alone, as in PostgreSQL's {@code ? + ?}. */
     private static final List<@Nullable Object> STAND_INS = Arrays.asList(null, 1, "1");
 
     private final Database database;
     private final Key standIn;
-    private final BoundSql statement;
-    private final List<ColumnInfo> described;
+    private final Map<BoundSql, List<ColumnInfo>> watched;
     private final RowReader reader;
 
     /** A batch may describe the same columns otherwise: MariaDB gives a BOOLEAN from a UNION as an integer. */
     private final Set<List<ColumnInfo>> confirmed = ConcurrentHashMap.newKeySet();
 
-    private Columns(Database database, Query query, Key standIn, List<ColumnInfo> described) throws LookupException {
+    private volatile long checkedAt = System.nanoTime();
+
+private Columns(Database database, Query query, Key standIn, List<ColumnInfo> described, Set<String> nestedArrays) throws LookupException {
         this.database = database;
         this.standIn = standIn;
-        statement = query.statement(standIn);
-        this.described = described;
-        reader = RowReader.of(described, new QueryShape(query).varyingColumns(described.size()), database.dialect());
+        watched = new LinkedHashMap<>(query.probes());
+watched.put(query.statement(standIn), described);
+        reader = RowReader.of(described, new QueryShape(query).varyingColumns(described.size()), nestedArrays, database.dialect());
         confirmed.add(described);
     }
 
-    static Columns describe(Database database, Query query, Cancellation cancellation) throws LookupException {
+    static Columns describe(Database database, Query query, Set<String> nestedArrays, Cancellation cancellation) throws LookupException {
         LookupException first = null;
         for (Key key : STAND_INS.stream().map(query::standIn).distinct().toList()) {
             BoundSql statement = query.statement(key);
@@ -51,7 +57,7 @@ final class Columns {
                 first = first == null ? e : first;
                 continue;
             }
-            return new Columns(database, query, key, described);
+            return new Columns(database, query, key, described, nestedArrays);
         }
         throw new LookupException(Kind.REJECTED, Objects.requireNonNull(first).reason(), first.getCause());
     }
@@ -65,9 +71,9 @@ final class Columns {
         return reader;
     }
 
-    /** Asks the database again only for columns that have not been seen before. */
+    /** Asks the database again for columns that have not been seen before, and now and then. */
     void confirm(Set<List<ColumnInfo>> seen, Cancellation cancellation) throws LookupException {
-        if (!confirmed.containsAll(seen)) {
+        if (!confirmed.containsAll(seen) || System.nanoTime() - checkedAt > CHECK_INTERVAL.toNanos()) {
             check(cancellation);
             if (confirmed.size() > MAX_CONFIRMED) {
                 confirmed.clear();
@@ -78,15 +84,15 @@ final class Columns {
 
     /** Throws if the query is now rejected, or if its rows no longer fit the schema that the output was begun with. */
     void check(Cancellation cancellation) throws LookupException {
-        List<ColumnInfo> now = database.call(cancellation, session -> session.describe(statement));
-        if (!typed(now).equals(typed(described))) {
-            throw new LookupException(
-                            Kind.UNAVAILABLE,
-                            "The query's columns changed from " + described + " to " + now
-                                    + ". The next lookup uses the new ones")
-                    .withoutRetry();
-        }
-    }
+checkedAt = System.nanoTime();
+for (Map.Entry<BoundSql, List<ColumnInfo>> before : watched.entrySet()) {
+ List<ColumnInfo> now = database.call(cancellation, session -> session.describe(before.getKey()));
+ if (!typed(now).equals(typed(before.getValue()))) {
+  // The FlowFile stays in the queue, and starts again with the query opened anew.
+  throw new LookupException(Kind.NOT_READY, "The columns changed from " + before.getValue() + " to " + now).withoutRetry();
+ }
+}
+}
 
     private List<Map.Entry<String, FieldType>> typed(List<ColumnInfo> columns) {
         return columns.stream()

@@ -43,18 +43,8 @@ final class CopiesForm implements BatchForm {
                         .between("SELECT " + ordinal + " AS enrich_ordinal, enrich_rows.* FROM (", ") enrich_rows"));
     }
 
-    /** The ordinal ends each copy's select list, where it disturbs neither DISTINCT nor {@code ORDER BY 2}. */
-    static CopiesForm tagged(Query query) {
-        int from = query.sql().offsetOf("FROM");
-        return union(
-                Layout.ORDINAL_LAST,
-                query,
-                ordinal -> query.sql()
-                        .replace(from, from, ", " + ordinal + " AS enrich_ordinal ")
-                        .between("(", ")"));
-    }
-
-    private static CopiesForm union(Layout layout, Query query, IntFunction<SqlTemplate> copy) {
+    /** @param copy the query with this ordinal among its columns */
+    static CopiesForm union(Layout layout, Query query, IntFunction<SqlTemplate> copy) {
         return new CopiesForm("as copies of the query joined by UNION ALL", layout, " UNION ALL ", query, copy);
     }
 

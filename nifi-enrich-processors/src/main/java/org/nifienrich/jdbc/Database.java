@@ -33,7 +33,7 @@ record Database(Connections connections, Map<String, String> attributes, Dialect
             return work.run(session);
         } catch (SQLException e) {
             Fault fault = dialect.classify(e);
-            if (session.isLate() && fault != Fault.CONNECTION) {
+            if (session.isLate() && !cancellation.isCancelled() && fault != Fault.CONNECTION) {
                 String reason = "The database did not answer within Request Timeout ("
                         + connections.timeout().toMillis() + " ms)";
                 throw new LookupException(Kind.TRANSIENT, reason, new SQLTimeoutException(reason, e));

@@ -58,7 +58,10 @@ class Dialect {
         return null;
     }
 
-    void bind(PreparedStatement statement, int index, Binding binding, @Nullable Object value) throws SQLException {
+    /** Whether a null can be bound where nothing says its type. */
+boolean takesUntypedNull() { return true; }
+
+void bind(PreparedStatement statement, int index, Binding binding, @Nullable Object value) throws SQLException {
         switch (value) {
             case null -> statement.setNull(index, binding.jdbcType());
             case String text -> statement.setString(index, text);
@@ -88,11 +91,17 @@ class Dialect {
         return 1;
     }
 
-    boolean streamsOnlyInTransaction() {
+    /** Not found out by trying, as HikariCP closes a connection that has reported an unsupported feature. */
+boolean hasNetworkTimeout() { return false; }
+
+boolean streamsOnlyInTransaction() {
         return false;
     }
 
-    /** The fetch size that has the driver hold about this many rows. */
+    /** Whether the statement failed only because it was prepared before its table changed, and will now run. */
+    boolean isStalePlan(SQLException failure) { return false; }
+
+/** The fetch size that has the driver hold about this many rows. */
     int fetchSize(int rows) {
         return rows;
     }

@@ -1,5 +1,6 @@
 package org.nifienrich.jdbc;
 
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,7 @@ public final class JdbcSource implements RemoteSource {
     private final Warnings warnings;
     private final List<Template> inputs;
     private final Set<String> sharedColumns;
+private final Set<String> nestedArrays = ConcurrentHashMap.newKeySet();
 
     public JdbcSource(DBCPService pool, DatabaseRequest request, RemoteOptions options, Warnings warnings) {
         this.connections = new Connections(pool, options.requestTimeout());
@@ -107,7 +109,7 @@ public final class JdbcSource implements RemoteSource {
 
     private JdbcLookup open(Database database, Query query, Warnings sink, Cancellation cancellation)
             throws LookupException {
-        Columns columns = Columns.describe(database, query, cancellation);
+        Columns columns = Columns.describe(database, query, nestedArrays, cancellation);
         boolean batches =
                 options.batchSize().orElse(2) > 1 && !query.parameters().isEmpty();
         List<BatchForm> forms = batches ? database.dialect().batchForms(query, database, cancellation) : List.of();

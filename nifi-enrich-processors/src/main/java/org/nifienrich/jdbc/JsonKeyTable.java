@@ -6,6 +6,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import net.sf.jsqlparser.expression.Function;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -47,13 +48,13 @@ record JsonKeyTable(Query query, List<String> collations) implements KeyTableFor
                 return Optional.empty();
             }
             BoundSql probe = QueryAnalysis.probe(
-                    "COLLATION(MAX(" + comparison.column() + "))",
+                    new Function("COLLATION", new Function("MAX", comparison.column())),
                     comparison.scopes().getFirst(),
                     query.select().orElseThrow());
             Optional<String> collation = parameter.type() != Scalar.TEXT
                     ? Optional.of("")
                     : database.attempt(cancellation, session -> {
-                                ResultSet result = session.execute(probe, 1, 1).getResultSet();
+                                ResultSet result = session.execute(probe, 1, 1);
                                 return result.next() ? Objects.toString(result.getString(1), "") : "";
                             })
                             .filter(name -> name.matches("(?:utf8|latin1|ascii)\\w*_\\w+"));

@@ -8,33 +8,33 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.sql.Timestamp;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
-import net.sf.jsqlparser.statement.select.PlainSelect;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Scalar;
-import org.nifienrich.source.Answer;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.template.SqlComparison.Operator;
 import org.nifienrich.template.SqlStyle;
-import org.nifienrich.template.SqlTemplate;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
-/** MySQL and MariaDB, through either's driver. Times travel as text, which no driver shifts to another zone. */
+/** MySQL and MariaDB, through either's driver. Times are sent as text, which no driver shifts to another zone. */
 final class MySqlDialect extends Dialect {
     private static final ColumnReader DATE = timeFromText(Scalar.DATE);
     private static final ColumnReader TIMESTAMP = timeFromText(Scalar.TIMESTAMP);
-    private static final ColumnReader TIME =
+    private static final ColumnReader TIMESTAMP_IN_UTC = new ColumnReader(Scalar.TIMESTAMP, MySqlDialect::timestampInUtc);
+private static final ColumnReader TIME =
             new ColumnReader(Scalar.TIME, ResultSet::getString).then(MySqlDialect::timeOfDay);
 
-    private static final Pattern ORDER_BY = Pattern.compile("(?i)\\bORDER\\s+BY\\b");
-    private static final Pattern NEEDS_WRAPPING = Pattern.compile("(?i)^WITH\\b|\\bROLLUP\\b|\\bDISTINCT\\s+FROM\\b");
+    private static final ThreadLocal<Calendar> UTC = ThreadLocal.withInitial(() -> GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC)));
+
 
     private final boolean connectorJ;
 
@@ -61,7 +61,7 @@ final class MySqlDialect extends Dialect {
             case "bit" -> column.precision() > 1 ? ColumnReader.BYTES : ColumnReader.BOOLEAN;
             case "date" -> DATE;
             case "time" -> TIME;
-            case "datetime", "timestamp" -> TIMESTAMP;
+            case "datetime", "timestamp" -> connectorJ ? TIMESTAMP : TIMESTAMP_IN_UTC;
             default -> super.reader(column);
         };
     }
@@ -72,7 +72,13 @@ final class MySqlDialect extends Dialect {
                 .then(text -> text.toString().startsWith("0000-00-00") ? null : Values.convert(text, type));
     }
 
-    private static Object timeOfDay(Object text) throws InvalidValueException {
+    /** MariaDB's driver takes every other way, text included, through the JVM's zone, which skips an hour in spring. */
+private static @Nullable Object timestampInUtc(ResultSet result, int column) throws SQLException {
+Timestamp time = result.getTimestamp(column, UTC.get());
+return time == null ? null : LocalDateTime.ofInstant(time.toInstant(), ZoneOffset.UTC);
+}
+
+private static Object timeOfDay(Object text) throws InvalidValueException {
         try {
             return LocalTime.parse(text.toString());
         } catch (DateTimeException e) {
@@ -123,7 +129,10 @@ final class MySqlDialect extends Dialect {
     }
 
     @Override
-    int maxParameters() {
+boolean hasNetworkTimeout() { return true; }
+
+@Override
+int maxParameters() {
         return 65_535;
     }
 
@@ -136,23 +145,9 @@ final class MySqlDialect extends Dialect {
             JsonKeyTable.of(query, database, cancellation)
                     .ifPresent(table -> forms.add(new KeyTableForm(query, table)));
         }
-        // A user variable would carry its value from one key's copy to the next.
-        if (!query.sql().outline().contains(":=")) {
-            forms.add(copies(query));
-        }
-        return forms;
-    }
-
-    private static BatchForm copies(Query query) {
-        SqlTemplate sql = query.sql();
-        // The server drops the ORDER BY of a branch or a derived table unless it has a LIMIT.
-        boolean needsLimit = ORDER_BY.matcher(sql.outline()).find() && sql.offsetOf("(?:LIMIT|FETCH)") < 0;
-        Query limited = needsLimit ? query.with(sql.between("", " LIMIT " + (Answer.MAX_ROWS + 1))) : query;
-        boolean taggable = query.select().orElse(null) instanceof PlainSelect
-                && sql.offsetOf("FROM") >= 0
-                && !NEEDS_WRAPPING.matcher(sql.outline()).find();
-        return taggable ? CopiesForm.tagged(limited) : CopiesForm.wrapped(limited);
-    }
+forms.addAll(MySqlCopies.formsFor(query));
+return forms;
+}
 
     /** Connector/J holds the whole result for any other fetch size. */
     @Override

@@ -1,5 +1,6 @@
 package org.nifienrich.jdbc;
 
+import org.nifienrich.api.FieldType.Decimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -50,13 +51,16 @@ final class OracleDialect extends Dialect {
             return null;
         }
         boolean tooLong = value instanceof String text && text.length() > MAX_CHAR_BYTES / MAX_BYTES_PER_CHARACTER;
-        if (column.jdbcType() == Types.CHAR || column.jdbcType() == Types.NCHAR) {
+        if (column.isPadded()) {
             return tooLong ? null : column.isNational() ? "NCHAR(1000)" : "CHAR(2000)";
         }
         boolean hasFraction = value instanceof LocalDateTime time && time.getNano() != 0;
         return switch (type) {
             case Scalar.TIMESTAMP -> column.typeName().equals("DATE") && !hasFraction ? "DATE" : "TIMESTAMP(9)";
-            case Scalar.FLOAT -> "BINARY_FLOAT";
+            case Scalar.TEXT -> tooLong || column.isNational() ? null : "VARCHAR2(4000)";
+case Decimal decimal -> "NUMBER";
+case Scalar.LONG -> "NUMBER";
+case Scalar.FLOAT -> "BINARY_FLOAT";
             case Scalar.DOUBLE -> "BINARY_DOUBLE";
             default -> null;
         };
@@ -84,7 +88,10 @@ final class OracleDialect extends Dialect {
     }
 
     @Override
-    List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) {
+boolean hasNetworkTimeout() { return true; }
+
+@Override
+List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) {
         return BoundKeyTable.formsFor(query, BoundKeyTable.Syntax.UNION);
     }
 

@@ -64,6 +64,7 @@ record Parameter(
 
     Binding bindingOf(@Nullable Object value, Dialect dialect) {
         FieldType sent = typeOf(value);
+if (sent == Scalar.ANY && !dialect.takesUntypedNull()) { return Binding.NULL_LITERAL; }
         boolean isRowCount = column == null && type == Scalar.LONG;
         return new Binding(column, sent, isRowCount || sent == Scalar.ANY ? null : dialect.castOf(column, sent, value));
     }
@@ -90,8 +91,8 @@ record Parameter(
         if (value instanceof String text && column != null && !dialect.holdsAnyText(column)) {
             value = text.isBlank() ? null : column.isUuid() ? Values.uuid(text).toString() : text;
         }
-        if (value instanceof BigDecimal number && isRequired(Operator.EQUALS) && type != Scalar.ANY && !fits(number)) {
-            // It equals nothing in the column, and comparing it would cost the index.
+        if (value instanceof BigDecimal && (type == Scalar.INT || type == Scalar.LONG) && isRequired(Operator.EQUALS, Operator.IN)) {
+            // It equals no integer, and comparing it would cost the index.
             return null;
         }
         return switch (value) {
@@ -105,9 +106,7 @@ record Parameter(
         };
     }
 
-    private boolean fits(BigDecimal number) {
-        return type instanceof Decimal size && (size.equals(Decimal.UNSIZED) || fits(number, size));
-    }
+    
 
     private static boolean fits(BigDecimal number, Decimal size) {
         return number.scale() <= size.scale()

@@ -1,5 +1,8 @@
 package org.nifienrich.jdbc;
 
+import java.util.stream.Collectors;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +22,10 @@ import org.nifienrich.value.Values;
 /** A query with no placeholders, whose rows are streamed with the same types that lookups give. */
 public final class PlainQuery {
     private final DatabaseRequest.Query query;
+private final Set<String> nestedArrays = ConcurrentHashMap.newKeySet();
+
+/** The row type, and the text columns whose database type decides what equals them. */
+public record Shape(FieldType.Struct type, Set<String> paddedColumns, Set<String> uuidColumns) {}
 
     private PlainQuery(DatabaseRequest.Query query) {
         this.query = query;
@@ -35,13 +42,13 @@ public final class PlainQuery {
      * Runs the query once.
      *
      * @param timeout for the whole of it, from the query to its last row
-     * @param sink is given the row type, and returns what takes the rows; an exception from either ends the query
+     * @param sink is given the columns, and returns what takes the rows; an exception from either ends the query
      */
     public FieldType.Struct read(
             DBCPService pool,
             Duration timeout,
             Cancellation cancellation,
-            Function<FieldType.Struct, Consumer<Row>> sink)
+            Function<Shape, Consumer<Row>> sink)
             throws LookupException {
         Database database = Database.connect(new Connections(pool, timeout), Map.of(), cancellation);
         BoundSql sql = new BoundSql()
@@ -49,10 +56,11 @@ public final class PlainQuery {
         return database.call(cancellation, session -> {
             Pace pace = new Pace(timeout);
             // SQLite's driver would take a running statement's types from its first row.
-            RowReader reader = RowReader.of(session.describe(sql), Set.of(), database.dialect());
-            Consumer<Row> rows = sink.apply(reader.type());
+            List<ColumnInfo> columns = session.describe(sql);
+RowReader reader = RowReader.of(columns, Set.of(), nestedArrays, database.dialect());
+            Consumer<Row> rows = sink.apply(new Shape(reader.type(), labels(columns, ColumnInfo::isPadded), labels(columns, ColumnInfo::isUuid)));
             Cursor cursor = new Cursor(
-                    session, session.execute(sql, 0, pace.fetchSize()).getResultSet(), pace, pace.fetchSize());
+                    session, session.execute(sql, 0, pace.fetchSize()), pace, pace.fetchSize());
             while (cursor.next()) {
                 Row row = reader.read(cursor.result(), 1);
                 pace.sawRow(Values.weight(row));
@@ -62,7 +70,11 @@ public final class PlainQuery {
         });
     }
 
-    private SqlTemplate read(SqlStyle style) {
+    private static Set<String> labels(List<ColumnInfo> columns, Predicate<ColumnInfo> wanted) {
+return columns.stream().filter(wanted).map(ColumnInfo::label).collect(Collectors.toSet());
+}
+
+private SqlTemplate read(SqlStyle style) {
         SqlTemplate sql = query.sql(style);
         if (!sql.parameters().isEmpty()) {
             throw new IllegalArgumentException("It runs for no record, so it cannot use "

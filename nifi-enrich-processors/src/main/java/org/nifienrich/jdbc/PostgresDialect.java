@@ -1,6 +1,9 @@
 package org.nifienrich.jdbc;
 
+import java.time.format.DateTimeFormatter;
+import java.sql.ResultSet;
 import java.nio.ByteBuffer;
+import java.time.OffsetTime;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -75,7 +78,10 @@ final class PostgresDialect extends Dialect {
             case "date" -> finite(ColumnReader.DATE);
             case "timestamp" -> finite(ColumnReader.TIMESTAMP);
             case "timestamptz" -> finite(ColumnReader.INSTANT);
-            default -> ColumnReader.TEXT;
+            // Their getString changes once the driver has prepared the statement and reads them in binary.
+case "point", "box" -> ColumnReader.converting(Scalar.TEXT, ResultSet::getObject);
+case "timetz" -> new ColumnReader(Scalar.TEXT, (result, index) -> result.getObject(index, OffsetTime.class)).then(time -> DateTimeFormatter.ISO_OFFSET_TIME.format((OffsetTime) time));
+default -> ColumnReader.TEXT;
         };
     }
 
@@ -130,8 +136,12 @@ final class PostgresDialect extends Dialect {
         };
     }
 
-    @Override
-    void bind(PreparedStatement statement, int index, Binding binding, @Nullable Object value) throws SQLException {
+    /** The server cannot type the parameter of {@code ? IS NULL}, and any type given to it could be the wrong one. */
+@Override
+boolean takesUntypedNull() { return false; }
+
+@Override
+void bind(PreparedStatement statement, int index, Binding binding, @Nullable Object value) throws SQLException {
         if (!(value instanceof List<?> elements)) {
             super.bind(statement, index, binding, value);
         } else if (binding.type().equals(new ListOf(Scalar.LONG))) {
@@ -167,7 +177,10 @@ final class PostgresDialect extends Dialect {
     }
 
     @Override
-    List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) {
+boolean hasNetworkTimeout() { return true; }
+
+@Override
+List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) {
         BatchForm statements = CopiesForm.statements(query);
         return LateralForm.suits(query) ? List.of(new LateralForm(query), statements) : List.of(statements);
     }
@@ -177,8 +190,11 @@ final class PostgresDialect extends Dialect {
         return true;
     }
 
+    /** The driver prepares again by itself only outside a transaction. */
     @Override
-    Fault classify(SQLException failure) {
+    boolean isStalePlan(SQLException failure) { return Strings.CS.equalsAny(failure.getSQLState(), "0A000", "26000"); }
+
+@Override Fault classify(SQLException failure) {
         String state = Fault.stateOf(failure);
         if (state.startsWith("57P")) {
             return Fault.CONNECTION;

@@ -1,5 +1,6 @@
 package org.nifienrich.jdbc;
 
+import java.util.Map;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -14,8 +15,9 @@ import org.nifienrich.template.SqlTemplate;
  * A query whose parameters know their columns.
  *
  * @param select empty where the parser does not know the syntax
+ * @param probes the statements that described the compared columns, and what they gave
  */
-record Query(SqlTemplate sql, Optional<Select> select, List<Parameter> parameters, Dialect dialect) {
+record Query(SqlTemplate sql, Optional<Select> select, List<Parameter> parameters, Map<BoundSql, List<ColumnInfo>> probes, Dialect dialect) {
     /** The statement for one key. */
     BoundSql statement(Key key) {
         return write(key, new BoundSql());
@@ -78,7 +80,7 @@ record Query(SqlTemplate sql, Optional<Select> select, List<Parameter> parameter
     }
 
     Query with(SqlTemplate edited) {
-        return new Query(edited, select, parameters, dialect);
+        return new Query(edited, select, parameters, probes, dialect);
     }
 
     private void writeList(Parameter parameter, Elements elements, BoundSql out) {

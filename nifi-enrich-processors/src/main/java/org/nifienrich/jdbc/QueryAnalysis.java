@@ -1,5 +1,7 @@
 package org.nifienrich.jdbc;
 
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -7,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,7 @@ final class QueryAnalysis {
     private final Database database;
     private final Cancellation cancellation;
     private final Map<String, Optional<ColumnInfo>> probed = new HashMap<>();
+private final Map<BoundSql, List<ColumnInfo>> probes = new LinkedHashMap<>();
 
     QueryAnalysis(Database database, Cancellation cancellation) {
         this.database = database;
@@ -49,13 +52,13 @@ final class QueryAnalysis {
             parameters.add(
                     new Parameter(sql.parameters().get(position), comparison, column, type, sql.isInList(position)));
         }
-        return new Query(sql, select, parameters, database.dialect());
+        return new Query(sql, select, parameters, Collections.unmodifiableMap(probes), database.dialect());
     }
 
     /** A query for an expression over the tables of one SELECT, which finds no rows. */
-    static BoundSql probe(String expression, PlainSelect scope, Select root) {
+    static BoundSql probe(Expression expression, PlainSelect scope, Select root) {
         PlainSelect probe = new PlainSelect().withFromItem(scope.getFromItem()).withJoins(scope.getJoins());
-        probe.addSelectItem(new Column().withColumnName(expression));
+        probe.addSelectItem(expression);
         probe.setWithItemsList(Stream.of(root, scope)
                 .distinct()
                 .flatMap(select -> Stream.ofNullable(select.getWithItemsList()))
@@ -69,12 +72,13 @@ final class QueryAnalysis {
     /** A column of a subquery may belong to any SELECT around it. Null for a name that is no table's column. */
     private @Nullable ColumnInfo columnOf(SqlComparison comparison, Select root) throws LookupException {
         for (PlainSelect scope : comparison.scopes()) {
-            BoundSql probe = probe(comparison.column().toString(), scope, root);
+            BoundSql probe = probe(comparison.column(), scope, root);
             Optional<ColumnInfo> column = probed.get(probe.text());
             if (column == null) {
                 column = database.attempt(
                         cancellation, session -> session.describe(probe).getFirst());
                 probed.put(probe.text(), column);
+column.ifPresent(found -> probes.put(probe, List.of(found)));
             }
             if (column.isPresent()) {
                 return column.get();

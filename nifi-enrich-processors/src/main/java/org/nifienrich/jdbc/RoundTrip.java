@@ -1,6 +1,5 @@
 package org.nifienrich.jdbc;
 
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -43,9 +42,8 @@ final class RoundTrip {
         RowReader reader = null;
         for (int position : positions) {
             int fetchSize = pace.fetchSize();
-            PreparedStatement statement =
-                    session.execute(query.statement(keys.get(position)), Answer.MAX_ROWS + 1, fetchSize);
-            ResultSet result = statement.getResultSet();
+            ResultSet result = session.execute(query.statement(keys.get(position)), Answer.MAX_ROWS + 1, fetchSize);
+            
             reader = reader == null ? readerOf(result, Layout.RESULT_PER_KEY) : reader;
             read(session, result, reader, Layout.RESULT_PER_KEY, List.of(position), fetchSize);
         }
@@ -58,18 +56,16 @@ final class RoundTrip {
         // The driver holds a fetch of every result at once.
         int fetchSize = resultPerKey ? Math.max(2, pace.fetchSize() / positions.size()) : pace.fetchSize();
         BoundSql sql = form.statement(positions.stream().map(keys::get).toList());
-        PreparedStatement statement = session.execute(sql, Answer.MAX_ROWS + 1, fetchSize);
-        ResultSet result = statement.getResultSet();
+        ResultSet result = session.execute(sql, Answer.MAX_ROWS + 1, fetchSize);
+        
         RowReader reader = readerOf(result, layout);
         if (!resultPerKey) {
             read(session, result, reader, layout, positions, fetchSize);
             return;
         }
         for (int index = 0; index < positions.size(); index++) {
-            if (index > 0 && !statement.getMoreResults()) {
-                throw new SQLException("The driver gave fewer results than statements", "0A000");
-            }
-            ResultSet next = index == 0 ? result : statement.getResultSet();
+            
+            ResultSet next = index == 0 ? result : session.nextResult();
             read(session, next, reader, layout, positions.subList(index, index + 1), fetchSize);
         }
     }
@@ -93,7 +89,7 @@ final class RoundTrip {
         List<ColumnInfo> own = all.subList(layout.firstColumn() - 1, all.size() - (layout.ordinalFirst() ? 0 : 1));
         seenColumns.add(own);
         if (own.size() != columns.reader().width()) {
-            throw new SQLException("The result has " + own.size() + " columns", "0A000");
+            throw new SQLException("The result has " + own.size() + " columns", "42000");
         }
         return columns.reader().forResult(own, query.dialect());
     }

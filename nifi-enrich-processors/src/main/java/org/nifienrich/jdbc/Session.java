@@ -1,5 +1,6 @@
 package org.nifienrich.jdbc;
 
+import java.util.Objects;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -18,8 +19,8 @@ import org.nifienrich.source.Cancellation;
 
 /**
  * One use of a connection, which gets its settings back afterwards. At the deadline, and when the processor stops, the
- * running statement is cancelled. A dead network carries no cancellation, so the socket has a timeout just past the
- * deadline, and a stop goes on to abort the connection.
+ * running statement is cancelled. A dead network carries no cancellation, so the connection is aborted soon after,
+ * and its socket has a timeout for drivers whose abort needs the network too.
  */
 final class Session implements AutoCloseable {
     private static final Duration GRACE = Duration.ofSeconds(2);
@@ -32,23 +33,25 @@ final class Session implements AutoCloseable {
     private final CompletableFuture<Boolean> inTime = new CompletableFuture<>();
     private final CountDownLatch closed = new CountDownLatch(1);
     private volatile @Nullable PreparedStatement statement;
-    private volatile boolean stopped;
+    
     private String preparedText = "";
     private int networkTimeout = -1;
     private boolean autoCommit = true;
     private boolean inTransaction;
+private @Nullable ResultSet result;
 
     Session(Connection connection, Dialect dialect, Duration timeout, Cancellation cancellation) {
         this.connection = connection;
         this.dialect = dialect;
         this.timeout = timeout;
-        onStop = cancellation.onCancel(this::stop);
+        onStop = cancellation.onCancel(deadline::cancel);
     }
 
     @SuppressWarnings({"FutureReturnValueIgnored", "MustBeClosedChecker"
-    }) // The timer and its action end with the session.
+    }) // The timer and its actions end with the session.
     void begin() throws SQLException {
         deadline.onCancel(this::cancelStatement);
+deadline.onCancel(this::abortConnection);
         inTime.completeOnTimeout(false, timeout.toMillis(), TimeUnit.MILLISECONDS)
                 .thenAccept(punctual -> {
                     if (!punctual) {
@@ -57,13 +60,10 @@ final class Session implements AutoCloseable {
                 });
         autoCommit = connection.getAutoCommit();
         inTransaction = !autoCommit;
-        try {
-            int before = connection.getNetworkTimeout();
+        if (dialect.hasNetworkTimeout()) { int before = connection.getNetworkTimeout();
             connection.setNetworkTimeout(
                     Runnable::run, (int) Math.min(timeout.plus(GRACE).toMillis(), Integer.MAX_VALUE));
             networkTimeout = before;
-        } catch (SQLFeatureNotSupportedException e) {
-            networkTimeout = -1;
         }
     }
 
@@ -77,13 +77,13 @@ final class Session implements AutoCloseable {
 
     /** For loops over rows, which a cancelled statement does not end. */
     void checkDeadline() throws SQLException {
-        if (stopped || isLate()) {
+        if (isLate()) {
             throw new SQLTimeoutException("The lookup was cancelled");
         }
     }
 
-    /** Runs the query so that its rows arrive a fetch at a time. The statement is the session's to close. */
-    PreparedStatement execute(BoundSql sql, int maxRows, int fetchSize) throws SQLException {
+    /** Runs the query so that its rows arrive a fetch at a time. The result is the session's to close. */
+    ResultSet execute(BoundSql sql, int maxRows, int fetchSize) throws SQLException {
         if (dialect.streamsOnlyInTransaction() && !inTransaction) {
             connection.setAutoCommit(false);
             inTransaction = true;
@@ -91,15 +91,22 @@ final class Session implements AutoCloseable {
         PreparedStatement prepared = prepare(sql, "");
         prepared.setMaxRows(maxRows);
         prepared.setFetchSize(dialect.fetchSize(maxRows == 0 ? fetchSize : Math.min(fetchSize, maxRows)));
-        if (!prepared.execute()) {
-            throw new SQLException("The statement gave no result set", "42000");
-        }
-        return prepared;
-    }
+        prepared.execute();
+result = prepared.getResultSet();
+        return Objects.requireNonNull(result);
+}
 
-    void resize(ResultSet result, int fetchSize) throws SQLException {
+/** The next statement's result, where several were sent. */
+ResultSet nextResult() throws SQLException {
+PreparedStatement prepared = Objects.requireNonNull(statement);
+if (!prepared.getMoreResults()) { throw new SQLException("The driver gave fewer results than statements", "42000"); }
+result = prepared.getResultSet();
+return result;
+}
+
+void resize(ResultSet rows, int fetchSize) throws SQLException {
         if (dialect.fetchSize(fetchSize) > 0) {
-            result.setFetchSize(fetchSize);
+            rows.setFetchSize(fetchSize);
         }
     }
 
@@ -108,17 +115,17 @@ final class Session implements AutoCloseable {
         ResultSetMetaData metadata;
         try {
             // Drivers remember columns by the statement's text.
-            metadata = prepare(sql, " /* " + System.nanoTime() + " */").getMetaData();
+            metadata = prepare(sql, "/* " + System.nanoTime() + " */ ").getMetaData();
         } catch (SQLFeatureNotSupportedException e) {
             metadata = null;
         }
         return ColumnInfo.listOf(
-                metadata == null ? execute(sql, 1, 1).getResultSet().getMetaData() : metadata);
+                metadata == null ? execute(sql, 1, 1).getMetaData() : metadata);
     }
 
-    private PreparedStatement prepare(BoundSql sql, String suffix) throws SQLException {
+    private PreparedStatement prepare(BoundSql sql, String comment) throws SQLException {
         checkDeadline();
-        String text = sql.text() + suffix;
+        String text = comment + sql.text();
         PreparedStatement prepared = statement;
         if (prepared == null || !text.equals(preparedText)) {
             closeStatement();
@@ -143,10 +150,8 @@ final class Session implements AutoCloseable {
     private void closeStatement() throws SQLException {
         PreparedStatement open = statement;
         if (open != null) {
-            try {
-                open.close();
-            } finally {
-                statement = null;
+            // MariaDB's driver skips unread rows when the result is closed, but loads them when the statement is.
+try (open) { if (result != null) { result.close(); } } finally { result = null; statement = null;
             }
         }
     }
@@ -166,13 +171,7 @@ final class Session implements AutoCloseable {
         }
     }
 
-    private void stop() {
-        stopped = true;
-        deadline.cancel();
-        if (!Uninterruptibles.awaitUninterruptibly(closed, GRACE)) {
-            quietly(() -> connection.abort(Runnable::run));
-        }
-    }
+    
 
     /** Repeated, because a statement that has not yet reached the server ignores it. */
     private void cancelStatement() {
@@ -182,6 +181,12 @@ final class Session implements AutoCloseable {
                 quietly(running::cancel);
             }
         } while (!Uninterruptibles.awaitUninterruptibly(closed, GRACE.dividedBy(4)));
+    }
+
+    private void abortConnection() {
+        if (!Uninterruptibles.awaitUninterruptibly(closed, GRACE)) {
+            quietly(() -> connection.abort(Runnable::run));
+        }
     }
 
     private interface Step {

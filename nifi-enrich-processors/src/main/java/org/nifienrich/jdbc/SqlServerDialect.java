@@ -45,7 +45,10 @@ final class SqlServerDialect extends Dialect {
             case Scalar.TEXT -> column == null ? null : textCast(column, value);
             // Otherwise VALUES could round one key's fraction to make room for another's digits.
             case Decimal size -> "DECIMAL(" + size.precision() + ", " + size.scale() + ")";
-            case Scalar.DATE -> "DATE";
+            case Scalar.INT -> "INT";
+case Scalar.LONG -> "BIGINT";
+case Scalar.BOOLEAN -> "BIT";
+case Scalar.DATE -> "DATE";
             case Scalar.TIME -> "TIME(7)";
             case Scalar.TIMESTAMP -> isDatetime(column, value) ? "DATETIME" : "DATETIME2(7)";
             case Scalar.INSTANT -> "DATETIMEOFFSET(7)";
@@ -84,7 +87,10 @@ final class SqlServerDialect extends Dialect {
     }
 
     @Override
-    List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) {
+boolean hasNetworkTimeout() { return true; }
+
+@Override
+List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) {
         return BoundKeyTable.formsFor(query, BoundKeyTable.Syntax.VALUES);
     }
 
@@ -93,7 +99,7 @@ final class SqlServerDialect extends Dialect {
     Fault classify(SQLException failure) {
         return switch (failure.getErrorCode()) {
             // A killed session, shutdown, and a database that is recovering, failing over or moving.
-            case 596, 922, 927, 976, 978, 983, 4060, 6005, 40_143, 40_197, 40_540, 40_613 -> Fault.CONNECTION;
+            case 64, 233, 596, 922, 927, 976, 978, 983, 4060, 4221, 6005, 10_053, 10_054, 40_020, 40_143, 40_166, 40_197, 42_108, 42_109, 40_540, 40_613 -> Fault.CONNECTION;
             // Deadlock, lock timeout, lack of memory, and Azure's limits on resources.
             case 601, 701, 1204, 1205, 1222, 8645, 8651, 10_928, 10_929, 40_501, 49_918, 49_919, 49_920 ->
                 Fault.TRANSIENT;

@@ -19,7 +19,7 @@ record QueryLoader(DBCPService pool, PlainQuery query, Duration timeout) impleme
     @Override
     public void load(TableBuilder table, Cancellation cancellation) throws LookupException {
         try {
-            query.read(pool, timeout, cancellation, type -> start(table, type, Set.of(), Set.of()));
+            query.read(pool, timeout, cancellation, shape -> start(table, shape.type(), shape.paddedColumns(), shape.uuidColumns()));
         } catch (Refused e) {
             throw e.refusal;
         }

@@ -1,0 +1,113 @@
+package org.nifienrich.jdbc;
+
+import org.nifienrich.testing.MariaDbServer;
+import org.nifienrich.testing.PostgresServer;
+import org.apache.nifi.dbcp.DBCPService;
+import org.junit.jupiter.api.Nested;
+
+/** The contract on each database that can run here, and on H2 where one cannot. */
+class DatabasesTest {
+    @Nested
+    class Postgres extends DatabaseContract {
+        @Override
+        String url() {
+            return PostgresServer.shared().newDatabase();
+        }
+    }
+
+    @Nested
+    class MariaDb extends DatabaseContract {
+        @Override
+        String url() {
+            return MariaDbServer.shared().newDatabase();
+        }
+    }
+
+    @Nested
+    class MariaDbPreparingOnTheServer extends DatabaseContract {
+        @Override
+        String url() {
+            return MariaDbServer.shared().newDatabase() + "&useServerPrepStmts=true";
+        }
+    }
+
+    @Nested
+    class MariaDbThroughConnectorJ extends DatabaseContract {
+        @Override
+        String url() {
+            return MariaDbServer.shared().newDatabase().replace("jdbc:mariadb:", "jdbc:mysql:");
+        }
+    }
+
+    @Nested
+    class H2 extends DatabaseContract {
+        @Override
+        String url() {
+            return "jdbc:h2:mem:contract";
+        }
+    }
+
+    @Nested
+    class Hsqldb extends DatabaseContract {
+        @Override
+        String url() {
+            return "jdbc:hsqldb:mem:contract";
+        }
+    }
+
+    @Nested
+    class Sqlite extends DatabaseContract {
+        @Override
+        String url() {
+            return "jdbc:sqlite:file:contract?mode=memory&cache=shared";
+        }
+    }
+
+    @Nested
+    class OracleStandIn extends StandIn {
+        OracleStandIn() {
+            super("Oracle", Vendor.ORACLE, "Oracle");
+        }
+    }
+
+    @Nested
+    class SqlServerStandIn extends StandIn {
+        SqlServerStandIn() {
+            super("Microsoft SQL Server", Vendor.SQL_SERVER, "MSSQLServer");
+        }
+    }
+
+    @Nested
+    class UnknownDatabase extends StandIn {
+        UnknownDatabase() {
+            super("Some Database", Vendor.OTHER, "Regular");
+        }
+    }
+
+    private abstract static class StandIn extends DatabaseContract {
+        private final String product;
+        private final Vendor vendor;
+        private final String mode;
+
+        StandIn(String product, Vendor vendor, String mode) {
+            this.product = product;
+            this.vendor = vendor;
+            this.mode = mode;
+        }
+
+        @Override
+        String url() {
+            return "jdbc:h2:mem:" + mode + ";MODE=" + mode;
+        }
+
+        @Override
+        Vendor vendorOf(String url) {
+            return vendor;
+        }
+
+        @Override
+        DBCPService service() {
+            return new DisguisedPool(pool, product);
+        }
+    }
+}
