@@ -19,9 +19,9 @@ record Binding(
     static final Binding TEXT = new Binding(null, Scalar.TEXT, null);
 
     /** Not bound at all, but written into the statement. */
-static final Binding NULL_LITERAL = new Binding(null, Scalar.ANY, "NULL");
+    static final Binding NULL_LITERAL = new Binding(null, Scalar.ANY, "NULL");
 
-String marker() {
+    String marker() {
         return cast == null ? "?" : "CAST(? AS " + cast + ")";
     }
 

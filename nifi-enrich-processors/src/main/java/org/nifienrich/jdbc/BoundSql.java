@@ -1,6 +1,5 @@
 package org.nifienrich.jdbc;
 
-import java.nio.ByteBuffer;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -47,7 +46,7 @@ final class BoundSql {
                     statement,
                     index + 1,
                     bindings.get(index),
-                    value instanceof ByteBuffer bytes ? bytes.array() : value);
+                    value instanceof Key.Bytes bytes ? bytes.array() : value);
         }
     }
 }

@@ -32,9 +32,11 @@ record ColumnInfo(String label, int jdbcType, String typeName, int precision, in
         return typeName.equalsIgnoreCase("uuid") || typeName.equalsIgnoreCase("uniqueidentifier");
     }
 
-    boolean isPadded() { return (jdbcType == Types.CHAR || jdbcType == Types.NCHAR) && !isUuid(); }
+    boolean isPadded() {
+        return (jdbcType == Types.CHAR || jdbcType == Types.NCHAR) && !isUuid();
+    }
 
-boolean isNational() {
+    boolean isNational() {
         return jdbcType == Types.NCHAR || jdbcType == Types.NVARCHAR;
     }
 

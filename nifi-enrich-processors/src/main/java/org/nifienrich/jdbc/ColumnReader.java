@@ -25,23 +25,23 @@ record ColumnReader(FieldType type, Getter getter) {
     static final ColumnReader BYTES = new ColumnReader(Scalar.BYTES, ResultSet::getBytes);
     static final ColumnReader BOOLEAN = new ColumnReader(Scalar.BOOLEAN, (result, column) -> {
         boolean value = result.getBoolean(column);
-        return !value && result.wasNull() ? null : value;
+        return (!value && result.wasNull()) ? null : value;
     });
     static final ColumnReader INT = new ColumnReader(Scalar.INT, (result, column) -> {
         int value = result.getInt(column);
-        return value == 0 && result.wasNull() ? null : value;
+        return (value == 0 && result.wasNull()) ? null : value;
     });
     static final ColumnReader LONG = new ColumnReader(Scalar.LONG, (result, column) -> {
         long value = result.getLong(column);
-        return value == 0 && result.wasNull() ? null : value;
+        return (value == 0 && result.wasNull()) ? null : value;
     });
     static final ColumnReader FLOAT = new ColumnReader(Scalar.FLOAT, (result, column) -> {
         float value = result.getFloat(column);
-        return value == 0 && result.wasNull() ? null : value;
+        return (value == 0 && result.wasNull()) ? null : value;
     });
     static final ColumnReader DOUBLE = new ColumnReader(Scalar.DOUBLE, (result, column) -> {
         double value = result.getDouble(column);
-        return value == 0 && result.wasNull() ? null : value;
+        return (value == 0 && result.wasNull()) ? null : value;
     });
     static final ColumnReader DATE = as(Scalar.DATE, LocalDate.class);
     static final ColumnReader TIME = as(Scalar.TIME, LocalTime.class);
@@ -113,7 +113,9 @@ record ColumnReader(FieldType type, Getter getter) {
                 return null;
             }
             // An array's own objects are java.sql times, which the JVM's zone has shifted.
-            return TIMES.contains(type) || type instanceof ListOf ? readEach(array) : convertEach((Object[]) array.getArray());
+            return TIMES.contains(type) || type instanceof ListOf
+                    ? readEach(array)
+                    : convertEach((Object[]) array.getArray());
         });
     }
 

@@ -1,8 +1,8 @@
 package org.nifienrich.jdbc;
 
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,8 +18,8 @@ import org.nifienrich.source.LookupException.Kind;
 final class Columns {
     private static final int MAX_CONFIRMED = 256;
 
-/** No result shows a change to a column that is compared and not selected. */
-private static final Duration CHECK_INTERVAL = Duration.ofMinutes(1);
+    /** No result shows a change to a column that is compared and not selected. */
+    private static final Duration CHECK_INTERVAL = Duration.ofMinutes(1);
 
     /** Some expressions cannot be typed over NULL alone, as in PostgreSQL's {@code ? + ?}. */
     private static final List<@Nullable Object> STAND_INS = Arrays.asList(null, 1, "1");
@@ -34,16 +34,19 @@ private static final Duration CHECK_INTERVAL = Duration.ofMinutes(1);
 
     private volatile long checkedAt = System.nanoTime();
 
-private Columns(Database database, Query query, Key standIn, List<ColumnInfo> described, Set<String> nestedArrays) throws LookupException {
+    private Columns(Database database, Query query, Key standIn, List<ColumnInfo> described, Set<String> nestedArrays)
+            throws LookupException {
         this.database = database;
         this.standIn = standIn;
         watched = new LinkedHashMap<>(query.probes());
-watched.put(query.statement(standIn), described);
-        reader = RowReader.of(described, new QueryShape(query).varyingColumns(described.size()), nestedArrays, database.dialect());
+        watched.put(query.statement(standIn), described);
+        reader = RowReader.of(
+                described, new QueryShape(query).varyingColumns(described.size()), nestedArrays, database.dialect());
         confirmed.add(described);
     }
 
-    static Columns describe(Database database, Query query, Set<String> nestedArrays, Cancellation cancellation) throws LookupException {
+    static Columns describe(Database database, Query query, Set<String> nestedArrays, Cancellation cancellation)
+            throws LookupException {
         LookupException first = null;
         for (Key key : STAND_INS.stream().map(query::standIn).distinct().toList()) {
             BoundSql statement = query.statement(key);
@@ -84,15 +87,17 @@ watched.put(query.statement(standIn), described);
 
     /** Throws if the query is now rejected, or if its rows no longer fit the schema that the output was begun with. */
     void check(Cancellation cancellation) throws LookupException {
-checkedAt = System.nanoTime();
-for (Map.Entry<BoundSql, List<ColumnInfo>> before : watched.entrySet()) {
- List<ColumnInfo> now = database.call(cancellation, session -> session.describe(before.getKey()));
- if (!typed(now).equals(typed(before.getValue()))) {
-  // The FlowFile stays in the queue, and starts again with the query opened anew.
-  throw new LookupException(Kind.NOT_READY, "The columns changed from " + before.getValue() + " to " + now).withoutRetry();
- }
-}
-}
+        checkedAt = System.nanoTime();
+        for (Map.Entry<BoundSql, List<ColumnInfo>> before : watched.entrySet()) {
+            List<ColumnInfo> now = database.call(cancellation, session -> session.describe(before.getKey()));
+            if (!typed(now).equals(typed(before.getValue()))) {
+                // The FlowFile stays in the queue, and starts again with the query opened anew.
+                throw new LookupException(
+                                Kind.NOT_READY, "The columns changed from " + before.getValue() + " to " + now)
+                        .withoutRetry();
+            }
+        }
+    }
 
     private List<Map.Entry<String, FieldType>> typed(List<ColumnInfo> columns) {
         return columns.stream()

@@ -11,6 +11,7 @@ import org.nifienrich.api.FieldType;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.template.SqlStyle;
+import org.nifienrich.template.SqlTemplate;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
@@ -31,6 +32,11 @@ class Dialect {
 
     SqlStyle style() {
         return SqlStyle.STANDARD;
+    }
+
+    /** Respells what the scanner wrote in standard SQL. */
+    SqlTemplate adapt(SqlTemplate sql) {
+        return sql;
     }
 
     /** What a SELECT of constants needs after them. */
@@ -59,9 +65,11 @@ class Dialect {
     }
 
     /** Whether a null can be bound where nothing says its type. */
-boolean takesUntypedNull() { return true; }
+    boolean takesUntypedNull() {
+        return true;
+    }
 
-void bind(PreparedStatement statement, int index, Binding binding, @Nullable Object value) throws SQLException {
+    void bind(PreparedStatement statement, int index, Binding binding, @Nullable Object value) throws SQLException {
         switch (value) {
             case null -> statement.setNull(index, binding.jdbcType());
             case String text -> statement.setString(index, text);
@@ -92,16 +100,20 @@ void bind(PreparedStatement statement, int index, Binding binding, @Nullable Obj
     }
 
     /** Not found out by trying, as HikariCP closes a connection that has reported an unsupported feature. */
-boolean hasNetworkTimeout() { return false; }
+    boolean hasNetworkTimeout() {
+        return false;
+    }
 
-boolean streamsOnlyInTransaction() {
+    boolean streamsOnlyInTransaction() {
         return false;
     }
 
     /** Whether the statement failed only because it was prepared before its table changed, and will now run. */
-    boolean isStalePlan(SQLException failure) { return false; }
+    boolean isStalePlan(SQLException failure) {
+        return false;
+    }
 
-/** The fetch size that has the driver hold about this many rows. */
+    /** The fetch size that has the driver hold about this many rows. */
     int fetchSize(int rows) {
         return rows;
     }

@@ -23,9 +23,9 @@ import org.nifienrich.value.InvalidValueException;
 /** One query on one database. */
 final class JdbcLookup implements RemoteLookup<Key> {
     /** After a table changes, each of the pool's connections may fail once. */
-private static final int MAX_STALE_PLANS = 32;
+    private static final int MAX_STALE_PLANS = 32;
 
-private final Database database;
+    private final Database database;
     private final Query query;
     private final Columns columns;
     private final Batching batching;
@@ -116,20 +116,22 @@ private final Database database;
     }
 
     private List<Answer> ask(List<Key> keys, Cancellation cancellation) throws LookupException {
-return ask(keys, cancellation, MAX_STALE_PLANS);
-}
+        return ask(keys, cancellation, MAX_STALE_PLANS);
+    }
 
-private List<Answer> ask(List<Key> keys, Cancellation cancellation, int stalePlansLeft) throws LookupException {
+    private List<Answer> ask(List<Key> keys, Cancellation cancellation, int stalePlansLeft) throws LookupException {
         RoundTrip trip = new RoundTrip(query, columns, pace, keys);
         Deque<Group> pending = new ArrayDeque<>(batching.group(keys));
         List<Answer> answers;
         try {
             answers = database.call(cancellation, session -> run(session, trip, pending));
         } catch (LookupException e) {
-            if (stalePlansLeft > 0 && e.getCause() instanceof SQLException cause && query.dialect().isStalePlan(cause)) {
-return ask(keys, cancellation, stalePlansLeft - 1);
-}
-if (e.getCause() instanceof SQLTimeoutException) {
+            if (stalePlansLeft > 0
+                    && e.getCause() instanceof SQLException cause
+                    && query.dialect().isStalePlan(cause)) {
+                return ask(keys, cancellation, stalePlansLeft - 1);
+            }
+            if (e.getCause() instanceof SQLTimeoutException) {
                 pace.timedOut(keys.size());
             }
             if (e.mayPass() || pending.isEmpty()) {

@@ -33,7 +33,9 @@ record JdbcReport(Database database, Findings findings, Cancellation cancellatio
                     (keys.isPresent() ? "No unique constraint covers the key, so it can" : "A key may")
                             + " have several rows. Multiple Matches says what they become");
         }
-        if (query.parameters().stream().anyMatch(parameter -> query.select().isEmpty() || (parameter.comparison() != null && parameter.column() == null))) {
+        if (query.parameters().stream()
+                .anyMatch(parameter ->
+                        parameter.column() == null && (query.select().isEmpty() || parameter.comparison() != null))) {
             findings.warn(
                     "Placeholders",
                     "The types of the columns that placeholders are compared with could not all be learned, so there a value keeps its own type. Use CAST where the column has another");

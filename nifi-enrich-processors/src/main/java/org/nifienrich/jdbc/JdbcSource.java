@@ -1,10 +1,10 @@
 package org.nifienrich.jdbc;
 
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.nifi.dbcp.DBCPService;
@@ -32,7 +32,7 @@ public final class JdbcSource implements RemoteSource {
     private final Warnings warnings;
     private final List<Template> inputs;
     private final Set<String> sharedColumns;
-private final Set<String> nestedArrays = ConcurrentHashMap.newKeySet();
+    private final Set<String> nestedArrays = ConcurrentHashMap.newKeySet();
 
     public JdbcSource(DBCPService pool, DatabaseRequest request, RemoteOptions options, Warnings warnings) {
         this.connections = new Connections(pool, options.requestTimeout());
@@ -100,7 +100,7 @@ private final Set<String> nestedArrays = ConcurrentHashMap.newKeySet();
     /** SQL that is valid on some database may still not be on this one. */
     static SqlTemplate readAs(Dialect dialect, Function<SqlStyle, SqlTemplate> parser) throws LookupException {
         try {
-            return parser.apply(dialect.style());
+            return dialect.adapt(parser.apply(dialect.style()));
         } catch (IllegalArgumentException e) {
             throw new LookupException(
                     Kind.REJECTED, "As this database reads it, the SQL is not valid. " + e.getMessage(), e);

@@ -1,12 +1,20 @@
 package org.nifienrich.jdbc;
 
-import org.nifienrich.source.Answer;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
+import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
-import org.nifienrich.template.SqlTemplate;
-import org.nifienrich.jdbc.BatchForm.Layout;
+import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.LongValue;
+import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.statement.select.OrderByElement;
+import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.PlainSelect;
+import net.sf.jsqlparser.statement.select.Select;
+import org.nifienrich.jdbc.BatchForm.Layout;
+import org.nifienrich.source.Answer;
+import org.nifienrich.template.SqlTemplate;
 
 /**
  * Writes the copies of a query for a UNION ALL on MySQL and MariaDB. The server drops the ORDER BY of a branch that has
@@ -15,46 +23,82 @@ import net.sf.jsqlparser.statement.select.PlainSelect;
 final class MySqlCopies {
     private static final String LIMIT = " LIMIT " + (Answer.MAX_ROWS + 1);
     private static final Pattern ORDER_BY = Pattern.compile("(?i)\\bORDER\\s+BY\\b");
-    private static final Pattern UNTAGGABLE = Pattern.compile("(?i)\\bROLLUP\\b|\\bDISTINCT\\s+FROM\\b");
+    private static final Pattern FIXED_SELECT_LIST = Pattern.compile("(?i)\\bROLLUP\\b|\\bDISTINCT\\s+FROM\\b");
 
-    /** A last ORDER BY that names only columns of the result, by name or position. */
-    private static final Pattern ORDER_BY_RESULT = Pattern.compile(
-            "(?i)\\b(ORDER\\s+BY(?:[\\s,]++[\\p{L}\\p{N}_$]++)+?)(?:\\s++LIMIT\\b[^()]*+)?[\\s)]*$");
+    private final Query query;
+    private final SqlTemplate sql;
+    /** Where more columns can end the select list, or -1. There they disturb neither DISTINCT nor ORDER BY 2. */
+    private final int from;
 
-    private MySqlCopies() {}
+    MySqlCopies(Query query) {
+        this.query = query;
+        sql = query.sql();
+        boolean extensible = query.select().orElse(null) instanceof PlainSelect
+                && !FIXED_SELECT_LIST.matcher(sql.outline()).find();
+        from = extensible ? sql.offsetOf("FROM") : -1;
+    }
 
-    static List<BatchForm> formsFor(Query query) {
-        SqlTemplate sql = query.sql();
+    Optional<BatchForm> form() {
         // A user variable would carry its value from one key's copy to the next.
         if (sql.outline().contains(":=")) {
-            return List.of();
+            return Optional.empty();
         }
-        boolean ordered = ORDER_BY.matcher(sql.outline()).find();
-        int from = sql.offsetOf("FROM");
-        if (query.select().orElse(null) instanceof PlainSelect && from >= 0 && !UNTAGGABLE.matcher(sql.outline()).find()) {
-            // Last in the select list, the ordinal disturbs neither DISTINCT nor ORDER BY 2.
-            String end = ordered && sql.offsetOf("(?:LIMIT|FETCH)") < 0 ? LIMIT + ")" : ")";
-            return List.of(CopiesForm.union(Layout.ORDINAL_LAST, query, ordinal -> sql.replace(from, from, tag(ordinal)).between("(", end)));
+        Select select = query.select().orElse(null);
+        if (select == null) {
+            return ORDER_BY.matcher(sql.outline()).find() ? Optional.empty() : Optional.of(CopiesForm.wrapped(query));
         }
-        if (!ordered) {
-            return List.of(CopiesForm.wrapped(query));
+        // MariaDB takes no WITH in a branch.
+        if (from >= 0 && select.getWithItemsList() == null) {
+            String end = select.getOrderByElements() != null && sql.offsetOf("(?:LIMIT|FETCH)") < 0 ? LIMIT + ")" : ")";
+            return Optional.of(CopiesForm.union(
+                    Layout.ORDINAL_LAST,
+                    query,
+                    ordinal -> sql.replace(from, from, tag(ordinal)).between("(", end)));
         }
-        Matcher order = ORDER_BY_RESULT.matcher(sql.outline());
-        if (!order.find() || !isOutermost(sql, order.start())) {
-            return List.of();
+        while (select.getOrderByElements() == null && select instanceof ParenthesedSelect outer) {
+            select = outer.getSelect();
         }
-        String end = ") enrich_rows " + sql.text(position -> "?").substring(order.start(1), order.end(1)) + LIMIT + ")";
-        return List.of(CopiesForm.union(
-                Layout.ORDINAL_LAST, query, ordinal -> sql.between("(SELECT enrich_rows.*" + tag(ordinal) + "FROM (", end)));
+        return select.getOrderByElements() == null ? Optional.of(CopiesForm.wrapped(query)) : sortedAgain(select);
+    }
+
+    /** The query as a derived table, which also gives out what it is ordered by. */
+    private Optional<BatchForm> sortedAgain(Select select) {
+        List<String> added = new ArrayList<>();
+        StringJoiner order = new StringJoiner(", ", ") enrich_rows ORDER BY ", LIMIT + ")");
+        for (OrderByElement element : select.getOrderByElements()) {
+            Expression expression = element.getExpression();
+            String name = expression.toString();
+            if (!namesResultColumn(expression, select)) {
+                if (from < 0
+                        || name.contains("?")
+                        || (select instanceof PlainSelect plain && plain.getDistinct() != null)) {
+                    return Optional.empty();
+                }
+                added.add(", " + name + " AS enrich_order_" + added.size() + " ");
+                name = "enrich_order_" + (added.size() - 1);
+            }
+            order.add(name + (element.isAsc() ? "" : " DESC"));
+        }
+        SqlTemplate inner = added.isEmpty() ? sql : sql.replace(from, from, String.join("", added));
+        return Optional.of(CopiesForm.union(
+                new Layout(false, added.size() + 1),
+                query,
+                ordinal -> inner.between("(SELECT enrich_rows.*" + tag(ordinal) + "FROM (", order.toString())));
+    }
+
+    private static boolean namesResultColumn(Expression expression, Select select) {
+        if (!(expression instanceof Column column && column.getTableName() == null)) {
+            return expression instanceof LongValue;
+        }
+        return !(select instanceof PlainSelect plain)
+                || plain.getSelectItems().stream()
+                        .map(item -> item.getAlias() == null && item.getExpression() instanceof Column selected
+                                ? selected.getUnquotedColumnName()
+                                : item.getUnquotedAliasName())
+                        .anyMatch(column.getUnquotedColumnName()::equalsIgnoreCase);
     }
 
     private static String tag(int ordinal) {
         return ", " + ordinal + " AS enrich_ordinal ";
-    }
-
-    /** Outside all parentheses, or inside only those around the whole query. */
-    private static boolean isOutermost(SqlTemplate sql, int orderBy) {
-        return sql.offsetOf("ORDER\\s+BY") == orderBy
-                || (sql.outline().lastIndexOf('(', orderBy) == 0 && sql.outline().lastIndexOf(')', orderBy) < 0);
     }
 }

@@ -3,18 +3,20 @@ package org.nifienrich.jdbc;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
-import java.sql.Timestamp;
-import java.util.Calendar;
-import java.util.GregorianCalendar;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Scalar;
@@ -22,6 +24,7 @@ import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.template.SqlComparison.Operator;
 import org.nifienrich.template.SqlStyle;
+import org.nifienrich.template.SqlTemplate;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
@@ -29,12 +32,16 @@ import org.nifienrich.value.Values;
 final class MySqlDialect extends Dialect {
     private static final ColumnReader DATE = timeFromText(Scalar.DATE);
     private static final ColumnReader TIMESTAMP = timeFromText(Scalar.TIMESTAMP);
-    private static final ColumnReader TIMESTAMP_IN_UTC = new ColumnReader(Scalar.TIMESTAMP, MySqlDialect::timestampInUtc);
-private static final ColumnReader TIME =
+    private static final ColumnReader TIMESTAMP_IN_UTC =
+            new ColumnReader(Scalar.TIMESTAMP, MySqlDialect::timestampInUtc);
+    private static final ColumnReader TIME =
             new ColumnReader(Scalar.TIME, ResultSet::getString).then(MySqlDialect::timeOfDay);
 
-    private static final ThreadLocal<Calendar> UTC = ThreadLocal.withInitial(() -> GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC)));
+    private static final ThreadLocal<Calendar> UTC =
+            ThreadLocal.withInitial(() -> GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC)));
 
+    private static final Pattern TIMESTAMP_CAST = Pattern.compile("\\? AS (TIMESTAMP)\\)");
+    private static final int FETCH_SIZE = 16;
 
     private final boolean connectorJ;
 
@@ -45,6 +52,13 @@ private static final ColumnReader TIME =
     @Override
     SqlStyle style() {
         return SqlStyle.BACKSLASH;
+    }
+
+    /** The literal {@code TIMESTAMP '...'} has become a cast, which MySQL spells otherwise. */
+    @Override
+    SqlTemplate adapt(SqlTemplate sql) {
+        Matcher cast = TIMESTAMP_CAST.matcher(sql.outline());
+        return cast.find() ? adapt(sql.replace(cast.start(1), cast.end(1), "DATETIME(6)")) : sql;
     }
 
     @Override
@@ -73,12 +87,12 @@ private static final ColumnReader TIME =
     }
 
     /** MariaDB's driver takes every other way, text included, through the JVM's zone, which skips an hour in spring. */
-private static @Nullable Object timestampInUtc(ResultSet result, int column) throws SQLException {
-Timestamp time = result.getTimestamp(column, UTC.get());
-return time == null ? null : LocalDateTime.ofInstant(time.toInstant(), ZoneOffset.UTC);
-}
+    private static @Nullable Object timestampInUtc(ResultSet result, int column) throws SQLException {
+        Timestamp time = result.getTimestamp(column, UTC.get());
+        return time == null ? null : LocalDateTime.ofInstant(time.toInstant(), ZoneOffset.UTC);
+    }
 
-private static Object timeOfDay(Object text) throws InvalidValueException {
+    private static Object timeOfDay(Object text) throws InvalidValueException {
         try {
             return LocalTime.parse(text.toString());
         } catch (DateTimeException e) {
@@ -129,10 +143,12 @@ private static Object timeOfDay(Object text) throws InvalidValueException {
     }
 
     @Override
-boolean hasNetworkTimeout() { return true; }
+    boolean hasNetworkTimeout() {
+        return true;
+    }
 
-@Override
-int maxParameters() {
+    @Override
+    int maxParameters() {
         return 65_535;
     }
 
@@ -145,14 +161,14 @@ int maxParameters() {
             JsonKeyTable.of(query, database, cancellation)
                     .ifPresent(table -> forms.add(new KeyTableForm(query, table)));
         }
-forms.addAll(MySqlCopies.formsFor(query));
-return forms;
-}
+        new MySqlCopies(query).form().ifPresent(forms::add);
+        return forms;
+    }
 
-    /** Connector/J holds the whole result for any other fetch size. */
+    /** A fetch costs no round trip here. Connector/J streams for this size alone, and MariaDB's driver ends a result early when the size changes under a limit of rows. */
     @Override
     int fetchSize(int rows) {
-        return connectorJ ? Integer.MIN_VALUE : rows;
+        return connectorJ ? Integer.MIN_VALUE : FETCH_SIZE;
     }
 
     @Override

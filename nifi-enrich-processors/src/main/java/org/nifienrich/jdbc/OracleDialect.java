@@ -1,6 +1,5 @@
 package org.nifienrich.jdbc;
 
-import org.nifienrich.api.FieldType.Decimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -8,6 +7,7 @@ import java.time.LocalDateTime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
+import org.nifienrich.api.FieldType.Decimal;
 import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.source.Cancellation;
 
@@ -54,13 +54,13 @@ final class OracleDialect extends Dialect {
         if (column.isPadded()) {
             return tooLong ? null : column.isNational() ? "NCHAR(1000)" : "CHAR(2000)";
         }
-        boolean hasFraction = value instanceof LocalDateTime time && time.getNano() != 0;
+        boolean hasFraction = value instanceof LocalDateTime time && !time.equals(time.withNano(0));
         return switch (type) {
             case Scalar.TIMESTAMP -> column.typeName().equals("DATE") && !hasFraction ? "DATE" : "TIMESTAMP(9)";
             case Scalar.TEXT -> tooLong || column.isNational() ? null : "VARCHAR2(4000)";
-case Decimal decimal -> "NUMBER";
-case Scalar.LONG -> "NUMBER";
-case Scalar.FLOAT -> "BINARY_FLOAT";
+            case Decimal decimal -> "NUMBER";
+            case Scalar.LONG -> "NUMBER";
+            case Scalar.FLOAT -> "BINARY_FLOAT";
             case Scalar.DOUBLE -> "BINARY_DOUBLE";
             default -> null;
         };
@@ -88,10 +88,12 @@ case Scalar.FLOAT -> "BINARY_FLOAT";
     }
 
     @Override
-boolean hasNetworkTimeout() { return true; }
+    boolean hasNetworkTimeout() {
+        return true;
+    }
 
-@Override
-List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) {
+    @Override
+    List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) {
         return BoundKeyTable.formsFor(query, BoundKeyTable.Syntax.UNION);
     }
 

@@ -1,8 +1,8 @@
 package org.nifienrich.jdbc;
 
+import java.util.HexFormat;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -64,7 +64,9 @@ record Parameter(
 
     Binding bindingOf(@Nullable Object value, Dialect dialect) {
         FieldType sent = typeOf(value);
-if (sent == Scalar.ANY && !dialect.takesUntypedNull()) { return Binding.NULL_LITERAL; }
+        if (sent == Scalar.ANY && !dialect.takesUntypedNull()) {
+            return Binding.NULL_LITERAL;
+        }
         boolean isRowCount = column == null && type == Scalar.LONG;
         return new Binding(column, sent, isRowCount || sent == Scalar.ANY ? null : dialect.castOf(column, sent, value));
     }
@@ -91,7 +93,9 @@ if (sent == Scalar.ANY && !dialect.takesUntypedNull()) { return Binding.NULL_LIT
         if (value instanceof String text && column != null && !dialect.holdsAnyText(column)) {
             value = text.isBlank() ? null : column.isUuid() ? Values.uuid(text).toString() : text;
         }
-        if (value instanceof BigDecimal && (type == Scalar.INT || type == Scalar.LONG) && isRequired(Operator.EQUALS, Operator.IN)) {
+        if (value instanceof BigDecimal
+                && (type == Scalar.INT || type == Scalar.LONG)
+                && isRequired(Operator.EQUALS, Operator.IN)) {
             // It equals no integer, and comparing it would cost the index.
             return null;
         }
@@ -99,14 +103,12 @@ if (sent == Scalar.ANY && !dialect.takesUntypedNull()) { return Binding.NULL_LIT
             case null -> null;
             case Long whole when type instanceof Decimal -> BigDecimal.valueOf(whole);
             case BigInteger whole -> new BigDecimal(whole);
-            case byte[] bytes -> ByteBuffer.wrap(bytes);
+            case byte[] bytes -> new Key.Bytes(HexFormat.of().formatHex(bytes));
             case ZonedDateTime time -> dialect.sendable(time.toLocalDateTime());
             case Map<?, ?> fields -> Values.text(fields);
             default -> dialect.sendable(value);
         };
     }
-
-    
 
     private static boolean fits(BigDecimal number, Decimal size) {
         return number.scale() <= size.scale()
@@ -135,7 +137,7 @@ if (sent == Scalar.ANY && !dialect.takesUntypedNull()) { return Binding.NULL_LIT
             case Float number -> Scalar.FLOAT;
             case Double number -> Scalar.DOUBLE;
             case BigDecimal number -> Decimal.UNSIZED;
-            case ByteBuffer bytes -> Scalar.BYTES;
+            case Key.Bytes bytes -> Scalar.BYTES;
             case LocalDate day -> Scalar.DATE;
             case LocalTime time -> Scalar.TIME;
             case LocalDateTime time -> Scalar.TIMESTAMP;

@@ -1,14 +1,14 @@
 package org.nifienrich.jdbc;
 
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.nifi.dbcp.DBCPService;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.Row;
@@ -22,16 +22,16 @@ import org.nifienrich.value.Values;
 /** A query with no placeholders, whose rows are streamed with the same types that lookups give. */
 public final class PlainQuery {
     private final DatabaseRequest.Query query;
-private final Set<String> nestedArrays = ConcurrentHashMap.newKeySet();
+    private final Set<String> nestedArrays = ConcurrentHashMap.newKeySet();
 
-/** The row type, and the text columns whose database type decides what equals them. */
-public record Shape(FieldType.Struct type, Set<String> paddedColumns, Set<String> uuidColumns) {}
+    /** The row type, and the text columns whose database type decides what equals them. */
+    public record Shape(FieldType.Struct type, Set<String> paddedColumns, Set<String> uuidColumns) {}
 
     private PlainQuery(DatabaseRequest.Query query) {
         this.query = query;
     }
 
-    /** @throws IllegalArgumentException unless it is one SELECT that only reads and has no placeholder */
+    /** Throws IllegalArgumentException unless it is one SELECT that only reads and has no placeholder */
     public static PlainQuery parse(String sql) {
         PlainQuery plain = new PlainQuery(new DatabaseRequest.Query(sql, List.of()));
         SqlStyle.readings(plain::read);
@@ -45,10 +45,7 @@ public record Shape(FieldType.Struct type, Set<String> paddedColumns, Set<String
      * @param sink is given the columns, and returns what takes the rows; an exception from either ends the query
      */
     public FieldType.Struct read(
-            DBCPService pool,
-            Duration timeout,
-            Cancellation cancellation,
-            Function<Shape, Consumer<Row>> sink)
+            DBCPService pool, Duration timeout, Cancellation cancellation, Function<Shape, Consumer<Row>> sink)
             throws LookupException {
         Database database = Database.connect(new Connections(pool, timeout), Map.of(), cancellation);
         BoundSql sql = new BoundSql()
@@ -57,10 +54,10 @@ public record Shape(FieldType.Struct type, Set<String> paddedColumns, Set<String
             Pace pace = new Pace(timeout);
             // SQLite's driver would take a running statement's types from its first row.
             List<ColumnInfo> columns = session.describe(sql);
-RowReader reader = RowReader.of(columns, Set.of(), nestedArrays, database.dialect());
-            Consumer<Row> rows = sink.apply(new Shape(reader.type(), labels(columns, ColumnInfo::isPadded), labels(columns, ColumnInfo::isUuid)));
-            Cursor cursor = new Cursor(
-                    session, session.execute(sql, 0, pace.fetchSize()), pace, pace.fetchSize());
+            RowReader reader = RowReader.of(columns, Set.of(), nestedArrays, database.dialect());
+            Consumer<Row> rows = sink.apply(new Shape(
+                    reader.type(), labels(columns, ColumnInfo::isPadded), labels(columns, ColumnInfo::isUuid)));
+            Cursor cursor = new Cursor(session, session.execute(sql, 0, pace.fetchSize()), pace, pace.fetchSize());
             while (cursor.next()) {
                 Row row = reader.read(cursor.result(), 1);
                 pace.sawRow(Values.weight(row));
@@ -71,10 +68,10 @@ RowReader reader = RowReader.of(columns, Set.of(), nestedArrays, database.dialec
     }
 
     private static Set<String> labels(List<ColumnInfo> columns, Predicate<ColumnInfo> wanted) {
-return columns.stream().filter(wanted).map(ColumnInfo::label).collect(Collectors.toSet());
-}
+        return columns.stream().filter(wanted).map(ColumnInfo::label).collect(Collectors.toSet());
+    }
 
-private SqlTemplate read(SqlStyle style) {
+    private SqlTemplate read(SqlStyle style) {
         SqlTemplate sql = query.sql(style);
         if (!sql.parameters().isEmpty()) {
             throw new IllegalArgumentException("It runs for no record, so it cannot use "

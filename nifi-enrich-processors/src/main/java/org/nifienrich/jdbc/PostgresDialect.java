@@ -1,10 +1,7 @@
 package org.nifienrich.jdbc;
 
-import java.time.format.DateTimeFormatter;
-import java.sql.ResultSet;
-import java.nio.ByteBuffer;
-import java.time.OffsetTime;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.time.Instant;
@@ -12,7 +9,9 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.OffsetTime;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.List;
@@ -79,9 +78,11 @@ final class PostgresDialect extends Dialect {
             case "timestamp" -> finite(ColumnReader.TIMESTAMP);
             case "timestamptz" -> finite(ColumnReader.INSTANT);
             // Their getString changes once the driver has prepared the statement and reads them in binary.
-case "point", "box" -> ColumnReader.converting(Scalar.TEXT, ResultSet::getObject);
-case "timetz" -> new ColumnReader(Scalar.TEXT, (result, index) -> result.getObject(index, OffsetTime.class)).then(time -> DateTimeFormatter.ISO_OFFSET_TIME.format((OffsetTime) time));
-default -> ColumnReader.TEXT;
+            case "point", "box" -> ColumnReader.converting(Scalar.TEXT, ResultSet::getObject);
+            case "timetz" ->
+                new ColumnReader(Scalar.TEXT, (result, index) -> result.getObject(index, OffsetTime.class))
+                        .then(time -> DateTimeFormatter.ISO_OFFSET_TIME.format((OffsetTime) time));
+            default -> ColumnReader.TEXT;
         };
     }
 
@@ -137,11 +138,13 @@ default -> ColumnReader.TEXT;
     }
 
     /** The server cannot type the parameter of {@code ? IS NULL}, and any type given to it could be the wrong one. */
-@Override
-boolean takesUntypedNull() { return false; }
+    @Override
+    boolean takesUntypedNull() {
+        return false;
+    }
 
-@Override
-void bind(PreparedStatement statement, int index, Binding binding, @Nullable Object value) throws SQLException {
+    @Override
+    void bind(PreparedStatement statement, int index, Binding binding, @Nullable Object value) throws SQLException {
         if (!(value instanceof List<?> elements)) {
             super.bind(statement, index, binding, value);
         } else if (binding.type().equals(new ListOf(Scalar.LONG))) {
@@ -159,7 +162,7 @@ void bind(PreparedStatement statement, int index, Binding binding, @Nullable Obj
                     switch (element) {
                         case null -> "NULL";
                         case List<?> inner -> arrayText(inner);
-                        case ByteBuffer bytes -> quoted("\\x" + HexFormat.of().formatHex(bytes.array()));
+                        case Key.Bytes bytes -> quoted("\\x" + bytes.hex());
                         case byte[] bytes -> quoted("\\x" + HexFormat.of().formatHex(bytes));
                         default -> quoted(Values.text(element));
                     });
@@ -177,10 +180,12 @@ void bind(PreparedStatement statement, int index, Binding binding, @Nullable Obj
     }
 
     @Override
-boolean hasNetworkTimeout() { return true; }
+    boolean hasNetworkTimeout() {
+        return true;
+    }
 
-@Override
-List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) {
+    @Override
+    List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) {
         BatchForm statements = CopiesForm.statements(query);
         return LateralForm.suits(query) ? List.of(new LateralForm(query), statements) : List.of(statements);
     }
@@ -192,9 +197,12 @@ List<BatchForm> batchForms(Query query, Database database, Cancellation cancella
 
     /** The driver prepares again by itself only outside a transaction. */
     @Override
-    boolean isStalePlan(SQLException failure) { return Strings.CS.equalsAny(failure.getSQLState(), "0A000", "26000"); }
+    boolean isStalePlan(SQLException failure) {
+        return Strings.CS.equalsAny(failure.getSQLState(), "0A000", "26000");
+    }
 
-@Override Fault classify(SQLException failure) {
+    @Override
+    Fault classify(SQLException failure) {
         String state = Fault.stateOf(failure);
         if (state.startsWith("57P")) {
             return Fault.CONNECTION;

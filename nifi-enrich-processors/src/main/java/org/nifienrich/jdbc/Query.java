@@ -1,8 +1,8 @@
 package org.nifienrich.jdbc;
 
-import java.util.Map;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import net.sf.jsqlparser.statement.select.Select;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,12 @@ import org.nifienrich.template.SqlTemplate;
  * @param select empty where the parser does not know the syntax
  * @param probes the statements that described the compared columns, and what they gave
  */
-record Query(SqlTemplate sql, Optional<Select> select, List<Parameter> parameters, Map<BoundSql, List<ColumnInfo>> probes, Dialect dialect) {
+record Query(
+        SqlTemplate sql,
+        Optional<Select> select,
+        List<Parameter> parameters,
+        Map<BoundSql, List<ColumnInfo>> probes,
+        Dialect dialect) {
     /** The statement for one key. */
     BoundSql statement(Key key) {
         return write(key, new BoundSql());

@@ -1,9 +1,9 @@
 package org.nifienrich.jdbc;
 
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +29,7 @@ final class QueryAnalysis {
     private final Database database;
     private final Cancellation cancellation;
     private final Map<String, Optional<ColumnInfo>> probed = new HashMap<>();
-private final Map<BoundSql, List<ColumnInfo>> probes = new LinkedHashMap<>();
+    private final Map<BoundSql, List<ColumnInfo>> probes = new LinkedHashMap<>();
 
     QueryAnalysis(Database database, Cancellation cancellation) {
         this.database = database;
@@ -43,7 +43,8 @@ private final Map<BoundSql, List<ColumnInfo>> probes = new LinkedHashMap<>();
         List<Parameter> parameters = new ArrayList<>();
         for (int position = 0; position < sql.parameters().size(); position++) {
             SqlComparison comparison = comparisons.get(position);
-            ColumnInfo column = comparison == null ? null : columnOf(comparison, select.orElseThrow());
+            ColumnInfo column = columnOf(
+                    select.isPresent() ? probes(comparison, select.get()) : UnparsedQuery.probes(sql, position));
             boolean isRowCount = ROW_COUNT
                     .matcher(sql.outline().substring(0, sql.offsetOf(position)))
                     .find();
@@ -69,16 +70,24 @@ private final Map<BoundSql, List<ColumnInfo>> probes = new LinkedHashMap<>();
                 .append(" WHERE 1 = 0");
     }
 
-    /** A column of a subquery may belong to any SELECT around it. Null for a name that is no table's column. */
-    private @Nullable ColumnInfo columnOf(SqlComparison comparison, Select root) throws LookupException {
-        for (PlainSelect scope : comparison.scopes()) {
-            BoundSql probe = probe(comparison.column(), scope, root);
+    /** A column of a subquery may belong to any SELECT around it. */
+    private static List<BoundSql> probes(@Nullable SqlComparison comparison, Select root) {
+        return comparison == null
+                ? List.of()
+                : comparison.scopes().stream()
+                        .map(scope -> probe(comparison.column(), scope, root))
+                        .toList();
+    }
+
+    /** Null for a name that is no table's column. */
+    private @Nullable ColumnInfo columnOf(List<BoundSql> candidates) throws LookupException {
+        for (BoundSql probe : candidates) {
             Optional<ColumnInfo> column = probed.get(probe.text());
             if (column == null) {
                 column = database.attempt(
                         cancellation, session -> session.describe(probe).getFirst());
                 probed.put(probe.text(), column);
-column.ifPresent(found -> probes.put(probe, List.of(found)));
+                column.ifPresent(found -> probes.put(probe, List.of(found)));
             }
             if (column.isPresent()) {
                 return column.get();

@@ -1,9 +1,9 @@
 package org.nifienrich.jdbc;
 
+import java.util.HashMap;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -60,7 +60,7 @@ final class QueryShape {
 
     /** Whether each SELECT that has parameters has one in an equality, which leads the planner to an index. */
     boolean hasEqualityInEachSelect() {
-        Map<PlainSelect, Boolean> hasEquality = new IdentityHashMap<>();
+        Map<PlainSelect, Boolean> hasEquality = new HashMap<>();
         for (Parameter parameter : query.parameters()) {
             SqlComparison comparison = parameter.comparison();
             if (comparison != null && !comparison.scopes().isEmpty()) {

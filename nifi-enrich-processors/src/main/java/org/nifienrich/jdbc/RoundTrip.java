@@ -2,29 +2,25 @@ package org.nifienrich.jdbc;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Row;
 import org.nifienrich.jdbc.BatchForm.Layout;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
+import org.nifienrich.source.RowCollector;
 import org.nifienrich.value.Values;
 
 /** Runs the statements for some keys on one connection, and sorts their rows by key, within bounds of rows and bytes. */
 final class RoundTrip {
-    /** One key's rows may take this much, whatever the other lookups hold. */
-    private static final long MAX_KEY_BYTES = Runtime.getRuntime().maxMemory() / 8;
 
     private final Query query;
     private final Columns columns;
     private final Pace pace;
     private final List<Key> keys;
-    private final List<@Nullable List<Row>> rowsByKey;
+    private final RowCollector collector;
     private final Set<List<ColumnInfo>> seenColumns = new HashSet<>();
     private int rows;
     private long bytes;
@@ -34,7 +30,7 @@ final class RoundTrip {
         this.columns = columns;
         this.pace = pace;
         this.keys = keys;
-        rowsByKey = new ArrayList<>(Collections.nCopies(keys.size(), null));
+        collector = new RowCollector(keys.size());
     }
 
     /** Asks for the keys at these positions, which have one shape, with a statement each. */
@@ -43,7 +39,7 @@ final class RoundTrip {
         for (int position : positions) {
             int fetchSize = pace.fetchSize();
             ResultSet result = session.execute(query.statement(keys.get(position)), Answer.MAX_ROWS + 1, fetchSize);
-            
+
             reader = reader == null ? readerOf(result, Layout.RESULT_PER_KEY) : reader;
             read(session, result, reader, Layout.RESULT_PER_KEY, List.of(position), fetchSize);
         }
@@ -57,14 +53,14 @@ final class RoundTrip {
         int fetchSize = resultPerKey ? Math.max(2, pace.fetchSize() / positions.size()) : pace.fetchSize();
         BoundSql sql = form.statement(positions.stream().map(keys::get).toList());
         ResultSet result = session.execute(sql, Answer.MAX_ROWS + 1, fetchSize);
-        
+
         RowReader reader = readerOf(result, layout);
         if (!resultPerKey) {
             read(session, result, reader, layout, positions, fetchSize);
             return;
         }
         for (int index = 0; index < positions.size(); index++) {
-            
+
             ResultSet next = index == 0 ? result : session.nextResult();
             read(session, next, reader, layout, positions.subList(index, index + 1), fetchSize);
         }
@@ -77,16 +73,13 @@ final class RoundTrip {
 
     List<Answer> finish(long nanos) {
         pace.answered(keys.size(), nanos, rows, bytes);
-        List<Answer> answers = new ArrayList<>(keys.size());
-        for (List<Row> found : rowsByKey) {
-            answers.add(found == null ? Answer.MISSING : Answer.of(found));
-        }
-        return answers;
+        return collector.answers();
     }
 
     private RowReader readerOf(ResultSet result, Layout layout) throws SQLException, LookupException {
         List<ColumnInfo> all = ColumnInfo.listOf(result.getMetaData());
-        List<ColumnInfo> own = all.subList(layout.firstColumn() - 1, all.size() - (layout.ordinalFirst() ? 0 : 1));
+        List<ColumnInfo> own =
+                all.subList(layout.firstColumn() - 1, layout.firstColumn() - 1 + all.size() - layout.extraColumns());
         seenColumns.add(own);
         if (own.size() != columns.reader().width()) {
             throw new SQLException("The result has " + own.size() + " columns", "42000");
@@ -103,21 +96,12 @@ final class RoundTrip {
         while (cursor.next()) {
             int ordinal = layout.extraColumns() > 0 && layout.ordinalFirst() ? result.getInt(1) : 1;
             Row row = reader.read(result, firstColumn);
-            ordinal = layout.ordinalFirst() ? ordinal : result.getInt(reader.width() + 1);
+            ordinal = layout.ordinalFirst() ? ordinal : result.getInt(reader.width() + layout.extraColumns());
             count(row);
             if (ordinal <= positions.size()) {
-                add(positions.get(ordinal - 1), row);
+                collector.add(positions.get(ordinal - 1), row);
             }
         }
-    }
-
-    private void add(int position, Row row) {
-        List<Row> found = rowsByKey.get(position);
-        if (found == null) {
-            found = new ArrayList<>(1);
-            rowsByKey.set(position, found);
-        }
-        found.add(row);
     }
 
     /** Padding counts too, since it counts against the statement's own limit of rows. */
@@ -125,15 +109,10 @@ final class RoundTrip {
         long weight = Values.weight(row);
         pace.sawRow(weight);
         bytes += weight;
-        boolean tooMany = ++rows > Answer.MAX_ROWS;
-        if (tooMany || bytes > (keys.size() == 1 ? MAX_KEY_BYTES : Pace.MAX_BATCH_BYTES)) {
+        if (++rows > Answer.MAX_ROWS || (keys.size() > 1 && bytes > Pace.MAX_BATCH_BYTES)) {
             pace.overflowed(keys.size());
-            throw new LookupException(
-                    Kind.KEY,
-                    tooMany
-                            ? ((Answer.Failed) Answer.TOO_MANY_ROWS).reason()
-                            : "The rows that match take more than " + (MAX_KEY_BYTES >> 20)
-                                    + " MB, an eighth of the heap. Select fewer rows or columns");
+            // Only a lone key's record shows the reason; a batch is split.
+            throw new LookupException(Kind.KEY, ((Answer.Failed) Answer.TOO_MANY_ROWS).reason());
         }
     }
 }

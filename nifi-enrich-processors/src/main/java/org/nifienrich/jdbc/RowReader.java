@@ -1,8 +1,5 @@
 package org.nifienrich.jdbc;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.nifienrich.api.FieldType.ListOf;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.DateTimeException;
@@ -10,8 +7,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
+import org.nifienrich.api.FieldType.ListOf;
 import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.api.Row;
 import org.nifienrich.source.LookupException;
@@ -23,20 +23,21 @@ final class RowReader {
     private final List<String> names;
     private final ColumnReader[] readers;
     private final Set<Integer> varying;
-private final Set<String> nestedArrays;
+    private final Set<String> nestedArrays;
 
     private RowReader(List<String> names, ColumnReader[] readers, Set<Integer> varying, Set<String> nestedArrays) {
-this.nestedArrays = nestedArrays;
+        this.nestedArrays = nestedArrays;
         this.names = names;
         this.readers = readers;
         this.varying = varying;
     }
 
     /**
- * @param varying the columns, counted from 0, whose type depends on the values that are bound
- * @param nestedArrays the columns found to hold arrays of several dimensions, which PostgreSQL's types do not tell; the reader adds to it
- */
-    static RowReader of(List<ColumnInfo> columns, Set<Integer> varying, Set<String> nestedArrays, Dialect dialect) throws LookupException {
+     * @param varying the columns, counted from 0, whose type depends on the values that are bound
+     * @param nestedArrays the columns found to hold arrays of several dimensions, which PostgreSQL's types do not tell; the reader adds to it
+     */
+    static RowReader of(List<ColumnInfo> columns, Set<Integer> varying, Set<String> nestedArrays, Dialect dialect)
+            throws LookupException {
         List<String> names = columns.stream().map(ColumnInfo::label).toList();
         for (String name : names) {
             if (name.isEmpty() || names.indexOf(name) != names.lastIndexOf(name)) {
@@ -47,8 +48,12 @@ this.nestedArrays = nestedArrays;
                                 : "The query has two columns named '" + name + "'. Rename one with AS");
             }
         }
-        Set<Integer> untyped = IntStream.range(0, names.size()).filter(index -> varying.contains(index) || nestedArrays.contains(names.get(index))).boxed().collect(Collectors.toSet());
-return new RowReader(names, columns.stream().map(dialect::reader).toArray(ColumnReader[]::new), untyped, nestedArrays);
+        Set<Integer> untyped = IntStream.range(0, names.size())
+                .filter(index -> varying.contains(index) || nestedArrays.contains(names.get(index)))
+                .boxed()
+                .collect(Collectors.toSet());
+        return new RowReader(
+                names, columns.stream().map(dialect::reader).toArray(ColumnReader[]::new), untyped, nestedArrays);
     }
 
     FieldType.Struct type() {
@@ -77,16 +82,26 @@ return new RowReader(names, columns.stream().map(dialect::reader).toArray(Column
             try {
                 values[index] = readers[index].getter().get(result, firstColumn + index);
             } catch (InvalidValueException | DateTimeException e) {
-                throw new LookupException(Kind.KEY, "Column " + names.get(index) + ": " + e.getMessage(), e); }
- if (readers[index].type() instanceof ListOf type && values[index] instanceof List<?> elements) { checkDimensions(index, type, elements); }
- }
+                throw new LookupException(Kind.KEY, "Column " + names.get(index) + ": " + e.getMessage(), e);
+            }
+            if (readers[index].type() instanceof ListOf type && values[index] instanceof List<?> elements) {
+                checkDimensions(index, type, elements);
+            }
+        }
         return Row.of(names, values);
     }
 
     private void checkDimensions(int index, ListOf type, List<?> elements) throws LookupException {
-        if (!elements.isEmpty() && elements.getFirst() instanceof List && !(type.element() instanceof ListOf) && !varying.contains(index)) {
+        if (!elements.isEmpty()
+                && elements.getFirst() instanceof List
+                && !(type.element() instanceof ListOf)
+                && !varying.contains(index)) {
             nestedArrays.add(names.get(index));
-            throw new LookupException(Kind.NOT_READY, "Column " + names.get(index) + " holds arrays of several dimensions, so the query will be run again to read it as free-form").withoutRetry();
+            throw new LookupException(
+                            Kind.NOT_READY,
+                            "Column " + names.get(index)
+                                    + " holds arrays of several dimensions, so the query will be run again to read it as free-form")
+                    .withoutRetry();
         }
     }
 }

@@ -1,6 +1,5 @@
 package org.nifienrich.jdbc;
 
-import java.util.Objects;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -11,6 +10,7 @@ import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLTimeoutException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -33,12 +33,12 @@ final class Session implements AutoCloseable {
     private final CompletableFuture<Boolean> inTime = new CompletableFuture<>();
     private final CountDownLatch closed = new CountDownLatch(1);
     private volatile @Nullable PreparedStatement statement;
-    
+
     private String preparedText = "";
     private int networkTimeout = -1;
     private boolean autoCommit = true;
     private boolean inTransaction;
-private @Nullable ResultSet result;
+    private @Nullable ResultSet result;
 
     Session(Connection connection, Dialect dialect, Duration timeout, Cancellation cancellation) {
         this.connection = connection;
@@ -51,7 +51,7 @@ private @Nullable ResultSet result;
     }) // The timer and its actions end with the session.
     void begin() throws SQLException {
         deadline.onCancel(this::cancelStatement);
-deadline.onCancel(this::abortConnection);
+        deadline.onCancel(this::abortConnection);
         inTime.completeOnTimeout(false, timeout.toMillis(), TimeUnit.MILLISECONDS)
                 .thenAccept(punctual -> {
                     if (!punctual) {
@@ -60,7 +60,8 @@ deadline.onCancel(this::abortConnection);
                 });
         autoCommit = connection.getAutoCommit();
         inTransaction = !autoCommit;
-        if (dialect.hasNetworkTimeout()) { int before = connection.getNetworkTimeout();
+        if (dialect.hasNetworkTimeout()) {
+            int before = connection.getNetworkTimeout();
             connection.setNetworkTimeout(
                     Runnable::run, (int) Math.min(timeout.plus(GRACE).toMillis(), Integer.MAX_VALUE));
             networkTimeout = before;
@@ -92,19 +93,21 @@ deadline.onCancel(this::abortConnection);
         prepared.setMaxRows(maxRows);
         prepared.setFetchSize(dialect.fetchSize(maxRows == 0 ? fetchSize : Math.min(fetchSize, maxRows)));
         prepared.execute();
-result = prepared.getResultSet();
+        result = prepared.getResultSet();
         return Objects.requireNonNull(result);
-}
+    }
 
-/** The next statement's result, where several were sent. */
-ResultSet nextResult() throws SQLException {
-PreparedStatement prepared = Objects.requireNonNull(statement);
-if (!prepared.getMoreResults()) { throw new SQLException("The driver gave fewer results than statements", "42000"); }
-result = prepared.getResultSet();
-return result;
-}
+    /** The next statement's result, where several were sent. */
+    ResultSet nextResult() throws SQLException {
+        PreparedStatement prepared = Objects.requireNonNull(statement);
+        if (!prepared.getMoreResults()) {
+            throw new SQLException("The driver gave fewer results than statements", "42000");
+        }
+        result = prepared.getResultSet();
+        return result;
+    }
 
-void resize(ResultSet rows, int fetchSize) throws SQLException {
+    void resize(ResultSet rows, int fetchSize) throws SQLException {
         if (dialect.fetchSize(fetchSize) > 0) {
             rows.setFetchSize(fetchSize);
         }
@@ -119,8 +122,7 @@ void resize(ResultSet rows, int fetchSize) throws SQLException {
         } catch (SQLFeatureNotSupportedException e) {
             metadata = null;
         }
-        return ColumnInfo.listOf(
-                metadata == null ? execute(sql, 1, 1).getMetaData() : metadata);
+        return ColumnInfo.listOf(metadata == null ? execute(sql, 1, 1).getMetaData() : metadata);
     }
 
     private PreparedStatement prepare(BoundSql sql, String comment) throws SQLException {
@@ -151,7 +153,13 @@ void resize(ResultSet rows, int fetchSize) throws SQLException {
         PreparedStatement open = statement;
         if (open != null) {
             // MariaDB's driver skips unread rows when the result is closed, but loads them when the statement is.
-try (open) { if (result != null) { result.close(); } } finally { result = null; statement = null;
+            try (open) {
+                if (result != null) {
+                    result.close();
+                }
+            } finally {
+                result = null;
+                statement = null;
             }
         }
     }
@@ -170,8 +178,6 @@ try (open) { if (result != null) { result.close(); } } finally { result = null; 
             onStop.close();
         }
     }
-
-    
 
     /** Repeated, because a statement that has not yet reached the server ignores it. */
     private void cancelStatement() {

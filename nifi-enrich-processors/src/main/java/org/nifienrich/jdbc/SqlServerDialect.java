@@ -46,9 +46,9 @@ final class SqlServerDialect extends Dialect {
             // Otherwise VALUES could round one key's fraction to make room for another's digits.
             case Decimal size -> "DECIMAL(" + size.precision() + ", " + size.scale() + ")";
             case Scalar.INT -> "INT";
-case Scalar.LONG -> "BIGINT";
-case Scalar.BOOLEAN -> "BIT";
-case Scalar.DATE -> "DATE";
+            case Scalar.LONG -> "BIGINT";
+            case Scalar.BOOLEAN -> "BIT";
+            case Scalar.DATE -> "DATE";
             case Scalar.TIME -> "TIME(7)";
             case Scalar.TIMESTAMP -> isDatetime(column, value) ? "DATETIME" : "DATETIME2(7)";
             case Scalar.INSTANT -> "DATETIMEOFFSET(7)";
@@ -87,10 +87,12 @@ case Scalar.DATE -> "DATE";
     }
 
     @Override
-boolean hasNetworkTimeout() { return true; }
+    boolean hasNetworkTimeout() {
+        return true;
+    }
 
-@Override
-List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) {
+    @Override
+    List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) {
         return BoundKeyTable.formsFor(query, BoundKeyTable.Syntax.VALUES);
     }
 
@@ -99,13 +101,35 @@ List<BatchForm> batchForms(Query query, Database database, Cancellation cancella
     Fault classify(SQLException failure) {
         return switch (failure.getErrorCode()) {
             // A killed session, shutdown, and a database that is recovering, failing over or moving.
-            case 64, 233, 596, 922, 927, 976, 978, 983, 4060, 4221, 6005, 10_053, 10_054, 40_020, 40_143, 40_166, 40_197, 42_108, 42_109, 40_540, 40_613 -> Fault.CONNECTION;
+            case 64,
+                    233,
+                    596,
+                    922,
+                    927,
+                    976,
+                    978,
+                    983,
+                    4060,
+                    4221,
+                    6005,
+                    10_053,
+                    10_054,
+                    40_020,
+                    40_143,
+                    40_166,
+                    40_197,
+                    42_108,
+                    42_109,
+                    40_540,
+                    40_613 -> Fault.CONNECTION;
             // Deadlock, lock timeout, lack of memory, and Azure's limits on resources.
             case 601, 701, 1204, 1205, 1222, 8645, 8651, 10_928, 10_929, 40_501, 49_918, 49_919, 49_920 ->
                 Fault.TRANSIENT;
             case 229, 230, 916, 18_456 -> Fault.REFUSED;
             // Failed conversions, overflow, a subquery with several rows, and division by zero.
             case 220, 232, 241, 242, 245, 248, 512, 8114, 8115, 8134, 8169 -> Fault.VALUE;
+            // Bad syntax, an unknown or ambiguous name, and a conflict of collations.
+            case 102, 156, 207, 208, 209, 468, 1011, 1013, 4104 -> Fault.STATEMENT;
             default -> super.classify(failure);
         };
     }

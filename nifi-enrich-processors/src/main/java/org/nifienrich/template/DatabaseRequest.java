@@ -9,6 +9,8 @@ public sealed interface DatabaseRequest {
     /** The query, or the condition of Match Criteria. It refuses SQL that writes. */
     SqlTemplate sql(SqlStyle style);
     /**
+     * A query.
+     *
      * @param text as the user wrote it: SQL, or for MongoDB also JSON
      * @param parameters the fields for the {@code ?} marks, in order
      */
@@ -26,6 +28,8 @@ public sealed interface DatabaseRequest {
     }
 
     /**
+     * A table to match against.
+     *
      * @param name gives the table's name for a FlowFile's attributes; it may be blank
      * @param criteria Match Criteria as the user wrote it
      */

@@ -11,7 +11,7 @@ final class ReadOnlySql {
     private static final Pattern WRITES = Pattern.compile("(?i)(?<![\\p{L}\\p{N}_$.@#])(?:"
             + "(?:(?:INSERT|MERGE|REPLACE)\\s+)?INTO"
             + "|(?<!\\bFOR\\s{1,20}|\\bKEY\\s{1,20})UPDATE(?=\\s+(?:\\S+\\s+){1,4}SET\\b)"
-            + "|(?<=[()]\\s{0,200})DELETE(?=\\s+[^\\s=<>,)])(?!\\s+(?:IS|IN|AS|AND|OR)\\b)"
+            + "|(?<!(?:,|SELECT|AS)\\s{0,99})(?:DELETE|INSERT)(?=\\s+[\\p{L}_#@])(?!\\s+(?:IS|IN|AS|AND|OR|ASC|DESC)\\b)"
             + "|(?:DROP|ALTER|CREATE|TRUNCATE)\\s+(?:TABLE|VIEW|INDEX|SCHEMA|DATABASE)"
             + ")(?![\\p{L}\\p{N}_$])");
 

@@ -30,7 +30,10 @@ final class SqlQuotes {
     /** The position after a comment that starts here, or -1. An optimizer hint is not a comment. */
     static int commentEnd(String sql, int position, SqlStyle style) {
         if (style == SqlStyle.BACKSLASH) {
-            return end(BACKSLASH_COMMENT, sql, position);
+            int end = end(BACKSLASH_COMMENT, sql, position);
+            if (end >= 0 || !sql.startsWith("/*", position) || sql.indexOf("*/", position + 2) >= 0) {
+                return end;
+            }
         }
         if (!sql.startsWith("/*", position) || sql.startsWith("/*+", position)) {
             return end(LINE_COMMENT, sql, position);

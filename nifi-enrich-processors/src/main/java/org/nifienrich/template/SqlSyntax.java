@@ -33,6 +33,7 @@ public final class SqlSyntax {
                                     watchdog,
                                     parser -> parser.withTimeOut(TIMEOUT_MILLIS)
                                             .withBackslashEscapeCharacter(style == SqlStyle.BACKSLASH)
+                                            .withDollarQuotedStringTags(style == SqlStyle.STANDARD)
                                             .withSquareBracketQuotation(style == SqlStyle.BRACKETS))
                             instanceof Select select
                     ? Optional.of(select)

@@ -1,36 +1,37 @@
 package org.nifienrich.jdbc;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import org.nifienrich.source.Cancellation;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
-import org.nifienrich.api.FieldType;
-import org.nifienrich.value.Json;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.nifienrich.source.LookupException;
 import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.nifienrich.testing.MockFlow;
 import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.regex.Pattern;
-import org.nifienrich.api.Row;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.junit.jupiter.api.Test;
-import org.nifienrich.testing.TestPool;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.ResultSet;
-import java.sql.PreparedStatement;
-import org.nifienrich.api.FieldType.Scalar;
-import static org.awaitility.Awaitility.await;
 import org.apache.nifi.dbcp.DBCPService;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.api.Row;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.testing.MockFlow;
+import org.nifienrich.testing.TestPool;
+import org.nifienrich.value.Json;
 
 /** What EnrichFromDatabase must do on every database. It creates and drops tables whose names start with enrich_. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -96,10 +97,15 @@ abstract class DatabaseContract {
             List<String> answers = Flows.answers(batched, Json.write(records));
             int statements = pool.statements() - before;
             assertThat(batched.errors() + batched.warnings()).isEmpty();
-            assertThat(answers).as("seed %d", Shop.SEED).containsExactlyElementsOf(expected).anyMatch(rows -> !rows.equals("[]"));
+            assertThat(answers)
+                    .as("seed %d", Shop.SEED)
+                    .containsExactlyElementsOf(expected)
+                    .anyMatch(rows -> !rows.equals("[]"));
             assertThat(Flows.answers(alone, Json.write(records))).containsExactlyElementsOf(expected);
             int statementsAlone = pool.statements() - before - statements;
-if (vendor.batches(shape)) { assertThat(statements).isLessThan(statementsAlone / 2); }
+            if (vendor.batches(shape)) {
+                assertThat(statements).isLessThan(statementsAlone / 2);
+            }
             assertThat(batched.verify(Map.of())).contains(vendor.batches(shape) ? "Keys are batched" : "key by key");
         }
     }
@@ -109,18 +115,28 @@ if (vendor.batches(shape)) { assertThat(statements).isLessThan(statementsAlone /
     void valuesComeBackWholeAndFindThemselves(TypeCase type) {
         pool.execute("CREATE TABLE enrich_type (id INTEGER, v " + type.type() + ")");
         try {
-            pool.execute("INSERT INTO enrich_type VALUES (1, NULL)", "INSERT INTO enrich_type VALUES (2, " + type.literal() + ")");
+            pool.execute(
+                    "INSERT INTO enrich_type VALUES (1, NULL)",
+                    "INSERT INTO enrich_type VALUES (2, " + type.literal() + ")");
             for (String batchSize : List.of("1", "100")) {
                 // The second query of each pair takes another batch form.
                 for (String condition : List.of("id = @data.k", "id = @data.k OR id = -1")) {
-                    assertThat(run("SELECT v AS \"v\" FROM enrich_type WHERE " + condition, batchSize, List.of("1", "2")))
+                    assertThat(run(
+                                    "SELECT v AS \"v\" FROM enrich_type WHERE " + condition,
+                                    batchSize,
+                                    List.of("1", "2")))
                             .containsExactly("{\"k\":1,\"v\":null}", "{\"k\":2,\"v\":" + json(type.json()) + "}");
                 }
-                for (String condition : type.hits().isEmpty() ? List.<String>of() : List.of("v = @data.k", "v = @data.k OR id = -1")) {
-                    List<String> keys = Stream.of(type.misses(), List.of("null"), type.hits()).flatMap(List::stream).toList();
+                for (String condition :
+                        type.hits().isEmpty() ? List.<String>of() : List.of("v = @data.k", "v = @data.k OR id = -1")) {
+                    List<String> keys = Stream.of(type.misses(), List.of("null"), type.hits())
+                            .flatMap(List::stream)
+                            .toList();
                     assertThat(run("SELECT id AS \"id\" FROM enrich_type WHERE " + condition, batchSize, keys))
                             .as("%s, Batch Size %s", condition, batchSize)
-                            .containsExactlyElementsOf(type.hits().stream().map(key -> "{\"k\":" + json(key) + ",\"id\":2}").toList());
+                            .containsExactlyElementsOf(type.hits().stream()
+                                    .map(key -> "{\"k\":" + json(key) + ",\"id\":2}")
+                                    .toList());
                 }
             }
         } finally {
@@ -130,7 +146,8 @@ if (vendor.batches(shape)) { assertThat(statements).isLessThan(statementsAlone /
 
     @Test
     void matchesATableByNamesInAnyCase() {
-        try (MockFlow flow = Flows.table(service(), "Enrich_Shop", "event.k < table.ID AND enrich_shop.id < 3").set("Order By", "Id DESC NULLS LAST")) {
+        try (MockFlow flow = Flows.table(service(), "Enrich_Shop", "event.k < table.ID AND enrich_shop.id < 3")
+                .set("Order By", "Id DESC NULLS LAST")) {
             assertThat(Flows.answers(flow, Flows.keyed("0", "\"1\"", "2")))
                     .as(flow::errors)
                     .containsExactly("[[2, city 2], [1, city 1]]", "[[2, city 2]]", "[]");
@@ -140,7 +157,8 @@ if (vendor.batches(shape)) { assertThat(statements).isLessThan(statementsAlone /
     @Test
     void aBadValueFailsItsRecordAlone() {
         try (MockFlow flow = Flows.query(service(), "SELECT city FROM enrich_shop WHERE id = @data.k")) {
-            assertThat(Flows.answers(flow, Flows.keyed("1", "\"1abc\"", "[1]", "2"))).containsExactly("[[city 1]]", "[[city 2]]");
+            assertThat(Flows.answers(flow, Flows.keyed("1", "\"1abc\"", "[1]", "2")))
+                    .containsExactly("[[city 1]]", "[[city 2]]");
             assertThat(flow.records("failure")).hasSize(2);
             assertThat(flow.errors()).contains("k: \"1abc\" is not a number");
         }
@@ -148,7 +166,8 @@ if (vendor.batches(shape)) { assertThat(statements).isLessThan(statementsAlone /
 
     @Test
     void aRejectedQueryFailsTheFlowFileForGood() {
-        try (MockFlow flow = Flows.query(service(), "SELECT town FROM enrich_shop WHERE id = @data.k").run(Flows.keyed("1", "2"))) {
+        try (MockFlow flow = Flows.query(service(), "SELECT town FROM enrich_shop WHERE id = @data.k")
+                .run(Flows.keyed("1", "2"))) {
             assertThat(flow.errors()).contains("rejected the query").containsIgnoringCase("town");
             flow.flowFiles("failure").getFirst().assertAttributeEquals("enrich.error.retryable", "false");
         }
@@ -156,10 +175,16 @@ if (vendor.batches(shape)) { assertThat(statements).isLessThan(statementsAlone /
 
     @Test
     void verifyReportsKeysIndexesAndOrder() {
-        try (MockFlow byId = Flows.table(service(), "enrich_item", "event.k = table.id").set("Multiple Matches", "First Row");
-                MockFlow byName = Flows.table(service(), "enrich_item", "event.k = table.name").set("Multiple Matches", "First Row")) {
+        try (MockFlow byId = Flows.table(service(), "enrich_item", "event.k = table.id")
+                        .set("Multiple Matches", "First Row");
+                MockFlow byName = Flows.table(service(), "enrich_item", "event.k = table.name")
+                        .set("Multiple Matches", "First Row")) {
             assertThat(byId.verify(Map.of()).toLowerCase(Locale.ROOT))
-                    .contains("primary key (id)", "foreign key shop to enrich_shop.id", "covered by primary key", "at most one row")
+                    .contains(
+                            "primary key (id)",
+                            "foreign key shop to enrich_shop.id",
+                            "covered by primary key",
+                            "at most one row")
                     .doesNotContain("failed", "nothing orders");
             assertThat(byName.verify(Map.of())).contains("No index", "several rows", "nothing orders");
         }

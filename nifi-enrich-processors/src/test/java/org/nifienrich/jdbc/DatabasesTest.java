@@ -1,9 +1,9 @@
 package org.nifienrich.jdbc;
 
-import org.nifienrich.testing.MariaDbServer;
-import org.nifienrich.testing.PostgresServer;
 import org.apache.nifi.dbcp.DBCPService;
 import org.junit.jupiter.api.Nested;
+import org.nifienrich.testing.MariaDbServer;
+import org.nifienrich.testing.PostgresServer;
 
 /** The contract on each database that can run here, and on H2 where one cannot. */
 class DatabasesTest {

@@ -1,9 +1,9 @@
 package org.nifienrich.jdbc;
 
-import java.sql.Connection;
-import java.sql.DatabaseMetaData;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import org.apache.nifi.controller.AbstractControllerService;
 import org.apache.nifi.dbcp.DBCPService;
 
@@ -23,13 +23,18 @@ final class DisguisedPool extends AbstractControllerService implements DBCPServi
     }
 
     private <T> T disguised(Class<T> type, T target) {
-        return type.cast(Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-            try {
-                Object result = method.getName().equals("getDatabaseProductName") ? product : method.invoke(target, arguments);
-                return result instanceof DatabaseMetaData metadata ? disguised(DatabaseMetaData.class, metadata) : result;
-            } catch (InvocationTargetException e) {
-                throw e.getCause();
-            }
-        }));
+        return type.cast(Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    try {
+                        Object result = method.getName().equals("getDatabaseProductName")
+                                ? product
+                                : method.invoke(target, arguments);
+                        return result instanceof DatabaseMetaData metadata
+                                ? disguised(DatabaseMetaData.class, metadata)
+                                : result;
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                }));
     }
 }

@@ -1,17 +1,17 @@
 package org.nifienrich.jdbc;
 
 import java.sql.Connection;
-import org.nifienrich.value.InvalidValueException;
-import java.util.stream.Collectors;
-import org.nifienrich.processor.EnrichFromDatabase;
-import java.util.stream.IntStream;
-import org.nifienrich.value.Json;
 import java.util.List;
 import java.util.Map;
-import org.nifienrich.testing.MockFlow;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.nifi.controller.AbstractControllerService;
 import org.apache.nifi.dbcp.DBCPService;
+import org.nifienrich.processor.EnrichFromDatabase;
+import org.nifienrich.testing.MockFlow;
+import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Json;
 
 /** EnrichFromDatabase as the tests of this package set it up. */
 final class Flows {
@@ -19,10 +19,14 @@ final class Flows {
 
     static MockFlow on(DBCPService pool) {
         // A service belongs to one runner, and a pool serves many flows.
-class Lender extends AbstractControllerService implements DBCPService {
-@Override public Connection getConnection() { return pool.getConnection(); }
-}
-return new MockFlow(new EnrichFromDatabase()).use("Database Connection Pooling Service", new Lender(), Map.of())
+        class Lender extends AbstractControllerService implements DBCPService {
+            @Override
+            public Connection getConnection() {
+                return pool.getConnection();
+            }
+        }
+        return new MockFlow(new EnrichFromDatabase())
+                .use("Database Connection Pooling Service", new Lender(), Map.of())
                 .set("Record Format", "JSON");
     }
 
@@ -36,7 +40,9 @@ return new MockFlow(new EnrichFromDatabase()).use("Database Connection Pooling S
 
     /** Records with the field n, from 1. */
     static String numbered(int count) {
-        return IntStream.rangeClosed(1, count).mapToObj(n -> "{\"n\":" + n + "}").collect(Collectors.joining("\n"));
+        return IntStream.rangeClosed(1, count)
+                .mapToObj(n -> "{\"n\":" + n + "}")
+                .collect(Collectors.joining("\n"));
     }
 
     /** A record with the field k for each of these JSON values. */
@@ -47,10 +53,20 @@ return new MockFlow(new EnrichFromDatabase()).use("Database Connection Pooling S
     /** For each record on matched, its rows' values, as in {@code [[1, a], [2, b]]}. */
     static List<String> answers(MockFlow flow, String records) {
         flow.set("Multiple Matches", "Array").set("No Match Condition", "Blank").run(records);
-        return flow.records("matched").stream().map(Flows::rowsOf)
-                .map(rows -> rows.stream().map(row -> ((Map<?, ?>) row).values()).toList().toString()).toList(); }
+        return flow.records("matched").stream()
+                .map(Flows::rowsOf)
+                .map(rows -> rows.stream()
+                        .map(row -> ((Map<?, ?>) row).values())
+                        .toList()
+                        .toString())
+                .toList();
+    }
 
-private static List<?> rowsOf(String record) {
-try { return (List<?>) ((Map<?, ?>) Json.parse(record)).get("enrichment"); } catch (InvalidValueException e) { throw new AssertionError(record, e); }
-}
+    private static List<?> rowsOf(String record) {
+        try {
+            return (List<?>) ((Map<?, ?>) Json.parse(record)).get("enrichment");
+        } catch (InvalidValueException e) {
+            throw new AssertionError(record, e);
+        }
+    }
 }

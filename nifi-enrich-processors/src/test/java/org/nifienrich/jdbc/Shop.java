@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.nifienrich.testing.TestPool;
+
 /** Seeded tables and records for the contract suite. */
 final class Shop {
     static final long SEED = Long.getLong("enrich.seed", 2);
@@ -30,7 +31,12 @@ final class Shop {
             // Notes of very different lengths tempt a temporary table to store rows out of order.
             String notes = "n".repeat(1 + (random.nextBoolean() ? random.nextInt(3000) : 0));
             sql.add("INSERT INTO enrich_item VALUES (%d, %s, '%s', %d, '%s')"
-                    .formatted(id, id % 10 == 0 ? "NULL" : random.nextInt(SHOPS - 1), pick(random, NAMES), random.nextInt(30), notes));
+                    .formatted(
+                            id,
+                            id % 10 == 0 ? "NULL" : random.nextInt(SHOPS - 1),
+                            pick(random, NAMES),
+                            random.nextInt(30),
+                            notes));
         }
         pool.execute(sql.toArray(String[]::new));
     }

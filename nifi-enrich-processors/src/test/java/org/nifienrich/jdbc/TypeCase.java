@@ -2,6 +2,7 @@ package org.nifienrich.jdbc;
 
 import java.util.List;
 import java.util.stream.Stream;
+
 /**
  * A value of a column type.
  *
@@ -21,7 +22,12 @@ record TypeCase(String type, String literal, String json, List<String> hits, Lis
     }
 
     TypeCase alsoFoundBy(String... keys) {
-        return new TypeCase(type, literal, json, Stream.concat(hits.stream(), Stream.of(keys)).toList(), misses);
+        return new TypeCase(
+                type,
+                literal,
+                json,
+                Stream.concat(hits.stream(), Stream.of(keys)).toList(),
+                misses);
     }
 
     @Override

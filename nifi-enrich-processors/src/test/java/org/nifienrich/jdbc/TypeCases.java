@@ -1,9 +1,10 @@
 package org.nifienrich.jdbc;
 
-import java.util.Locale;
-import java.util.stream.Stream;
 import static org.nifienrich.jdbc.TypeCase.key;
 import static org.nifienrich.jdbc.TypeCase.read;
+
+import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Each vendor's column types. Single quotes in JSON stand for double ones. */
 final class TypeCases {
@@ -16,22 +17,27 @@ final class TypeCases {
 
     static Stream<TypeCase> of(Vendor vendor) {
         Stream<TypeCase> everywhere = Stream.of(
-                key("INTEGER", "42", "42", "42.5", "4294967338", "1e30", "'  '", "0").alsoFoundBy("'42'", "42.0", "' 42 '"),
+                key("INTEGER", "42", "42", "42.5", "4294967338", "1e30", "'  '", "0")
+                        .alsoFoundBy("'42'", "42.0", "' 42 '"),
                 key("SMALLINT", "0", "0", "65536", "0.4"),
-                key("VARCHAR(10)", "'42'", "'42'", "0", "'042'", "'4'", "'42 and far too long'").alsoFoundBy("42", "42.0"),
+                key("VARCHAR(10)", "'42'", "'42'", "0", "'042'", "'4'", "'42 and far too long'")
+                        .alsoFoundBy("42", "42.0"),
                 key("VARCHAR(10)", "'a''b'", "'a\\u0027b'", "'a'", "'a\\\\'", "'\\\"'", "'{a,b}'", "'NULL'"),
-                key("DECIMAL(9, 2)", "12.25", "12.25", "12.251", "12", "1e20", "-12.25").alsoFoundBy("'12.250'"),
+                key("DECIMAL(9, 2)", "12.25", "12.25", "12.251", "12", "1e20", "-12.25")
+                        .alsoFoundBy("'12.250'"),
                 key("DOUBLE PRECISION", "0.1", "0.1", "0.2", "1").alsoFoundBy("'0.1'"));
-        return Stream.concat(everywhere, switch (vendor) {
-            case POSTGRESQL -> Stream.concat(standard(), postgres());
-            case MYSQL -> mySql();
-            case H2 -> Stream.concat(standard(), Stream.concat(embedded(), h2()));
-            case HSQLDB -> Stream.concat(standard(), Stream.concat(embedded(), hsqldb()));
-            case SQLITE -> sqlite();
-            case ORACLE -> oracle();
-            case SQL_SERVER -> sqlServer();
-            case OTHER -> Stream.of(date("DATE", "DATE '2024-03-10'"));
-        });
+        return Stream.concat(
+                everywhere,
+                switch (vendor) {
+                    case POSTGRESQL -> Stream.concat(standard(), postgres());
+                    case MYSQL -> mySql();
+                    case H2 -> Stream.concat(standard(), Stream.concat(embedded(), h2()));
+                    case HSQLDB -> Stream.concat(standard(), Stream.concat(embedded(), hsqldb()));
+                    case SQLITE -> sqlite();
+                    case ORACLE -> oracle();
+                    case SQL_SERVER -> sqlServer();
+                    case OTHER -> Stream.of(date("DATE", "DATE '2024-03-10'"));
+                });
     }
 
     private static TypeCase date(String type, String literal) {
@@ -40,7 +46,12 @@ final class TypeCases {
     }
 
     private static TypeCase timestamp(String type, String prefix) {
-        return key(type, prefix + "'" + SKIPPED_TIME + "'", "'2024-09-29T02:30:00.123456'", "'2024-09-29T02:30:00'", "'2024-09-29T03:30:00.123456'")
+        return key(
+                        type,
+                        prefix + "'" + SKIPPED_TIME + "'",
+                        "'2024-09-29T02:30:00.123456'",
+                        "'2024-09-29T02:30:00'",
+                        "'2024-09-29T03:30:00.123456'")
                 .alsoFoundBy("'" + SKIPPED_TIME + "'", "'2024-09-29T04:30:00.123456+02:00'");
     }
 
@@ -75,7 +86,11 @@ final class TypeCases {
         return Stream.of(
                 key("NUMERIC", "1.530", "1.530", "1.5", "1e-50").alsoFoundBy("1.53"),
                 key("REAL", "0.1", "0.1", "0.2"),
-                key("TIMESTAMPTZ", "'2024-01-10 02:30:00.5+02'", "'2024-01-10T00:30:00.500Z'", "'2024-01-10T02:30:00.5'"),
+                key(
+                        "TIMESTAMPTZ",
+                        "'2024-01-10 02:30:00.5+02'",
+                        "'2024-01-10T00:30:00.500Z'",
+                        "'2024-01-10T02:30:00.5'"),
                 key("DATE", "'1500-03-01'", "'1500-03-01'", "'1500-03-11'"),
                 key("BYTEA", "'\\x0102'", "'AQI='", "'AQM='"),
                 key("INET", "'192.0.2.1'", "'192.0.2.1'", "'192.0.2.2'", "' '").alsoFoundBy("'192.0.2.1/32'"),
@@ -110,11 +125,18 @@ final class TypeCases {
                 key("FLOAT", "0.1", "0.1", "0.2"),
                 key("YEAR", "2024", "2024", "2025"),
                 key("CHAR(4)", "'NO'", "'NO'", "'NO x'").alsoFoundBy("'no'", "'NO  '"),
-                key("VARCHAR(9) COLLATE utf8mb4_unicode_ci", "'Rene'", "'Rene'", "'Ren'").alsoFoundBy("'RENÉ'"),
+                key("VARCHAR(9) COLLATE utf8mb4_unicode_ci", "'Rene'", "'Rene'", "'Ren'")
+                        .alsoFoundBy("'RENÉ'"),
                 key("VARCHAR(9) COLLATE utf8mb4_bin", "'é😀'", "'é😀'", "'É😀'", "'é😁'"),
-                key("VARCHAR(9) CHARACTER SET latin1", "'é?'", "'é?'", "'é'", "'é€'").alsoFoundBy("'É?'"),
+                key("VARCHAR(9) CHARACTER SET latin1", "'é?'", "'é?'", "'é'", "'é€'")
+                        .alsoFoundBy("'É?'"),
                 key("VARCHAR(9) CHARACTER SET utf8mb3", "'ł'", "'ł'", "'?'").alsoFoundBy("'Ł'"),
-                key("TEXT", "REPEAT('a', 255)", "'" + "a".repeat(255) + "'", "'" + "a".repeat(256) + "'", "'" + "a".repeat(257) + "'"),
+                key(
+                        "TEXT",
+                        "REPEAT('a', 255)",
+                        "'" + "a".repeat(255) + "'",
+                        "'" + "a".repeat(256) + "'",
+                        "'" + "a".repeat(257) + "'"),
                 key("ENUM('s', 'l')", "'l'", "'l'", "'s'", "'m'").alsoFoundBy("'L'"),
                 key("VARBINARY(4)", "x'01ff'", "'Af8='", "'Af4='"),
                 date("DATE", "'2024-03-10'"),
@@ -122,7 +144,7 @@ final class TypeCases {
                 timestamp("DATETIME(6)", ""),
                 read("TIMESTAMP(6) NULL", "'2024-01-10 02:30:00.123456'", "'2024-01-10T02:30:00.123456'"),
                 read("DATETIME", "'1500-03-01 00:00:01'", "'1500-03-01T00:00:01'"),
-read("BIT(1)", "b'0'", "false"),
+                read("BIT(1)", "b'0'", "false"),
                 read("BIT(1)", "b'1'", "true"),
                 read("BIT(12)", "b'100000010'", "'AQI='"),
                 read("SET('a', 'b')", "'a,b'", "'a,b'"),
@@ -133,7 +155,11 @@ read("BIT(1)", "b'0'", "false"),
     private static Stream<TypeCase> embedded() {
         return Stream.of(
                 key("VARBINARY(4)", "X'01ff'", "'Af8='", "'Af4='"),
-                key("TIMESTAMP WITH TIME ZONE", "TIMESTAMP '2024-01-10 02:30:00+02:00'", "'2024-01-10T00:30:00Z'", "'2024-01-10T02:30:00'"),
+                key(
+                        "TIMESTAMP WITH TIME ZONE",
+                        "TIMESTAMP '2024-01-10 02:30:00+02:00'",
+                        "'2024-01-10T00:30:00Z'",
+                        "'2024-01-10T02:30:00'"),
                 key("VARCHAR_IGNORECASE(9)", "'Rene'", "'Rene'", "'Ren'").alsoFoundBy("'RENE'"),
                 read("CLOB", "'long text'", "'long text'"),
                 read("BLOB", "X'0102'", "'AQI='"),
@@ -151,7 +177,8 @@ read("BIT(1)", "b'0'", "false"),
     }
 
     private static Stream<TypeCase> hsqldb() {
-        return Stream.of(key("VARCHAR(9) COLLATE SQL_TEXT_UCC", "'Rene'", "'Rene'", "'Ren'").alsoFoundBy("'RENE'"));
+        return Stream.of(key("VARCHAR(9) COLLATE SQL_TEXT_UCC", "'Rene'", "'Rene'", "'Ren'")
+                .alsoFoundBy("'RENE'"));
     }
 
     private static Stream<TypeCase> sqlite() {
@@ -171,7 +198,12 @@ read("BIT(1)", "b'0'", "false"),
                 exact("NUMBER"),
                 key("CHAR(4)", "'NO'", "'NO  '", "'no'", "'NO  x'").alsoFoundBy("'NO'"),
                 key("NVARCHAR2(9)", "N'ł'", "'ł'", "'l'"),
-                key("DATE", "TIMESTAMP '2024-03-10 09:30:01'", "'2024-03-10T09:30:01'", "'2024-03-10'", "'2024-03-10T09:30:01.2'"),
+                key(
+                        "DATE",
+                        "TIMESTAMP '2024-03-10 09:30:01'",
+                        "'2024-03-10T09:30:01'",
+                        "'2024-03-10'",
+                        "'2024-03-10T09:30:01.2'"),
                 timestamp("TIMESTAMP(6)", "TIMESTAMP "),
                 key("BINARY_FLOAT", "0.1", "0.1", "0.2"),
                 key("BINARY_DOUBLE", "0.1", "0.1", "0.2"),

@@ -1,6 +1,7 @@
 package org.nifienrich.testing;
 
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariPool.PoolInitializationException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
@@ -60,7 +61,7 @@ public final class TestPool extends AbstractControllerService implements DBCPSer
     public Connection getConnection() {
         try {
             return (Connection) counting(Connection.class, source.getConnection());
-        } catch (SQLException e) {
+        } catch (SQLException | PoolInitializationException e) {
             throw new ProcessException(e);
         }
     }

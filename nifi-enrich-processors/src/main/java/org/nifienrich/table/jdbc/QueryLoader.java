@@ -19,7 +19,11 @@ record QueryLoader(DBCPService pool, PlainQuery query, Duration timeout) impleme
     @Override
     public void load(TableBuilder table, Cancellation cancellation) throws LookupException {
         try {
-            query.read(pool, timeout, cancellation, shape -> start(table, shape.type(), shape.paddedColumns(), shape.uuidColumns()));
+            query.read(
+                    pool,
+                    timeout,
+                    cancellation,
+                    shape -> start(table, shape.type(), shape.paddedColumns(), shape.uuidColumns()));
         } catch (Refused e) {
             throw e.refusal;
         }

@@ -1,0 +1,110 @@
+package org.nifienrich.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.nifienrich.testing.MockFlow;
+import org.nifienrich.testing.TestPool;
+
+/** Tables that change under a running processor, and answers that are too large. */
+class ChangesAndLimitsTest {
+    @ParameterizedTest
+    @EnumSource
+    void columnsMayChangeWhileItRuns(Server kind) {
+        for (String condition : List.of("event.k = table.id", "event.k = table.id OR 1 = 0")) {
+            try (TestPool pool = kind.newPool();
+                    MockFlow flow = Flows.table(pool, "t", condition)) {
+                // Often enough for drivers to have prepared the statement on the server.
+                for (int run = 0; run < 8; run++) {
+                    assertThat(firstOf(flow)).isEqualTo("{\"k\":1,\"id\":1,\"name\":\"n1\"}");
+                }
+                pool.execute("ALTER TABLE t ADD size INT DEFAULT 7");
+                assertThat(firstOf(flow)).isEqualTo("{\"k\":1,\"id\":1,\"name\":\"n1\",\"size\":7}");
+                pool.execute(retype(kind, "size", "VARCHAR(9)"), "ALTER TABLE t DROP COLUMN name");
+                assertThat(firstOf(flow)).isEqualTo("{\"k\":1,\"id\":1,\"size\":\"7\"}");
+                pool.execute(retype(kind, "size", "VARCHAR(90)"));
+                assertThat(firstOf(flow)).isEqualTo("{\"k\":1,\"id\":1,\"size\":\"7\"}");
+                pool.execute(retype(kind, "id", "VARCHAR(9)"));
+                assertThat(firstOf(flow)).isEqualTo("{\"k\":1,\"id\":\"1\",\"size\":\"7\"}");
+                assertThat(flow.warnings()).isEmpty();
+                pool.execute("DROP TABLE t");
+                assertThat(flow.run(Flows.keyed("1", "2")).errors()).contains("rejected");
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aKeyWithTooManyRowsFailsAlone(Server kind) {
+        try (TestPool pool = kind.newPool()
+                        .execute(
+                                "CREATE TABLE many (id INT, seq INT)",
+                                "INSERT INTO many SELECT CASE WHEN seq < 4 THEN seq ELSE 2 END, seq FROM "
+                                        + kind.numbers(100_003));
+                MockFlow flow = Flows.query(pool, "SELECT seq FROM many WHERE id = @data.n")
+                        .set("Multiple Matches", "First Row")) {
+            assertThat(flow.run(Flows.numbered(3)).records("matched"))
+                    .containsExactly("{\"n\":1,\"seq\":1}", "{\"n\":3,\"seq\":3}");
+            assertThat(flow.errors()).contains("More than 100,000 rows");
+            pool.execute("DELETE FROM many WHERE seq = 4");
+            assertThat(flow.run(Flows.numbered(3)).records("matched")).hasSize(3);
+        }
+    }
+
+    /** The rows of the second key are more than the tests' whole heap. */
+    @ParameterizedTest
+    @EnumSource
+    void aKeyWithTooManyBytesFailsWithoutFillingTheHeap(Server kind) {
+        String query = "SELECT REPEAT('x', 200000 * (id - 1) + 1) AS filler FROM t, " + kind.numbers(6000)
+                + " WHERE id = @data.n AND (id = 2 OR seq = 1)";
+        try (TestPool pool = kind.newPool();
+                MockFlow flow = Flows.query(pool, query)
+                        .set("Request Timeout", "2 mins")
+                        .run(Flows.numbered(2))) {
+            assertThat(flow.records("matched")).containsExactly("{\"n\":1,\"filler\":\"x\"}");
+            assertThat(flow.errors()).contains("of NiFi's heap");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anErrorThatOnlyTheDatabaseSeesFailsOneRecordAndBatchingGoesOn(Server kind) {
+        String query =
+                "SELECT (SELECT name FROM t other WHERE other.id = t.id OR t.id = 7) AS name FROM t WHERE id = @data.n";
+        try (TestPool pool = kind.newPool();
+                MockFlow flow = Flows.query(pool, query).run(Flows.numbered(60))) {
+            assertThat(flow.records("failure")).containsExactly("{\"n\":7}");
+            assertThat(flow.records("matched")).hasSize(59);
+            assertThat(flow.warnings()).doesNotContain("no longer");
+            assertThat(pool.statements()).isLessThan(20);
+        }
+    }
+
+    @Test
+    void batchingTurnsItselfOffWhenOnlyTheBatchIsRejected() {
+        // The table of keys takes this name too.
+        String query = "SELECT enrich_keys.name FROM t enrich_keys WHERE enrich_keys.id = @data.n";
+        try (TestPool pool = Server.MARIADB.newPool();
+                MockFlow flow = Flows.query(pool, query).run(Flows.numbered(90))) {
+            assertThat(flow.records("matched")).hasSize(90);
+            assertThat(flow.warnings()).contains("no longer sent as a table of keys", "UNION ALL");
+            assertThat(flow.verify(Map.of()))
+                    .contains("Keys are batched, up to 64")
+                    .doesNotContain("FAILED");
+        }
+    }
+
+    private static String firstOf(MockFlow flow) {
+        assertThat(flow.run(Flows.keyed("1", "2")).errors()).isEmpty();
+        return flow.records("matched").getFirst();
+    }
+
+    private static String retype(Server kind, String column, String type) {
+        return (kind == Server.POSTGRES ? "ALTER TABLE t ALTER %s TYPE %s" : "ALTER TABLE t MODIFY %s %s")
+                .formatted(column, type);
+    }
+}

@@ -1,0 +1,181 @@
+package org.nifienrich.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.nifienrich.template.SqlSyntax;
+import org.nifienrich.template.SqlTemplate;
+import org.nifienrich.testing.Certificates;
+import org.nifienrich.testing.MockFlow;
+import org.nifienrich.testing.PostgresServer;
+import org.nifienrich.testing.TestPool;
+
+/** The SQL, types and connections that only PostgreSQL or only MariaDB has. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class VendorSyntaxTest {
+    @AutoClose
+    private final TestPool postgres = Server.POSTGRES
+            .newPool()
+            .execute(
+                    "CREATE EXTENSION citext",
+                    "CREATE SCHEMA sales",
+                    "CREATE TYPE sales.mood AS ENUM ('calm', 'sad')",
+                    "CREATE DOMAIN code AS VARCHAR(2)",
+                    "CREATE TABLE v (id INT, doc JSONB, day DATE, email CITEXT, mood sales.mood, code code, tags TEXT[])",
+                    "INSERT INTO v VALUES (1, '{\"a\": 1}', '2024-03-10', 'Bob@x', 'calm', 'NO', '{a,b}')",
+                    "CREATE TABLE sales.t (id INT, \"Ship To\" TEXT)",
+                    "INSERT INTO sales.t VALUES (1, 'Oslo')",
+                    "CREATE TABLE \"Twin\" (id INT)",
+                    "CREATE TABLE \"TWIN\" (id INT)");
+
+    @AutoClose
+    private final TestPool mariaDb = Server.MARIADB
+            .newPool()
+            .execute(
+                    "CREATE TABLE v (id INT, day DATE, span TIME, ref UUID, `ship to` VARCHAR(9))",
+                    "INSERT INTO v VALUES (1, '2024-03-10', '01:00', 'aaaaaaaa-0000-4000-8000-000000000001', 'it''s')",
+                    "INSERT INTO v VALUES (2, '0000-00-00', '100:00', NULL, NULL)");
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '¦', quoteCharacter = '´', textBlock = """
+            doc ? @data.k AND id = 1                              ¦ "a"                    ¦ "b"
+            doc ?| @data.k                                        ¦ ["x", "a"]             ¦ ["x"]
+            doc ? 'a' AND doc #>> '{a}' = '1' AND id = @data.k    ¦ "1"                    ¦ "2"
+            doc @? '$.a' AND doc ?& array['a'] AND id = @data.k   ¦ "1"                    ¦ "2"
+            doc @> @data.k::jsonb                                 ¦ {"a": 1}               ¦ {"a": 2}
+            id = '{{$.k}}'::int                                   ¦ "1"                    ¦ "2"
+            id = ANY(@data.k)                                     ¦ [3, 1]                 ¦ []
+            @data.k = ANY(tags)                                   ¦ "b"                    ¦ "c"
+            tags[1] = @data.k                                     ¦ "a"                    ¦ "b"
+            day = DATE '{{$.k}}'                                  ¦ "2024-03-10"           ¦ "2024-03-11"
+            day + INTERVAL '@data.k days' = DATE '2024-03-12'     ¦ 2                      ¦ 3
+            day + INTERVAL '@data.k' DAY = DATE '2024-03-12'      ¦ 2                      ¦ 3
+            (id, code) = (@data.k, 'NO')                          ¦ "1"                    ¦ "2"
+            email = @data.k                                       ¦ "bOB@X"                ¦ "al@x"
+            mood = @data.k                                        ¦ "calm"                 ¦ "sad"
+            code = @data.k                                        ¦ "NO"                   ¦ "NOR"
+            lower(code) IN (@data.k)                              ¦ ["no", "se"]           ¦ []
+            code <> $x$ '? $x$ AND id = @data.k /* a /* b */ ? */ ¦ "1"                    ¦ "2"
+            id = 1 LIMIT @data.k                                  ¦ "1"                    ¦ 0
+            """)
+    void postgresConditions(String condition, String hit, String miss) {
+        assertFinds(postgres, condition, hit, miss);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '¦', quoteCharacter = '´', textBlock = """
+            `ship to` = 'it\\'s' AND id = @data.k        ¦ 1                                      ¦ 2
+            `ship to` = "{{$.k}}"                        ¦ "IT'S"                                 ¦ 0
+            `ship to` LIKE 'it\\'@data.k%'               ¦ "s"                                    ¦ "x"
+            id = @data.k # isn't it?                     ¦ 1                                      ¦ 3
+            id = 0--@data.k                              ¦ 1                                      ¦ 3
+            day = DATE '{{$.k}}'                         ¦ "2024-03-10"                           ¦ "2024-03-11"
+            day = TIMESTAMP '{{$.k}}'                    ¦ "2024-03-10 00:00:00"                  ¦ "2024-03-10 00:00:01"
+            day + INTERVAL '@data.k' DAY = '2024-03-12'  ¦ 2                                      ¦ 3
+            ref = @data.k                                ¦ "AAAAAAAA-0000-4000-8000-000000000001" ¦ ""
+            id = 1 LIMIT @data.k                         ¦ "1"                                    ¦ 0
+            """)
+    void mariaDbConditions(String condition, String hit, String miss) {
+        assertFinds(mariaDb, condition, hit, miss);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '¦', quoteCharacter = '´', textBlock = """
+            email = @data.k  ¦ "Bob@x" ¦ "a\\u0000" ¦ NUL
+            mood = @data.k   ¦ "calm"  ¦ "angry"    ¦ angry
+            id = @data.k + 0 ¦ 1       ¦ "one"      ¦ operator does not exist
+            """)
+    void aValueThatPostgresCannotTakeFailsAlone(String condition, String good, String bad, String words) {
+        try (MockFlow flow = Flows.query(postgres, "SELECT id FROM v WHERE " + condition)) {
+            assertThat(Flows.answers(flow, Flows.keyed(bad, good))).containsExactly("[[1]]");
+            assertThat(flow.errors()).contains(words);
+        }
+    }
+
+    @Test
+    void syntaxThatTheParserLacksStillGivesValuesTheirColumnsTypes() {
+        String query =
+                "SELECT id FROM v WHERE `ship to` = @data.k OR @data.k = v.`ship to` OR `ship to` IN ('x', @data.k) OR `ship to` BETWEEN @data.k AND @data.k LIMIT 9 ROWS EXAMINED 1000";
+        assertThat(SqlSyntax.parseSelect(SqlTemplate.parse(query, List.of()))).isEmpty();
+        try (MockFlow flow = Flows.query(mariaDb, query)) {
+            // As a number, 0 would equal every word.
+            assertThat(Flows.answers(flow, Flows.keyed("0", "\"it's\""))).containsExactly("[]", "[[1]]");
+        }
+    }
+
+    @Test
+    void aColumnComputedFromAValueKeepsThatValuesPrecision() {
+        for (TestPool pool : List.of(postgres, mariaDb)) {
+            try (MockFlow flow = Flows.query(pool, "SELECT id * @data.k AS product FROM v WHERE id = 1")) {
+                assertThat(Flows.answers(flow, Flows.keyed("2", "1.5", "3", "2.25", "null", "3.5")))
+                        .containsExactly("[[2]]", "[[1.5]]", "[[3]]", "[[2.25]]", "[[null]]", "[[3.5]]");
+            }
+        }
+    }
+
+    @Test
+    void aZeroDateIsNullAndATimeBeyondADayFailsItsRecord() {
+        try (MockFlow days = Flows.query(mariaDb, "SELECT day FROM v WHERE id = @data.k");
+                MockFlow spans = Flows.query(mariaDb, "SELECT span FROM v WHERE id = @data.k")) {
+            assertThat(Flows.answers(days, Flows.keyed("1", "2"))).containsExactly("[[2024-03-10]]", "[[null]]");
+            assertThat(Flows.answers(spans, Flows.keyed("1", "2"))).containsExactly("[[01:00:00]]");
+            assertThat(spans.errors()).contains("Column span", "100:00:00", "CAST");
+        }
+    }
+
+    @Test
+    void aTableIsFoundInItsSchemaAndByAttribute() {
+        try (MockFlow flow = Flows.table(postgres, "${table}", "event.k = table.id")) {
+            assertThat(flow.run(Flows.keyed("1"), Map.of("table", "SALES.T")).records("matched"))
+                    .containsExactly("{\"k\":1,\"id\":1,\"Ship To\":\"Oslo\"}");
+            assertThat(flow.run(Flows.keyed("1"), Map.of("table", "T")).records("matched"))
+                    .containsExactly("{\"k\":1,\"id\":1,\"name\":\"n1\"}");
+            assertThat(flow.run(Flows.keyed("1"), Map.of("table", "Twin")).records("unmatched"))
+                    .hasSize(1);
+            assertThat(flow.run(Flows.keyed("1"), Map.of("table", "twin")).errors())
+                    .contains("exact case");
+            assertThat(flow.run(Flows.keyed("1"), Map.of("table", "%")).errors())
+                    .contains("There is no table '%'", "sales.t");
+            assertThat(flow.run(Flows.keyed("1")).errors()).contains("Table Name is ''");
+        }
+    }
+
+    @Test
+    void aQuotedColumnIsRequotedForTheDatabase() {
+        try (MockFlow flow =
+                Flows.table(mariaDb, "V", "event.k = table.\"Ship To\"").set("Result Fields", "id")) {
+            assertThat(Flows.answers(flow, Flows.keyed("\"it's\"", "0"))).containsExactly("[[1]]", "[]");
+        }
+    }
+
+    @Test
+    void postgresOverTls(@TempDir Path folder) throws IOException {
+        Certificates certificates = new Certificates();
+        Path authority = Files.writeString(folder.resolve("authority.pem"), certificates.authorityPem());
+        try (PostgresServer server = PostgresServer.startWithTls(certificates);
+                TestPool pool = new TestPool(server.newDatabase() + "&sslmode=verify-full&sslrootcert=" + authority);
+                MockFlow flow = Flows.query(
+                        pool, "SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid() AND ssl = @data.k")) {
+            assertThat(Flows.answers(flow, Flows.keyed("true", "false"))).containsExactly("[[true]]", "[]");
+        }
+    }
+
+    private static void assertFinds(TestPool pool, String condition, String hit, String miss) {
+        try (MockFlow flow = Flows.query(pool, "SELECT id FROM v WHERE " + condition)) {
+            assertThat(Flows.answers(flow, Flows.keyed(hit, miss)))
+                    .as(flow::errors)
+                    .containsExactly("[[1]]", "[]");
+            assertThat(flow.warnings()).isEmpty();
+        }
+    }
+}
