@@ -16,7 +16,7 @@ import org.nifienrich.value.Names;
 record Columns(FieldType.Struct rowType, List<Collation> collations) {
     static final Columns FREE_FORM = new Columns(FieldType.Struct.FREE_FORM, List.of());
 
-    private static final int NAMES_LISTED = 30;
+    static final int NAMES_LISTED = 30;
 
     Columns {
         collations = List.copyOf(collations);

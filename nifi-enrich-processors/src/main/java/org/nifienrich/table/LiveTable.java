@@ -108,7 +108,7 @@ public final class LiveTable implements AutoCloseable {
                 now.unreadable().segments().isEmpty() ? Optional.empty() : match.restrictedTo(keyColumns);
         return byKey.isEmpty()
                 ? search
-                : new Guarded(search, new Search(now.unreadable(), byKey.get(), stale, warnings));
+                : new Guarded(search, new Search(now.unreadable(), byKey.get(), stale, warning -> {}));
     }
 
     private static Snapshot indexed(Snapshot snapshot, Collection<Match> matches) {

@@ -4,8 +4,10 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
+import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.api.Row;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.LocalLookup;
@@ -17,7 +19,9 @@ import org.nifienrich.table.criteria.Operand;
 import org.nifienrich.table.index.Finder;
 import org.nifienrich.table.index.Index;
 import org.nifienrich.table.index.IndexShape;
+import org.nifienrich.table.index.RowOrder;
 import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Names;
 
 /** Answers the records of one FlowFile from one snapshot. */
 final class Search implements LocalLookup, Finder.Visitor {
@@ -46,6 +50,9 @@ final class Search implements LocalLookup, Finder.Visitor {
         this.warnings = warnings;
         this.probe = new Probe(plan);
         this.wanted = match.wanted();
+        if (rowType().open() && !indexes.isEmpty()) {
+            warnOfAbsentColumns();
+        }
         for (Index index : indexes) {
             index.flaw().ifPresent(flaw -> warnings.warn("A row of the table never matches: " + flaw));
             for (Criterion criterion : plan.criteria()) {
@@ -158,6 +165,25 @@ final class Search implements LocalLookup, Finder.Visitor {
         sign = sign == 0 ? plan.shape().order().compare(first.row(), second.row()) : sign;
         sign = sign == 0 ? Integer.compare(first.segment(), second.segment()) : sign;
         return sign == 0 ? Integer.compare(first.position(), second.position()) : sign;
+    }
+
+    /** A live table cannot refuse a name, since a field may be optional. A column with no values has no type. */
+    private void warnOfAbsentColumns() {
+        Stream.concat(
+                        plan.criteria().stream().map(Criterion::column),
+                        plan.shape().order().keys().stream().map(RowOrder.Key::column))
+                .filter(column -> column.type() == Scalar.ANY)
+                .forEach(column -> warnings.warn("No row of the table has the column %s. Its first row has: %s"
+                        .formatted(
+                                column.path(),
+                                Names.nearest(
+                                        snapshot.segments()
+                                                .getFirst()
+                                                .rows()
+                                                .getFirst()
+                                                .names(),
+                                        column.path().toString(),
+                                        Columns.NAMES_LISTED))));
     }
 
     private void warnOfLostZeros(List<@Nullable Object> values) {

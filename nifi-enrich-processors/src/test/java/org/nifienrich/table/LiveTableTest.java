@@ -72,6 +72,21 @@ class LiveTableTest {
     }
 
     @Test
+    void warnsOfAColumnThatNoRowHasOnceThereAreRows() throws Exception {
+        Match misspelt = Match.parse("table.emial = event.id", "sinse", Match.Wanted.FIRST);
+        find(misspelt, Map.of("id", "a"));
+        assertThat(warnings).isEmpty();
+        put("a", Map.of("email", "a", "since", 1));
+        table.publish();
+
+        assertThat(find(misspelt, Map.of("id", "a"))).isEqualTo(Answer.MISSING);
+        assertThat(warnings)
+                .containsExactly(
+                        "No row of the table has the column emial. Its first row has: email, since",
+                        "No row of the table has the column sinse. Its first row has: since, email");
+    }
+
+    @Test
     void anUnreadableMessageFailsItsKeyHoweverItIsAskedFor() throws Exception {
         put("a", Map.of("key", "a", "email", "a@example.com", "tier", "gold"));
         table.markUnreadable("a", Map.of("key", "a"), "broken a");
