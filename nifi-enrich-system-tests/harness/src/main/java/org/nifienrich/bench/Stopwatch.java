@@ -103,6 +103,10 @@ final class Stopwatch {
         return Stream.of("matched", "unmatched")
                 .map(relationship -> workload.encoding().convert(contender.output(relationship), Encoding.JSON).stream()
                         .flatMap(Stopwatch::records)
+                        // Stock enriches some children of a record that it sends to unmatched; we leave it unchanged.
+                        .map(record -> workload.children() > 0 && relationship.equals("unmatched")
+                                ? record.replaceAll(",\"name\":[^}]*", "")
+                                : record)
                         .sorted()
                         .toList())
                 .toList();
