@@ -52,6 +52,25 @@ class DatabaseLookupTableTest {
     }
 
     @Test
+    void paddedTextUuidsAndNetworksMatchAsInTheDatabase() {
+        onPostgres();
+        use(
+                        "SELECT 'ab'::char(5) AS code, 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'::uuid AS id, '10.0.0.0/8'::cidr AS net",
+                        Map.of())
+                .set(
+                        "Match Criteria",
+                        "event.code = table.code AND event.id = table.id AND in_network(event.ip, table.net)");
+
+        flow.run("""
+    {"code":"ab","id":"A0EEBC999C0B4EF8BB6D6BB9BD380A11","ip":"10.1.2.3"}
+    {"code":"ab","id":"a0ee","ip":"10.1.2.3"}
+    """);
+
+        assertThat(flow.records("matched")).singleElement().asString().contains("10.0.0.0/8");
+        assertThat(flow.errors()).contains("\"a0ee\" is not a UUID");
+    }
+
+    @Test
     void aFailedRefreshKeepsTheRowsUntilTheQueryWorksAgain() {
         pool.execute("CREATE TABLE offices AS SELECT 1 AS code, CAST('Köln' AS VARCHAR) AS city");
         use("SELECT * FROM offices", Map.of("Refresh Interval", "20 millis"));
