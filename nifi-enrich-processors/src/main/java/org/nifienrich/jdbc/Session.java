@@ -107,9 +107,10 @@ final class Session implements AutoCloseable {
         return result;
     }
 
-    void resize(ResultSet rows, int fetchSize) throws SQLException {
-        if (dialect.fetchSize(fetchSize) > 0) {
-            rows.setFetchSize(fetchSize);
+    void resize(ResultSet open, int rows) throws SQLException {
+        int fetchSize = dialect.fetchSize(rows);
+        if (fetchSize > 0) {
+            open.setFetchSize(fetchSize);
         }
     }
 

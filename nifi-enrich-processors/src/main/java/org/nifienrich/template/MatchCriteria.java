@@ -50,7 +50,9 @@ public record MatchCriteria(SqlTemplate sql, Optional<Expression> condition) {
         if (!(left instanceof Column column && right instanceof JdbcParameter parameter)) {
             return Optional.empty();
         }
-        String name = column.getUnquotedColumnName();
+        // table.customer.id is a field inside a column.
+if (column.getFullyQualifiedName().matches(TABLE_ALIAS + "\\.(?:" + SqlNames.NAME + ")\\..+")) { return Optional.empty(); }
+String name = column.getUnquotedColumnName();
         return sql.parameters()
                 .get(SqlSyntax.positionOf(parameter))
                 .lonePlaceholder()
