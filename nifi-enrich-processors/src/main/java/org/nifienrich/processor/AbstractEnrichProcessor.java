@@ -12,6 +12,7 @@ import org.apache.nifi.annotation.behavior.InputRequirement;
 import org.apache.nifi.annotation.behavior.SupportsBatching;
 import org.apache.nifi.annotation.behavior.WritesAttribute;
 import org.apache.nifi.annotation.behavior.WritesAttributes;
+import org.apache.nifi.annotation.lifecycle.OnRemoved;
 import org.apache.nifi.annotation.lifecycle.OnScheduled;
 import org.apache.nifi.annotation.lifecycle.OnStopped;
 import org.apache.nifi.components.ConfigVerificationResult;
@@ -137,7 +138,9 @@ public abstract class AbstractEnrichProcessor extends AbstractProcessor implemen
                 warnings);
     }
 
+    /** Terminate replaces the processor without stopping it, and tells the old one only that it was removed. */
     @OnStopped
+    @OnRemoved
     public final void stop() {
         Enrichment stopped = enrichment;
         enrichment = null;
