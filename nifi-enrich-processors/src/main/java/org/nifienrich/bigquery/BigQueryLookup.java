@@ -121,8 +121,9 @@ final class BigQueryLookup implements RemoteLookup<List<Argument>> {
                 .toList();
         return keys.stream()
                 .map(key -> IntStream.range(0, key.size())
-                        .mapToObj(position ->
-                                key.get(position).typedAs(types.get(position).orElse(plan.fallbackType())))
+                        .mapToObj(position -> key.get(position)
+                                .typedAs(types.get(position)
+                                        .orElse(plan.standIns().get(position).type())))
                         .toList())
                 .toList();
     }

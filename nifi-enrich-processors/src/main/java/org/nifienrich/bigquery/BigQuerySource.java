@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.nifi.util.FormatUtils;
 import org.nifienrich.api.BigQueryService;
 import org.nifienrich.bigquery.Clauses.Clause;
 import org.nifienrich.source.Cancellation;
@@ -72,6 +71,10 @@ public final class BigQuerySource implements RemoteSource {
                 }
             }
         }
+    }
+
+    public static void checkTableName(String name) {
+        Catalog.parse(name);
     }
 
     private static void checkBatchable(Clauses clauses) {
@@ -152,14 +155,7 @@ public final class BigQuerySource implements RemoteSource {
         } else if (!inputs().isEmpty()) {
             findings.warn("Batching", "Runs key by key: each key is a billed query");
         }
-        long bytes = batch == null ? plan.estimate().bytes() : batch.bytes();
-        String estimate =
-                "A dry run for one key scans " + bytes + " bytes (" + FormatUtils.formatDataSize((double) bytes) + ")";
-        if (bytes > account.maximumBytesBilled()) {
-            findings.fail("Cost", estimate + ", which is over Maximum Bytes Billed. Scan less, or raise it");
-        } else {
-            findings.pass("Cost", estimate + ". More keys may reach more partitions and clusters");
-        }
+        new Cost(account, plan, deadline).verify(findings);
     }
 
     @Override

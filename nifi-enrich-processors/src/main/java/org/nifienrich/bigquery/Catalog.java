@@ -22,18 +22,22 @@ record Catalog(Account account, Deadline deadline) {
     private static final long PAGE_SIZE = 1000;
     private static final int NAMES_SHOWN = 20;
 
-    private static Matcher parse(String written) throws LookupException {
+    static Matcher parse(String written) {
         Matcher name = NAME.matcher(StringUtils.replaceChars(written, "`\"", "").strip());
         if (!name.matches()) {
-            throw new LookupException(
-                    Kind.REJECTED,
-                    "Table Name must be dataset.table or project.dataset.table, and '" + written + "' is not");
+            throw new IllegalArgumentException(
+                    "A table's name must be dataset.table or project.dataset.table, and '" + written + "' is not");
         }
         return name;
     }
 
     Table resolve(String written) throws LookupException {
-        Matcher name = parse(written);
+        Matcher name;
+        try {
+            name = parse(written);
+        } catch (IllegalArgumentException e) {
+            throw new LookupException(Kind.REJECTED, String.valueOf(e.getMessage()));
+        }
         String project = Objects.requireNonNullElse(name.group("project"), account.projectId());
         try {
             return get(project, name.group("dataset"), name.group("table"));

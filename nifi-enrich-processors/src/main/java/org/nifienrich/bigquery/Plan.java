@@ -10,13 +10,13 @@ import org.nifienrich.template.SqlTemplate;
 /**
  * What dry runs have shown of a query.
  *
- * @param fallbackType the type of a null that no column types; null where plain NULL will do
+ * @param standIns values that BigQuery took in a dry run; their types also serve for nulls that no column types
  * @param batch null where each key is a query
  */
 record Plan(
         SqlTemplate sql,
         List<Slot> slots,
-        @Nullable SqlType fallbackType,
+        List<Argument> standIns,
         Account.Estimate estimate,
         Struct rowType,
         @Nullable Batch batch) {
@@ -32,10 +32,6 @@ record Plan(
         return new Statement(
                 sql.text(position -> slots.get(position).sql(key.get(position), "@" + BatchQuery.field(position))),
                 parameters);
-    }
-
-    List<Argument> standIns() {
-        return slots.stream().map(slot -> slot.standIn(fallbackType)).toList();
     }
 
     /** Whether values reach BigQuery in a type of their own, which it may refuse. */

@@ -1,14 +1,15 @@
 package org.nifienrich.bigquery;
 
 import com.google.api.services.bigquery.model.TableFieldSchema;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Struct;
 import org.nifienrich.bigquery.Account.Estimate;
@@ -20,7 +21,12 @@ import org.nifienrich.template.SqlTemplate;
 
 /** Learns a query's key types, its columns and its batch form, by dry runs alone. */
 final class Planner {
-    private static final List<@Nullable SqlType> FALLBACK_TYPES = Arrays.asList(null, SqlType.STRING, SqlType.INT64);
+    /** Plain NULL suits any function's argument, but BigQuery may refuse it beside an operator. */
+    private static final List<Optional<SqlType>> STAND_IN_TYPES =
+            List.of(Optional.empty(), Optional.of(SqlType.STRING), Optional.of(SqlType.INT64));
+
+    private static final int MAX_TRIES = 27;
+    private static final Pattern ABOUT_A_STAND_IN = Pattern.compile("literal NULL|No matching signature");
 
     private final Account account;
     private final Deadline deadline;
@@ -41,13 +47,9 @@ final class Planner {
         SqlTemplate sql = clauses.sql();
         List<Slot> slots = slots();
         boolean untyped = slots.stream().anyMatch(slot -> slot.column() == null);
-        Accepted written = firstAccepted(FALLBACK_TYPES.stream()
-                .limit(untyped ? FALLBACK_TYPES.size() : 1)
-                .map(type -> Plan.asWritten(
-                        sql,
-                        slots,
-                        slots.stream().map(slot -> slot.standIn(type)).toList()))
-                .toList());
+        List<List<Argument>> tries = standInsFor(slots);
+        Accepted written = firstAccepted(
+                tries.stream().map(key -> Plan.asWritten(sql, slots, key)).toList());
         Estimate estimate = written.estimate();
         Struct rowType = Columns.typeOf(estimate.columns());
         if (untyped && !clauses.havePlaceholdersOnlyInWhere()) {
@@ -56,8 +58,27 @@ final class Planner {
             fields.replaceAll((name, type) -> FieldType.Scalar.ANY);
             rowType = Struct.of(fields);
         }
-        Plan single = new Plan(sql, slots, FALLBACK_TYPES.get(written.choice()), estimate, rowType, null);
-        return batched ? new Plan(sql, slots, single.fallbackType(), estimate, rowType, batchOf(single)) : single;
+        Plan single = new Plan(sql, slots, tries.get(written.choice()), estimate, rowType, null);
+        return batched ? new Plan(sql, slots, single.standIns(), estimate, rowType, batchOf(single)) : single;
+    }
+
+    /** One type for all that no column types, and then mixtures. */
+    private static List<List<Argument>> standInsFor(List<Slot> slots) {
+        Stream<List<Argument>> alike = STAND_IN_TYPES.stream()
+                .map(type -> slots.stream()
+                        .map(slot -> slot.standIn(type.orElse(null)))
+                        .toList());
+        List<List<Argument>> choices = slots.stream()
+                .map(slot -> STAND_IN_TYPES.stream()
+                        .map(type -> slot.standIn(type.orElse(null)))
+                        .distinct()
+                        .toList())
+                .toList();
+        boolean fewMixtures =
+                choices.stream().mapToDouble(List::size).reduce(1, (product, size) -> product * size) <= MAX_TRIES;
+        return Stream.concat(alike, fewMixtures ? Lists.cartesianProduct(choices).stream() : Stream.empty())
+                .distinct()
+                .toList();
     }
 
     private Plan.Batch batchOf(Plan single) throws LookupException {
@@ -100,7 +121,13 @@ final class Planner {
         List<Statement> probes = new ArrayList<>(List.of(new Statement(select + "FALSE LIMIT 0", List.of())));
         if (clauses.has(Clause.WHERE) && clauses.havePlaceholdersOnlyInWhere()) {
             // A table may demand a filter on its partitions.
-            probes.add(new Statement(select + clauses.condition("").text(position -> " NULL "), List.of()));
+            probes.add(new Statement(
+                    select
+                            + clauses.condition("")
+                                    .text(position -> keyColumns.containsKey(position)
+                                            ? " " + keyColumns.get(position).name() + " "
+                                            : " NULL "),
+                    List.of()));
         }
         try {
             TableFieldSchema field = firstAccepted(probes).estimate().columns().getFirst();
@@ -113,7 +140,7 @@ final class Planner {
         }
     }
 
-    /** Throws the first refusal when there is none. */
+    /** When there is none, throws the refusal most likely to be about the query itself. */
     private Accepted firstAccepted(List<Statement> statements) throws LookupException {
         List<LookupException> refusals = new ArrayList<>();
         for (Statement statement : statements) {
@@ -126,6 +153,9 @@ final class Planner {
                 refusals.add(e);
             }
         }
-        throw refusals.getFirst();
+        throw refusals.stream()
+                .filter(refusal -> !ABOUT_A_STAND_IN.matcher(refusal.reason()).find())
+                .findFirst()
+                .orElse(refusals.getFirst());
     }
 }

@@ -75,7 +75,7 @@ record Slot(
         SqlType type = column == null ? fallback : column;
         String value = switch (type) {
             case null -> null;
-            case DATE, DATETIME, TIMESTAMP -> "2000-01-01";
+            case STRING, DATE, DATETIME, TIMESTAMP -> "2000-01-01";
             case TIME -> "00:00:00";
             case BOOL -> "true";
             case BYTES -> "AA==";

@@ -47,7 +47,7 @@ enum BatchForm {
     },
 
     /**
-     * One $match for the batch, then a $facet for each key: one scan where no index helps. The reply is a single
+     * One $match for the batch, then a $facet for each key: one plan, and one scan where no index helps. The reply is a single
      * document, so the server refuses one over 16 MB, and the batch is then split.
      */
     FACET {

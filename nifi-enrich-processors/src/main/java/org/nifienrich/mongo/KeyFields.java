@@ -26,6 +26,10 @@ final class KeyFields {
         pinned.add(field);
     }
 
+    boolean isPinned(String field) {
+        return pinned.contains(field);
+    }
+
     /** True when each key would cost a scan. False too when the filter names no key field, as then nothing is known. */
     boolean areUnindexed(List<BsonDocument> indexes) {
         return !keys.isEmpty() && indexes.stream().noneMatch(this::serves);
@@ -54,7 +58,9 @@ final class KeyFields {
     }
 
     private static boolean isUnique(BsonDocument index) {
-        return fieldsOf(index).equals(List.of("_id")) || Boolean.TRUE.equals(Documents.plain(index.get("unique")));
+        return fieldsOf(index).equals(List.of("_id"))
+                || (Boolean.TRUE.equals(Documents.plain(index.get("unique")))
+                        && !index.containsKey("partialFilterExpression"));
     }
 
     private static List<String> fieldsOf(BsonDocument index) {

@@ -29,6 +29,7 @@ public final class MongoSource implements RemoteSource {
 
     private final MongoRequest request;
     private final List<Template> inputs;
+    private final Set<String> sharedColumns;
     private final Database database;
     private final List<String> secrets;
     private final int batchSize;
@@ -40,7 +41,13 @@ public final class MongoSource implements RemoteSource {
             @Nullable Function<Map<String, String>, String> tableName,
             RemoteOptions options) {
         this.request = MongoRequest.of(request, tableName);
-        inputs = this.request.query().apply("").inputs();
+        String fixedName = this.request.collection().apply(Map.of());
+        MongoQuery query = this.request.query().apply(fixedName.substring(fixedName.lastIndexOf('.') + 1));
+        inputs = query.inputs();
+        // In event.id = customer.id the column is a nested field, and the document's own id must stay.
+        sharedColumns = this.request.sharedColumns().stream()
+                .filter(query.keyFields()::isPinned)
+                .collect(Collectors.toUnmodifiableSet());
         database =
                 new Database(connection.client(MongoClient.class), connection.databaseName(), options.requestTimeout());
         secrets = List.copyOf(connection.secrets());
@@ -59,7 +66,7 @@ public final class MongoSource implements RemoteSource {
 
     @Override
     public Set<String> sharedColumns() {
-        return request.sharedColumns();
+        return sharedColumns;
     }
 
     @Override
@@ -82,11 +89,14 @@ public final class MongoSource implements RemoteSource {
         MongoQuery query = request.query().apply(collection);
         Optional<List<BsonDocument>> indexes = database.indexes(collection, cancellation);
         boolean scans = indexes.map(query.keyFields()::areUnindexed).orElse(false);
+        boolean unique = indexes.map(query.keyFields()::includeUniqueIndex).orElse(false);
+        // A facet costs the server less, but would lose the order and the early stop that an index gives a key's many
+        // rows.
         List<BatchForm> forms =
-                scans ? List.of(BatchForm.FACET, BatchForm.UNION) : List.of(BatchForm.UNION, BatchForm.FACET);
+                scans || unique ? List.of(BatchForm.FACET, BatchForm.UNION) : List.of(BatchForm.UNION, BatchForm.FACET);
         BatchForm form = new Trial(database, collection, cancellation)
                 .choose(query, batchSize == 1 || inputs.isEmpty() ? List.of() : forms);
-        boolean unique = indexes.map(query.keyFields()::includeUniqueIndex).orElse(false);
+
         return new MongoLookup(
                 database, collection, query, form, form == BatchForm.SINGLE ? 1 : batchSize, query.ordered() || unique);
     }

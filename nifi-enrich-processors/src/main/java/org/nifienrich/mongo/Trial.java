@@ -18,7 +18,7 @@ import org.nifienrich.value.InvalidValueException;
 /** Asks the server whether it accepts a query, and in which batch form, without reading any document. */
 final class Trial {
     private static final Set<String> MUST_BE_FIRST =
-            Set.of("$match", "$geoNear", "$search", "$searchMeta", "$vectorSearch", "$collStats", "$indexStats");
+            Set.of("$geoNear", "$search", "$searchMeta", "$vectorSearch", "$collStats", "$indexStats");
     /** A stand-in for every value can itself be at fault, as null is for $size, so several kinds are tried. */
     private static final List<@Nullable Object> STAND_INS = Arrays.asList(null, 1, List.of(1, 1));
 
@@ -68,9 +68,15 @@ final class Trial {
         try {
             List<BsonDocument> stages = new ArrayList<>(
                     query.pipeline().bind(Collections.nCopies(query.inputs().size(), standIn)));
-            boolean second = !stages.isEmpty()
-                    && MUST_BE_FIRST.contains(stages.getFirst().getFirstKey());
-            stages.add(second ? 1 : 0, new BsonDocument("$match", Operators.nothing()));
+            BsonDocument first = stages.isEmpty() ? new BsonDocument() : stages.getFirst();
+            if (first.get("$match") instanceof BsonDocument filter) {
+                // The filter stays first, as $text demands.
+                stages.set(0, new BsonDocument("$match", Operators.join("$and", List.of(filter, Operators.nothing()))));
+            } else {
+                stages.add(
+                        Collections.disjoint(first.keySet(), MUST_BE_FIRST) ? 0 : 1,
+                        new BsonDocument("$match", Operators.nothing()));
+            }
             return Optional.of(stages);
         } catch (InvalidValueException e) {
             return Optional.empty();

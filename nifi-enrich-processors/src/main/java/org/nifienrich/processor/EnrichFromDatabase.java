@@ -134,14 +134,17 @@ public final class EnrichFromDatabase extends AbstractRemoteEnrichProcessor {
             case MONGODB ->
                 RequestProperties.validate(
                         context, true, request -> MongoSource.check(request, RequestProperties.tableName(context)));
-            case BIGQUERY ->
-                RequestProperties.validate(
-                        context,
-                        false,
-                        request -> BigQuerySource.check(
-                                request,
-                                Objects.equals(context.getProperty(BATCH_SIZE).asInteger(), 1)));
+            case BIGQUERY -> validateBigQuery(context);
         };
+    }
+
+    private static List<ValidationResult> validateBigQuery(ValidationContext context) {
+        boolean keyByKey = Objects.equals(context.getProperty(BATCH_SIZE).asInteger(), 1);
+        return Stream.concat(
+                        RequestProperties.validate(context, false, request -> BigQuerySource.check(request, keyByKey))
+                                .stream(),
+                        RequestProperties.validateTableName(context, BigQuerySource::checkTableName).stream())
+                .toList();
     }
 
     @Override

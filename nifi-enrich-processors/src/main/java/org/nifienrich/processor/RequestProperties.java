@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -101,6 +102,14 @@ final class RequestProperties {
         Checks.problemOf((hasQuery ? QUERY : MATCH_CRITERIA).getName(), () -> check.accept(read(context)))
                 .ifPresent(problems::add);
         return problems;
+    }
+
+    /** Checks Table Name where no Expression Language hides it. */
+    static Optional<ValidationResult> validateTableName(ValidationContext context, Consumer<String> check) {
+        String name = context.getProperty(TABLE_NAME).getValue();
+        return name == null || context.isExpressionLanguagePresent(name)
+                ? Optional.empty()
+                : Checks.problemOf(TABLE_NAME.getName(), () -> check.accept(name));
     }
 
     private static List<FieldPath> paths(@Nullable String list) {

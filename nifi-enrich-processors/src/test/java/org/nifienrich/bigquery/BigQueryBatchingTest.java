@@ -143,7 +143,7 @@ class BigQueryBatchingTest {
                 "SELECT id FROM shop.items ORDER BY id LIMIT @data.n",
                 "SELECT @data.n AS m",
                 "SELECT MIN(id) AS m FROM (SELECT * FROM `test-project.shop.items` WHERE n = @data.n)",
-                "SELECT id FROM shop.items WHERE id = @data.n UNION ALL SELECT 1 WHERE FALSE",
+                "SELECT id FROM shop.items WHERE id = @data.n UNION ALL SELECT n FROM shop.labels WHERE FALSE",
                 "SELECT COUNT(*) AS m FROM shop.items WHERE id = @data.n HAVING COUNT(*) < 2",
                 "SELECT RANK() OVER w AS m FROM shop.items WHERE id = @data.n WINDOW w AS (ORDER BY id)"
             })

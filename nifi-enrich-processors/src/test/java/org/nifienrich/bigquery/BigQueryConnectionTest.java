@@ -2,6 +2,7 @@ package org.nifienrich.bigquery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -126,7 +127,17 @@ class BigQueryConnectionTest {
     }
 
     @Test
+    void verifyWarnsWhenOnlyPruningKeepsABatchUnderTheLimit() {
+        bigQuery.tamper = (call, reply) -> call.body().contains("@enrich_keys")
+                        && !call.body().contains(" IN UNNEST")
+                ? WebReply.json(new String(reply.body(), StandardCharsets.UTF_8).replace("50000000", "50000000000"))
+                : reply;
+        assertThat(flow.verify(Map.of())).contains("SKIPPED Cost", "a batch scans up to 50000000000 bytes");
+    }
+
+    @Test
     void namesAreResolvedAgainstTheMetadata() {
+        assertThat(flow.set("Table Name", "items").problems()).contains("must be dataset.table");
         flow.set("Table Name", "${table}");
         assertThat(flow.run(RECORDS, Map.of("table", "`test-project.Shop.ITEMS`"))
                         .records("matched"))

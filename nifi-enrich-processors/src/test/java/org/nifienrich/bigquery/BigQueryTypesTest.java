@@ -84,6 +84,23 @@ class BigQueryTypesTest {
     }
 
     @Test
+    void valuesThatNoColumnTypesKeepTheirOwn() {
+        MockFlow flow = bigQuery.flow("table.code LIKE event.code AND table.id > event.n + 1")
+                .run("{\"code\":\"4%\",\"n\":1}{\"code\":null,\"n\":null}");
+        assertThat(flow.records("matched")).hasSize(1);
+        assertThat(flow.records("unmatched")).hasSize(1);
+        assertThat(bigQuery.billed).hasSize(1);
+        assertThat(bigQuery.lastQuery()
+                        .getQueryParameters()
+                        .getFirst()
+                        .getParameterType()
+                        .toString())
+                .containsSubsequence("STRING", "INT64");
+        assertThat(bigQuery.flow("table.code LIKE event.code AND misspelt > 1").verify(Map.of()))
+                .contains("misspelt");
+    }
+
+    @Test
     void aPlaceholderInASubqueryTakesItsColumnsType() {
         bigQuery.flow("SELECT code FROM (SELECT * FROM `test-project.shop.items` AS i WHERE i.id = @data.v)")
                 .set("Batch Size", "1")

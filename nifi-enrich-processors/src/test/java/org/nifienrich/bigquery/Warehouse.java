@@ -44,6 +44,7 @@ final class Warehouse implements AutoCloseable {
     private static final Pattern UNGROUPED =
             Pattern.compile("(?s)^SELECT (COUNT|SUM)\\([^\n]*, \\w+\nFROM(?!.*GROUP BY)");
 
+    private static final Pattern NULL_OPERAND = Pattern.compile("([=<>+]|LIKE) +NULL|NULL +[=<>+]");
     private static final Pattern PARAMETER = Pattern.compile("@(\\w+)");
     private static final Map<String, String> TYPES = Map.of(
             "STRING", "VARCHAR",
@@ -76,6 +77,9 @@ final class Warehouse implements AutoCloseable {
         if (UNGROUPED.matcher(query.getQuery()).find()) {
             throw new SQLException(
                     "SELECT list expression references a column which is neither grouped nor aggregated");
+        }
+        if (NULL_OPERAND.matcher(query.getQuery()).find()) {
+            throw new SQLException("Operands cannot be literal NULL");
         }
         Map<String, QueryParameter> parameters = new HashMap<>();
         Stream.ofNullable(query.getQueryParameters())

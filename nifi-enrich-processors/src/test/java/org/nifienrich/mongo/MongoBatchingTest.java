@@ -69,6 +69,7 @@ class MongoBatchingTest {
             "\"none\"");
     private static final List<String> REQUESTS = List.of(
             "event.k = table.k",
+            "event.n = table._id AND (table.k = event.k OR table.n > 0)",
             "table.k IN (event.k) AND table.n >= event.n",
             "table.k = event.k OR table.n = event.n",
             "SELECT _id, n FROM items WHERE k = @data.k AND n <= @data.n ORDER BY n DESC LIMIT 1",
@@ -179,6 +180,7 @@ class MongoBatchingTest {
     @ValueSource(strings = {"event.id = table.k", "event.id = table._id"})
     void aBatchMayHoldMoreThanSixteenMegabytes(String criteria) {
         try (MongoFixture mongo = new MongoFixture(Server.REAL)) {
+            mongo.index("{k: 1}");
             mongo.holding(numbered(4).stream()
                     .map(document -> document.append("text", new BsonString("x".repeat(4_500_000))))
                     .toList());

@@ -6,6 +6,7 @@ import java.util.Map;
 import org.apache.nifi.json.JsonTreeReader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.nifienrich.mongo.MongoFixture.Server;
 import org.nifienrich.testing.MockFlow;
@@ -30,6 +31,19 @@ class MongoTypesTest {
                             "stamp":{"t":4000000000,"i":2},"code":"f()","scoped":{"code":"g","scope":{"a":1}},"symbol":"s",\
                             "least":"MinKey","most":"MaxKey","undefined":null,\
                             "pointer":{"$ref":"c","$id":"507f1f77bcf86cd799439011"},"nested":[{"ok":true,"none":null},[1]]}""");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            event.id = table.customer.id | {"id":7,"_id":1,"enriched_id":7,"customer":{"id":7}}
+            event.id = customer.id       | {"id":7,"_id":1,"enriched_id":7,"customer":{"id":7}}
+            event.id = items.id          | {"id":7,"_id":1,"customer":{"id":7}}
+            """)
+    void onlyATopLevelKeyIsLeftOutOfTheResult(String criteria, String expected) {
+        try (MongoFixture mongo = new MongoFixture(Server.STAND_IN).holding("[{_id: 1, id: 7, customer: {id: 7}}]")) {
+            assertThat(mongo.flow(criteria).run("{\"id\":7}").records("matched"))
+                    .containsExactly(expected);
         }
     }
 
