@@ -166,6 +166,8 @@ public final class KafkaBroker implements AutoCloseable {
         all.put("ssl.truststore.type", "PEM");
         all.put("ssl.truststore.certificates", certificates.authorityPem());
         all.put("listener.name.ssl.ssl.client.auth", "required");
+        all.put("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer");
+        all.put("super.users", "User:ANONYMOUS;User:CN=client;User:" + USERNAME);
         all.put("sasl.enabled.mechanisms", "PLAIN,SCRAM-SHA-256");
         for (String listener : List.of("listener.name.sasl_plaintext", "listener.name.sasl_ssl")) {
             all.put(

@@ -81,8 +81,10 @@ final class Follower implements AutoCloseable {
 
     @Override
     public void close() {
+        synchronized (this) {
         stopping = true;
         thread.interrupt();
+        }
         Uninterruptibles.joinUninterruptibly(thread, STOP_PATIENCE);
     }
 
@@ -94,8 +96,10 @@ final class Follower implements AutoCloseable {
         } catch (InterruptedException e) {
             stopping = true;
         } finally {
-            // An interrupted thread would not wait for the clients to close.
+            // An interrupted thread would not wait for the clients to close. The lock lets close() interrupt first.
+            synchronized (this) {
             Thread.interrupted();
+            }
             try (probe) {
                 reading.close();
             }

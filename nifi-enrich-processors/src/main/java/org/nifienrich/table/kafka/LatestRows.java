@@ -1,23 +1,25 @@
 package org.nifienrich.table.kafka;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.function.Function;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.jspecify.annotations.Nullable;
-import org.nifienrich.source.LookupException;
 import org.nifienrich.table.LiveTable;
+import org.nifienrich.source.LookupException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
 import org.nifienrich.table.SizeLimit;
+import java.util.stream.Stream;
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
  * Decides which message each row of a table comes from.
  *
  * <p>In a partition the later offset wins. Between partitions the later timestamp does, in whatever order they are read:
- * once partitions are added, a key has messages in two of them. So until the next {@link #publish}, a deleted row is
- * remembered, and so is a tombstone whose row may be in a partition that is still to be read.
+ * once partitions are added, a key has messages in two of them. So tombstones, and the writes that they may yet turn
+ * out to delete, are remembered until the next {@link #publish}.
  */
 final class LatestRows implements AutoCloseable {
     /** A write, its two map entries and its message key. */
@@ -28,8 +30,13 @@ final class LatestRows implements AutoCloseable {
     private final boolean onePartition;
     private final Map<Object, Write> byDataKey = new HashMap<>();
     private final Map<Object, Write> byMessageKey = new HashMap<>();
-    private final Map<Object, Write> tombstones = new HashMap<>();
-    private final List<Write> deleted = new ArrayList<>();
+    /** By message key and partition: its last write there, when it has a later one elsewhere. */
+    private final Table<Object, Integer, Write> elsewhere = HashBasedTable.create();
+    /** By message key and the Data Key that they delete. */
+    private final Map<List<Object>, Write> tombstones = new HashMap<>();
+    /** By message key and partition: tombstones that follow no write in their own partition. */
+    private final Map<List<Object>, Write> strayTombstones = new HashMap<>();
+
     private long reserved;
 
     private record Write(@Nullable Object messageKey, Object dataKey, int partition, long offset, long timestamp) {
@@ -39,10 +46,18 @@ final class LatestRows implements AutoCloseable {
             }
             return timestamp == other.timestamp ? partition < other.partition : timestamp < other.timestamp;
         }
+
+        Write of(Object otherDataKey) {
+            return new Write(messageKey, otherDataKey, partition, offset, timestamp);
+        }
+
+        Object key() {
+            return Objects.requireNonNull(messageKey);
+        }
     }
 
     /** Stands for the Data Key of a message that does not show its own. */
-    private record UnknownKey(Object messageKey) {}
+    private record UnknownKey(@Nullable Object messageKey) {}
 
     LatestRows(LiveTable table, SizeLimit limit, boolean onePartition) {
         this.table = table;
@@ -50,17 +65,16 @@ final class LatestRows implements AutoCloseable {
         this.onePartition = onePartition;
     }
 
-    /** @throws LookupException past Max Table Size; the same message may then be applied again */
+    /** Throws past Max Table Size. The same message may then be applied again. */
     void apply(ConsumerRecord<?, ?> record, @Nullable Object messageKey, Message message) throws LookupException {
-        Function<Object, Write> under =
-                dataKey -> new Write(messageKey, dataKey, record.partition(), record.offset(), record.timestamp());
+        Write write = new Write(
+                messageKey, new UnknownKey(messageKey), record.partition(), record.offset(), record.timestamp());
         if (message instanceof Message.Rows rows) {
             for (Message.Content content : rows.rows()) {
-                put(under.apply(content.dataKey()), content);
+                put(write.of(content.dataKey()), content);
             }
         }
         if (messageKey != null) {
-            Write write = under.apply(new UnknownKey(messageKey));
             switch (message) {
                 case Message.Rows rows -> forgetUnreadable(write);
                 case Message.Tombstone tombstone -> bury(write);
@@ -81,10 +95,8 @@ final class LatestRows implements AutoCloseable {
     @Override
     public void close() {
         table.close();
-        byDataKey.clear();
-        byMessageKey.clear();
-        tombstones.clear();
-        deleted.clear();
+        Stream.of(byDataKey, byMessageKey, tombstones, strayTombstones).forEach(Map::clear);
+        elsewhere.clear();
         limit.release(reserved);
         reserved = 0;
     }
@@ -100,20 +112,25 @@ final class LatestRows implements AutoCloseable {
             }
             byDataKey.put(write.dataKey(), write);
         }
-        // A tombstone must not delete a row that another message key has since written.
-        if (wins && earlier != null) {
-            byMessageKey.remove(earlier.messageKey(), earlier);
-        }
         if (write.messageKey() != null) {
-            byMessageKey.merge(write.messageKey(), write, LatestRows::later);
-            if (!wins) {
-                byMessageKey.remove(write.messageKey(), write);
+            Write last = byMessageKey.get(write.key());
+            if (last != null && last.partition() != write.partition()) {
+                Write older = last.precedes(write) ? last : write;
+                elsewhere.put(write.key(), older.partition(), older);
+            }
+            byMessageKey.merge(write.key(), write, LatestRows::later);
+        }
+        // Where every message has a key of its own, those of replaced rows would pile up.
+        if (earlier != null) {
+            Write replaced = wins ? earlier : write;
+            if (!replaced.equals(byDataKey.get(write.dataKey()))) {
+                byMessageKey.remove(replaced.messageKey(), replaced);
             }
         }
     }
 
     private void markUnreadable(Write write, Message.Unreadable message) throws LookupException {
-        Write last = byMessageKey.get(write.messageKey());
+        Write last = byMessageKey.get(write.key());
         if (last == null || last.precedes(write)) {
             table.markUnreadable(write.dataKey(), message.keyFields(), message.problem());
             byDataKey.merge(write.dataKey(), write, LatestRows::later);
@@ -124,45 +141,64 @@ final class LatestRows implements AutoCloseable {
     }
 
     private void forgetUnreadable(Write successor) {
-        Write unreadable = byDataKey.get(successor.dataKey());
-        if (unreadable != null && unreadable.precedes(successor)) {
-            byDataKey.remove(unreadable.dataKey());
-            table.remove(unreadable.dataKey());
-        }
+        delete(successor.of(new UnknownKey(successor.key()))).ifPresent(write -> byDataKey.remove(write.dataKey()));
     }
 
     private void bury(Write tombstone) {
-        Write last = byMessageKey.get(tombstone.messageKey());
-        if (last != null && last.partition() == tombstone.partition()) {
-            delete(tombstone);
+        Optional<Write> own = lastWrites(tombstone.key())
+                .filter(write -> write.partition() == tombstone.partition())
+                .findFirst();
+        if (own.isPresent()) {
+            aim(tombstone.of(own.get().dataKey()));
         } else {
-            tombstones.merge(Objects.requireNonNull(tombstone.messageKey()), tombstone, LatestRows::later);
+            strayTombstones.put(List.of(tombstone.key(), tombstone.partition()), tombstone);
         }
     }
 
-    private void delete(Write tombstone) {
-        forgetUnreadable(tombstone);
-        Write last = byMessageKey.get(tombstone.messageKey());
-        if (last != null && last.precedes(tombstone)) {
-            table.remove(last.dataKey());
-            deleted.add(last);
+    private void aim(Write tombstone) {
+        delete(tombstone);
+        tombstones.merge(List.of(tombstone.key(), tombstone.dataKey()), tombstone, LatestRows::later);
+    }
+
+    /** Removes the row unless it is newer, or another message key has written it since. Returns what had written it. */
+    private Optional<Write> delete(Write tombstone) {
+        Write current = byDataKey.get(tombstone.dataKey());
+        if (current == null || !tombstone.key().equals(current.messageKey()) || !current.precedes(tombstone)) {
+            return Optional.empty();
         }
+        table.remove(current.dataKey());
+        return Optional.of(current);
     }
 
     private void settle() {
-        if (!tombstones.isEmpty()) {
-            tombstones.values().forEach(this::delete);
-            tombstones.clear();
+        for (Write tombstone : strayTombstones.values()) {
+            forgetUnreadable(tombstone);
+            lastWrites(tombstone.key())
+                    .filter(write -> write.precedes(tombstone))
+                    .reduce(LatestRows::later)
+                    .ifPresent(write -> aim(tombstone.of(write.dataKey())));
         }
-        for (Write write : deleted) {
-            byDataKey.remove(write.dataKey(), write);
-            byMessageKey.remove(write.messageKey(), write);
+        for (Write tombstone : tombstones.values()) {
+            forgetUnreadable(tombstone);
+            delete(tombstone).ifPresent(write -> {
+                byDataKey.remove(write.dataKey());
+                byMessageKey.remove(write.key(), write);
+            });
         }
-        deleted.clear();
+        strayTombstones.clear();
+        tombstones.clear();
+        elsewhere.clear();
+    }
+
+    /** The message key's last write in each partition, the latest first. */
+    private Stream<Write> lastWrites(Object messageKey) {
+        return Stream.concat(
+                Optional.ofNullable(byMessageKey.get(messageKey)).stream(), elsewhere.row(messageKey).values().stream());
     }
 
     private void account() throws LookupException {
-        long needed = (long) BYTES_PER_KEY * (byDataKey.size() + tombstones.size());
+        long keys = (long) byDataKey.size() + tombstones.size() + strayTombstones.size() + elsewhere.rowKeySet().size();
+        long needed = keys * BYTES_PER_KEY;
         if (needed > reserved) {
             limit.reserve(needed - reserved);
         } else {

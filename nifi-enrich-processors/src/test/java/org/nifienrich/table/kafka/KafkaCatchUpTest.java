@@ -49,6 +49,7 @@ class KafkaCatchUpTest extends TopicFixture {
     void whileTheBrokerIsAwayRowsAreStaleAndMissesWait() throws Exception {
         createTopic(2);
         sendNumbered(0, 20);
+        allowReading();
         setPassword("first-password");
         ServiceFlow lockedOut = tableWithScram("first-password").enable(BY_KEY);
         ServiceFlow partitioned = table().set("Partition Type", "Partitioned").enable(BY_KEY);

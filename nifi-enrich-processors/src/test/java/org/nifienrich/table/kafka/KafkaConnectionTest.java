@@ -35,12 +35,13 @@ class KafkaConnectionTest extends TopicFixture {
     }
 
     @Test
-    void logsInWithScram() throws Exception {
+    void logsInWithScramAndNeedsOnlyRead() throws Exception {
         String password = "scram \"pass\\word\";";
         setPassword(password);
         ServiceFlow flow = tableWithScram(password);
-        assertThat(flow.verify()).contains("SKIPPED Encryption");
+        assertThat(flow.verify()).contains("SKIPPED Encryption", "Grant it Read");
 
+        allowReading();
         assertLoads(flow);
     }
 

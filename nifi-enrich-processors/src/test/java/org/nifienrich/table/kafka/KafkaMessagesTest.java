@@ -13,6 +13,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.nifi.json.JsonTreeReader;
+import org.apache.nifi.json.JsonRecordSetWriter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -90,6 +91,19 @@ class KafkaMessagesTest extends TopicFixture {
                 .containsExactly(
                         "{'currency':'EUR','day':'2024-01-15','rate':1.1}",
                         "{'currency':'EUR','day':'2024-06-01','rate':1.2}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"JSON", "Reader and Writer"})
+    void typedValuesComeOutAsTheReaderGaveThem(String format) {
+        createTopic(1);
+        send("a", "{'at':'2024-07-01 12:30:00','tags':['x'],'place':{'floor':2}}");
+        ServiceFlow flow = table().use("Record Reader", new JsonTreeReader(), Map.of("Timestamp Format", "yyyy-MM-dd HH:mm:ss"))
+                .enable(BY_KEY);
+        flow.processor().set("Record Format", format).use("Record Writer", new JsonRecordSetWriter(), Map.of("Timestamp Format", "yyyy-MM-dd'T'HH:mm:ss"));
+
+        assertThat(flow.enrich("{'id':'a'}"))
+                .containsExactly("{'id':'a','at':'2024-07-01T12:30:00','tags':['x'],'place':{'floor':2},'key':'a'}");
     }
 
     @Test
