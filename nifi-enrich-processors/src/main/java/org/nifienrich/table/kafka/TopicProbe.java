@@ -33,9 +33,12 @@ final class TopicProbe implements AutoCloseable {
 
     private final String topic;
     private final int timeoutMillis;
-    private final Admin admin;
+    private final KafkaClients clients;
+    private volatile Admin admin;
+    private volatile boolean lost;
 
     TopicProbe(KafkaClients clients) {
+        this.clients = clients;
         topic = clients.topic();
         timeoutMillis = (int) clients.timeout().toMillis();
         admin = clients.admin();
@@ -43,6 +46,26 @@ final class TopicProbe implements AutoCloseable {
 
     /** @param whenLate runs when the broker is slow to answer, long before the request times out */
     TopicState look(Runnable whenLate) throws ExecutionException, InterruptedException {
+        renewIfLost();
+        try {
+            return ask(whenLate);
+        } catch (ExecutionException e) {
+            lost = e.getCause() instanceof org.apache.kafka.common.errors.TimeoutException;
+            throw e;
+        }
+    }
+
+    /** A new client starts from Bootstrap Servers, and so finds brokers that have come back at other addresses. */
+    private synchronized void renewIfLost() {
+        if (lost) {
+            lost = false;
+            Admin ended = admin;
+            admin = clients.admin();
+            ended.close(Duration.ZERO);
+        }
+    }
+
+    private TopicState ask(Runnable whenLate) throws ExecutionException, InterruptedException {
         DescribeTopicsOptions options = new DescribeTopicsOptions().timeoutMs(timeoutMillis);
         TopicDescription description = Iterables.getOnlyElement(
                 await(admin.describeTopics(List.of(topic), options).allTopicNames(), whenLate)
