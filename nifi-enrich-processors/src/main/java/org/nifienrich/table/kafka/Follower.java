@@ -82,8 +82,8 @@ final class Follower implements AutoCloseable {
     @Override
     public void close() {
         synchronized (this) {
-        stopping = true;
-        thread.interrupt();
+            stopping = true;
+            thread.interrupt();
         }
         Uninterruptibles.joinUninterruptibly(thread, STOP_PATIENCE);
     }
@@ -98,7 +98,7 @@ final class Follower implements AutoCloseable {
         } finally {
             // An interrupted thread would not wait for the clients to close. The lock lets close() interrupt first.
             synchronized (this) {
-            Thread.interrupted();
+                Thread.interrupted();
             }
             try (probe) {
                 reading.close();

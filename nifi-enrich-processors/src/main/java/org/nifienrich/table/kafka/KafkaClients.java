@@ -97,7 +97,8 @@ final class KafkaClients {
         Map<String, Object> own = new HashMap<>(settings);
         // Each request carries the timeout; as a setting, the admin client refuses one below request.timeout.ms.
         own.remove(API_TIMEOUT);
-        // In an outage its own return to the bootstrap servers spins, logging each turn. TopicProbe replaces it instead.
+        // In an outage its own return to the bootstrap servers spins, logging each turn. TopicProbe replaces it
+        // instead.
         own.put("metadata.recovery.strategy", "none");
         return withOwnClassLoader(() -> Admin.create(own));
     }

@@ -1,18 +1,18 @@
 package org.nifienrich.table.kafka;
 
-import java.util.HashMap;
-import java.util.List;
-import org.nifienrich.table.LiveTable;
-import org.nifienrich.source.LookupException;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import org.nifienrich.table.SizeLimit;
-import java.util.stream.Stream;
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Table;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.table.LiveTable;
+import org.nifienrich.table.SizeLimit;
 
 /**
  * Decides which message each row of a table comes from.
@@ -193,11 +193,15 @@ final class LatestRows implements AutoCloseable {
     /** The message key's last write in each partition, the latest first. */
     private Stream<Write> lastWrites(Object messageKey) {
         return Stream.concat(
-                Optional.ofNullable(byMessageKey.get(messageKey)).stream(), elsewhere.row(messageKey).values().stream());
+                Optional.ofNullable(byMessageKey.get(messageKey)).stream(),
+                elsewhere.row(messageKey).values().stream());
     }
 
     private void account() throws LookupException {
-        long keys = (long) byDataKey.size() + tombstones.size() + strayTombstones.size() + elsewhere.rowKeySet().size();
+        long keys = (long) byDataKey.size()
+                + tombstones.size()
+                + strayTombstones.size()
+                + elsewhere.rowKeySet().size();
         long needed = keys * BYTES_PER_KEY;
         if (needed > reserved) {
             limit.reserve(needed - reserved);

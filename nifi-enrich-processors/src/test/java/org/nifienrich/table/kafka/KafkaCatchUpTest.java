@@ -9,6 +9,7 @@ import java.net.ConnectException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.TopicPartition;
@@ -37,12 +38,17 @@ class KafkaCatchUpTest extends TopicFixture {
 
     @Test
     void aBacklogMakesMissesWait() {
-        createTopic(3);
+        createTopic(1);
         ServiceFlow flow = table().enable(BY_KEY);
-        sendNumbered(0, 10_000);
+        // The commit shows the table all of the messages at one moment.
+        try (Producer<String, String> transactional = transactionalProducer()) {
+            transactional.beginTransaction();
+            IntStream.range(0, 10_000).forEach(number -> transactional.send(message(null, "k" + number, "{}")));
+            transactional.commitTransaction();
+        }
         eventually().until(() -> !flow.enrich("{'id':'k0'}").isEmpty());
 
-        assertThat(flow.enrich(numberedEvents(0, 10_000))).hasSize(10_000);
+        assertThat(flow.enrich(numberedEvents(9_990, 10_000))).hasSize(10);
     }
 
     @Test

@@ -12,8 +12,8 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
-import org.apache.nifi.json.JsonTreeReader;
 import org.apache.nifi.json.JsonRecordSetWriter;
+import org.apache.nifi.json.JsonTreeReader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -98,12 +98,25 @@ class KafkaMessagesTest extends TopicFixture {
     void typedValuesComeOutAsTheReaderGaveThem(String format) {
         createTopic(1);
         send("a", "{'at':'2024-07-01 12:30:00','tags':['x'],'place':{'floor':2}}");
-        ServiceFlow flow = table().use("Record Reader", new JsonTreeReader(), Map.of("Timestamp Format", "yyyy-MM-dd HH:mm:ss"))
+        ServiceFlow flow = table().use(
+                        "Record Reader", new JsonTreeReader(), Map.of("Timestamp Format", "yyyy-MM-dd HH:mm:ss"))
                 .enable(BY_KEY);
-        flow.processor().set("Record Format", format).use("Record Writer", new JsonRecordSetWriter(), Map.of("Timestamp Format", "yyyy-MM-dd'T'HH:mm:ss"));
+        flow.processor()
+                .set("Record Format", format)
+                .use("Record Writer", new JsonRecordSetWriter(), Map.of("Timestamp Format", "yyyy-MM-dd'T'HH:mm:ss"));
 
         assertThat(flow.enrich("{'id':'a'}"))
                 .containsExactly("{'id':'a','at':'2024-07-01T12:30:00','tags':['x'],'place':{'floor':2},'key':'a'}");
+    }
+
+    @Test
+    void aColumnThatNoMessageHasIsNamed() {
+        createTopic(1);
+        send("a", "{'email':'ada@example.org'}");
+        ServiceFlow flow = table().enable("event.mail = table.emial");
+        flow.enrich("{'mail':'ada@example.org'}");
+
+        assertThat(flow.processor().warnings()).contains("emial");
     }
 
     @Test

@@ -1,31 +1,32 @@
 package org.nifienrich.table.kafka;
 
-import org.nifienrich.table.AbstractLookupTable;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import org.apache.nifi.logging.ComponentLog;
-import org.apache.nifi.components.ConfigVerificationResult;
 import java.util.Deque;
-import org.junit.jupiter.params.provider.EnumSource;
 import java.util.HashMap;
 import java.util.List;
-import org.nifienrich.table.LiveTable;
-import org.nifienrich.source.LocalLookup;
-import org.nifienrich.source.LookupException;
 import java.util.Map;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Random;
-import org.nifienrich.table.SizeLimit;
-import org.nifienrich.table.TableQuery;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.record.TimestampType;
+import org.apache.nifi.components.ConfigVerificationResult;
 import org.apache.nifi.controller.ConfigurationContext;
+import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.util.MockConfigurationContext;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.nifienrich.source.LocalLookup;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.table.AbstractLookupTable;
+import org.nifienrich.table.LiveTable;
+import org.nifienrich.table.SizeLimit;
+import org.nifienrich.table.TableQuery;
 
 /** However the partitions are interleaved, the table is the one that applying the messages in time order gives. */
 class LatestRowsTest {
@@ -62,18 +63,16 @@ class LatestRowsTest {
         int count = random.nextInt(1, 16);
         for (int time = 0; time < count; time++) {
             int key = random.nextInt(KEYS);
-            int partition =
-                    switch (producers) {
-                        case SHARING_DATA_KEYS -> key;
-                        case MOVING -> (key + time * PARTITIONS / count) % PARTITIONS;
-                        case SCATTERING -> random.nextInt(PARTITIONS);
-                    };
-            int dataKey =
-                    switch (producers) {
-                        case SHARING_DATA_KEYS -> random.nextInt(KEYS);
-                        case MOVING -> key * KEYS + random.nextInt(KEYS);
-                        case SCATTERING -> key;
-                    };
+            int partition = switch (producers) {
+                case SHARING_DATA_KEYS -> key;
+                case MOVING -> (key + time * PARTITIONS / count) % PARTITIONS;
+                case SCATTERING -> random.nextInt(PARTITIONS);
+            };
+            int dataKey = switch (producers) {
+                case SHARING_DATA_KEYS -> random.nextInt(KEYS);
+                case MOVING -> key * KEYS + random.nextInt(KEYS);
+                case SCATTERING -> key;
+            };
             sent.add(new Sent(time, partition, "m" + key, random.nextInt(3) == 0 ? null : "d" + dataKey));
         }
         return sent;
@@ -84,7 +83,9 @@ class LatestRowsTest {
                 sent.stream().collect(Collectors.groupingBy(Sent::partition, Collectors.toCollection(ArrayDeque::new)));
         List<Sent> turns = new ArrayList<>(sent);
         Collections.shuffle(turns, random);
-        return turns.stream().map(turn -> partitions.get(turn.partition()).remove()).toList();
+        return turns.stream()
+                .map(turn -> partitions.get(turn.partition()).remove())
+                .toList();
     }
 
     private static Map<String, Object> inTimeOrder(List<Sent> sent) {
@@ -105,10 +106,21 @@ class LatestRowsTest {
         Service service = new Service();
         LatestRows latest = new LatestRows(service.table, service.limit, false);
         for (Sent message : read) {
-            Map<String, Object> fields = message.dataKey() == null ? null : Map.of("id", message.dataKey(), "time", message.time());
+            Map<String, Object> fields =
+                    message.dataKey() == null ? null : Map.of("id", message.dataKey(), "time", message.time());
             latest.apply(
-                    new ConsumerRecord<>("topic", message.partition(), message.time(), message.time(),
-                            TimestampType.CREATE_TIME, 0, 0, null, null, new RecordHeaders(), Optional.empty()),
+                    new ConsumerRecord<>(
+                            "topic",
+                            message.partition(),
+                            message.time(),
+                            message.time(),
+                            TimestampType.CREATE_TIME,
+                            0,
+                            0,
+                            null,
+                            null,
+                            new RecordHeaders(),
+                            Optional.empty()),
                     message.messageKey(),
                     fields == null
                             ? new Message.Tombstone()
@@ -117,7 +129,8 @@ class LatestRowsTest {
         latest.publish();
         Map<String, Object> rows = new HashMap<>();
         for (int dataKey = 0; dataKey < KEYS * KEYS; dataKey++) {
-            service.lookup(Map.of("id", "d" + dataKey)).ifPresent(row -> rows.put(row.getAsString("id"), row.getValue("time")));
+            service.lookup(Map.of("id", "d" + dataKey))
+                    .ifPresent(row -> rows.put(row.getAsString("id"), row.getValue("time")));
         }
         return rows;
     }
@@ -132,7 +145,8 @@ class LatestRowsTest {
         }
 
         @Override
-        public List<ConfigVerificationResult> verify(ConfigurationContext context, ComponentLog log, Map<String, String> attributes) {
+        public List<ConfigVerificationResult> verify(
+                ConfigurationContext context, ComponentLog log, Map<String, String> attributes) {
             return List.of();
         }
     }
