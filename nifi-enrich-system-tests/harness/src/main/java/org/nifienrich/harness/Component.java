@@ -56,8 +56,7 @@ public abstract sealed class Component permits FlowProcessor, FlowService {
 
     /** Presses Verify, and returns its results as lines of {@code OUTCOME step: explanation}. */
     public final List<String> verify(Map<String, String> attributes) {
-        Map<String, Object> request =
-                Map.of("componentId", id, "properties", configuration().get("properties"), "attributes", attributes);
+        Map<String, Object> request = Map.of("componentId", id, "properties", Map.of(), "attributes", attributes);
         return rest.finish(rest.post(path + "/config/verification-requests", Map.of("request", request)))
                 .get("results")
                 .valueStream()

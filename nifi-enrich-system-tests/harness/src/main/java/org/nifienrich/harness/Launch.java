@@ -3,6 +3,7 @@ package org.nifienrich.harness;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -75,7 +76,10 @@ public final class Launch {
         Path folder = Files.createDirectories(server.home().resolve("conf"));
         Files.createDirectories(server.home().resolve("extensions"));
         for (String name : CONFIGURATION) {
-            Files.write(folder.resolve(name), IOUtils.resourceToByteArray("/nifi/" + name));
+            String text = IOUtils.resourceToString("/nifi/" + name, StandardCharsets.UTF_8);
+            Files.writeString(
+                    folder.resolve(name),
+                    text.replace("ZOOKEEPER", properties.getOrDefault("nifi.zookeeper.connect.string", "")));
         }
         properties.put("nifi.web.http.port", String.valueOf(server.port()));
         properties.put("nifi.nar.library.directory", Layout.libraries().toString());

@@ -2,27 +2,23 @@ package org.nifienrich.harness;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Validate;
 import org.nifienrich.testing.ServerProcess;
 
 /** NiFi's JVM, which can start again on the same repositories and ports. */
 record NiFiProcess(ServerProcess server, List<String> command, Path log) {
-    private static final String STARTED = "Started Application in";
-    private static final Pattern OUTCOME = Pattern.compile(STARTED + "|Start(ing NiFi| Server) failed");
-
     void start() {
-        int earlier = outcomes().size();
-        server.start(command, () -> outcomes().get(earlier));
-        if (!outcomes().getLast().equals(STARTED)) {
+        int earlier = starts();
+        try {
+            server.start(command, () -> Validate.validState(starts() > earlier));
+        } catch (IllegalStateException e) {
             server.kill();
-            throw new IllegalStateException("NiFi did not start: see " + log);
+            throw new IllegalStateException("NiFi did not start: see " + log, e);
         }
     }
 
-    private List<String> outcomes() {
-        return OUTCOME.matcher(NiFi.read(log))
-                .results()
-                .map(result -> result.group())
-                .toList();
+    private int starts() {
+        return StringUtils.countMatches(NiFi.read(log), "Started Application in");
     }
 }

@@ -1,0 +1,96 @@
+package org.nifienrich.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.nifienrich.harness.Cluster;
+import org.nifienrich.harness.FlowProcessor;
+import org.nifienrich.harness.Group;
+import org.nifienrich.testing.KafkaBroker;
+import org.nifienrich.testing.PostgresServer;
+import org.nifienrich.testing.Slapd;
+
+/** Every processor and source gives the same records on one node, in the Stateless engine and on a cluster. */
+class EnginesIT {
+    private static final List<Stage> STAGES = List.of(Stage.values());
+
+    private Sources sources;
+
+    @BeforeEach
+    void startSources(@TempDir Path folder) {
+        sources = new Sources(PostgresServer.shared(), folder);
+    }
+
+    @AfterEach
+    void stopSources() {
+        sources.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"STANDARD", "STATELESS"})
+    void oneNode(String engine) {
+        try (Group group = SharedNiFi.get().root().createGroup(engine)) {
+            Chain chain = new Chain(group, sources, STAGES);
+            group.configure(Map.of("executionEngine", engine));
+            chain.feed(4);
+            group.start();
+            assertAllRight(chain);
+            assertThat(SharedNiFi.get().log())
+                    .doesNotContain(KafkaBroker.PASSWORD.split(" ")[0], Slapd.PASSWORD);
+        }
+    }
+
+    @Test
+    @EnabledOnOs(value = OS.LINUX, disabledReason = "Only there can the cluster's port be kept on loopback")
+    void twoNodesWhileOneLeavesAndJoins() {
+        try (Cluster cluster = new Cluster()) {
+            Group group = cluster.first().root().createGroup("cluster");
+            Chain chain = new Chain(group, sources, STAGES);
+            chain.inbox().reader().configure(Map.of("executionNode", "PRIMARY"));
+            chain.inbox().queue().configure(Map.of("loadBalanceStrategy", "ROUND_ROBIN"));
+            FlowProcessor last = chain.enricher(STAGES.getLast());
+            group.start();
+            chain.feed(10);
+            chain.awaitAll();
+            assertThat(cluster.flowFilesByNode(last)).hasSize(2).doesNotContain(0);
+
+            // The second node leaves with FlowFiles in its queues; a PutFile that is cut short would repeat a file.
+            chain.writers().forEach(FlowProcessor::stop);
+            chain.feed(30);
+            cluster.removeSecond();
+            chain.writers().forEach(FlowProcessor::start);
+            chain.feed(4);
+            chain.awaitAll();
+
+            // It comes back with cold tables, and gets FlowFiles from its first moment.
+            CompletableFuture<Void> joined = CompletableFuture.runAsync(cluster::addSecond);
+            while (!joined.isDone()) {
+                chain.feed(2);
+                chain.awaitAll();
+            }
+            joined.join();
+            chain.feed(10);
+            assertAllRight(chain);
+            assertThat(cluster.flowFilesByNode(last)).hasSize(2).doesNotContain(0);
+        }
+    }
+
+    /** With no failure, the audit allows each record only one outcome. */
+    private static void assertAllRight(Chain chain) {
+        chain.finish();
+        assertThat(chain.tally().keySet())
+                .noneMatch(place -> place.endsWith("failure"))
+                .hasSize(STAGES.size() + 1);
+    }
+}

@@ -1,0 +1,100 @@
+package org.nifienrich.system;
+
+import com.mongodb.client.MongoDatabase;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.bson.Document;
+import org.nifienrich.harness.Examples;
+import org.nifienrich.testing.KafkaBroker;
+import org.nifienrich.testing.MongoServer;
+import org.nifienrich.testing.PostgresServer;
+import org.nifienrich.testing.Slapd;
+import org.nifienrich.testing.WebReply;
+import org.nifienrich.testing.WebServer;
+
+/** Loads the examples' data into servers on loopback, and returns the parameters that point a flow at them. */
+final class ExampleServers {
+    /** The value of every sensitive parameter. */
+    static final String SECRET = Slapd.PASSWORD;
+
+    private static final Map<String, String> REPLIES = Map.of(
+            "/v1/customers/1", "{\"name\": \"Harbour Books\", \"tier\": \"gold\"}",
+            "/v1/customers/2", "{\"name\": \"Maple Bakery\", \"tier\": \"silver\"}",
+            "/postcodes/AB1 2CD", "{\"result\": {\"town\": \"Aberdeen\", \"region\": {\"name\": \"Scotland\"}}}");
+    private static final WebServer API = WebServer.http(ExampleServers::answer);
+
+    private static Slapd directory;
+
+    private ExampleServers() {}
+
+    /** Returns the JDBC URL. */
+    static String newShop() {
+        String url = PostgresServer.shared().newDatabase();
+        Examples.loadShop(url, "postgres", SECRET);
+        return url;
+    }
+
+    static String addLateCustomer(String url) {
+        Sql.execute(url, "INSERT INTO customers VALUES (7, 'Late Lanterns', 'new', 0.01)");
+        return url;
+    }
+
+    static Map<String, Object> database(String url) {
+        return Examples.databaseParameters(url, "postgres", SECRET);
+    }
+
+    static Map<String, Object> customerApi() {
+        return Map.of("API URL", API.url() + "/v1", "API Key", SECRET);
+    }
+
+    static Map<String, Object> postcodeApi() {
+        return Map.of("API URL", API.url());
+    }
+
+    static Map<String, Object> directory() {
+        if (directory == null) {
+            directory = new Slapd(Examples.data("directory.ldif"));
+        }
+        return Map.of("LDAP URL", directory.url(), "LDAP User", Slapd.READER, "LDAP Password", SECRET);
+    }
+
+    static Map<String, Object> deviceTopic() {
+        String topic = newTopic(Examples.data("devices.txt").lines());
+        return Map.of("Kafka Brokers", KafkaBroker.shared().bootstrapServers(), "Devices Topic", topic);
+    }
+
+    /** Returns the name of a topic that holds these lines of {@code key|message}. */
+    static String newTopic(Stream<String> lines) {
+        String topic = "topic-" + UUID.randomUUID();
+        KafkaBroker.shared().createTopic(topic, 4, Map.of());
+        try (Producer<String, String> producer = KafkaBroker.shared().producer(Map.of())) {
+            lines.map(line -> line.split("\\|"))
+                    .forEach(parts -> producer.send(new ProducerRecord<>(topic, parts[0], parts[1])));
+        }
+        return topic;
+    }
+
+    static Map<String, Object> catalogue() {
+        MongoDatabase database = MongoServer.real().newDatabase();
+        database.getCollection("products")
+                .insertMany(Examples.data("products.jsonl")
+                        .lines()
+                        .map(Document::parse)
+                        .toList());
+        return Map.of(
+                "MongoDB Connection String",
+                MongoServer.real().url() + "/?appName=" + SECRET,
+                "MongoDB Database",
+                database.getName());
+    }
+
+    private static WebReply answer(WebServer.Call call) {
+        if (call.path().startsWith("/v1/") && !SECRET.equals(call.header("X-Api-Key"))) {
+            return WebReply.status(401);
+        }
+        return REPLIES.containsKey(call.path()) ? WebReply.json(REPLIES.get(call.path())) : WebReply.status(404);
+    }
+}

@@ -1,0 +1,188 @@
+package org.nifienrich.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.nifienrich.harness.FlowProcessor;
+import org.nifienrich.harness.Group;
+import org.nifienrich.harness.NiFi;
+import org.nifienrich.harness.Wait;
+import org.nifienrich.testing.PostgresServer;
+import org.nifienrich.testing.WebReply;
+
+/** Rounds of faults under load, then a crash of NiFi. The system property soak.records makes it longer. */
+@EnabledOnOs(value = OS.LINUX, disabledReason = "It counts sockets in /proc")
+class SoakIT {
+    private static final int RECORDS = Integer.getInteger("soak.records", 150_000);
+    private static final int ROUNDS = Math.max(3, RECORDS / 250_000);
+    private static final int FEEDS_IN_A_ROUND = 10;
+    private static final int FILES_IN_A_FEED = Math.ceilDiv(RECORDS, ROUNDS * FEEDS_IN_A_ROUND * 1000);
+    private static final List<Stage> STAGES =
+            List.of(Stage.CSV, Stage.DATABASE_TABLE, Stage.DATABASE, Stage.HTTP, Stage.OPENAPI);
+    private static final WebReply STALL = WebReply.status(504).after(Duration.ofSeconds(20));
+
+    private static final Pattern OUR_THREADS = Pattern.compile("(?i)enrich|idle-connection-evictor");
+    /** Max Concurrent Lookups of each remote processor, two for each HTTP client, and one for each table. */
+    private static final int OUR_THREADS_AT_MOST = 4 + 16 + 16 + 2 * 2 + 2;
+
+    private Sources sources;
+    private Chain chain;
+
+    private record Usage(long heapMegabytes, int ourThreads, int otherThreads, long sockets, int databaseConnections) {}
+
+    @Test
+    @Timeout(value = 1, unit = TimeUnit.HOURS)
+    void losesNothingAndLeaksNothing(@TempDir Path folder) throws Exception {
+        try (PostgresServer database = PostgresServer.startPrivate();
+                Sources opened = new Sources(database, folder);
+                NiFi nifi = NiFi.launch().heap("512m").start()) {
+            sources = opened;
+            nifi.setThreadPoolSize(24);
+            Group group = nifi.root().createGroup("soak");
+            chain = new Chain(group, sources, STAGES);
+            STAGES.forEach(stage -> chain.enricher(stage).concurrentTasks(4));
+            group.start();
+
+            List<Usage> usage = new ArrayList<>();
+            for (int round = 1; round <= ROUNDS; round++) {
+                sources.publishCsv(round);
+                restartUnderLoad(database);
+                throttleAndStall();
+                terminateBlockedTasks();
+                stopAndStartUnderLoad();
+                chain.awaitAll();
+                usage.add(measure(nifi));
+                System.out.println("Soak round " + round + " of " + ROUNDS + ": " + usage.getLast());
+            }
+            crash(nifi, group);
+
+            chain.finish();
+            System.out.println("Soak records: " + chain.tally());
+            assertThat(chain.tally().values().stream()
+                            .mapToInt(Integer::intValue)
+                            .sum())
+                    .isGreaterThanOrEqualTo(RECORDS);
+            assertThat(chain.failures(Stage.CSV) + chain.failures(Stage.DATABASE_TABLE))
+                    .isZero();
+            assertThat(chain.editions()).hasSizeGreaterThanOrEqualTo(ROUNDS);
+            assertFlat(usage.getFirst(), usage.getLast());
+        }
+    }
+
+    /** One feed. */
+    private void restartUnderLoad(PostgresServer database) throws SQLException {
+        int before = chain.failures(Stage.DATABASE);
+        try (Connection lock = blockTheDatabase()) {
+            database.kill();
+        }
+        Wait.until("the outage to show", () -> chain.audit().failures(Stage.DATABASE), failures -> failures > before);
+        database.start();
+    }
+
+    /** Two feeds. */
+    private void throttleAndStall() {
+        spoilCalls(8, WebReply.status(429).withHeader("Retry-After", "1"));
+        spoilCalls(4, STALL);
+        chain.awaitAll();
+    }
+
+    /** Two feeds. */
+    private void terminateBlockedTasks() throws SQLException {
+        try (Connection lock = blockTheDatabase()) {
+            chain.enricher(Stage.DATABASE).terminate();
+        }
+        chain.enricher(Stage.DATABASE).start();
+        spoilCalls(4, STALL);
+        for (Stage stage : List.of(Stage.HTTP, Stage.OPENAPI)) {
+            chain.enricher(stage).terminate();
+            chain.enricher(stage).start();
+        }
+    }
+
+    /** Five feeds. */
+    private void stopAndStartUnderLoad() {
+        chain.feed(5 * FILES_IN_A_FEED);
+        for (Consumer<FlowProcessor> stop : List.<Consumer<FlowProcessor>>of(
+                FlowProcessor::terminate, FlowProcessor::stop, FlowProcessor::terminate)) {
+            for (Stage stage : STAGES) {
+                stop.accept(chain.enricher(stage));
+                chain.enricher(stage).start();
+            }
+        }
+    }
+
+    /** GetFile and PutFile may repeat a file after a crash, so they are stopped first; the enrichers are at work. */
+    private void crash(NiFi nifi, Group group) throws SQLException {
+        chain.writers().forEach(FlowProcessor::stop);
+        spoilCalls(4, STALL);
+        try (Connection lock = blockTheDatabase()) {
+            chain.inbox().reader().stop();
+            nifi.kill();
+        }
+        nifi.start();
+        assertThat(group.queuedFlowFiles()).isPositive();
+        group.start();
+    }
+
+    /** Feeds, and returns when a lookup is waiting for the lock that the connection holds. */
+    private Connection blockTheDatabase() throws SQLException {
+        Connection lock = Sql.holding(sources.databaseUrl(), "LOCK TABLE database");
+        chain.feed(FILES_IN_A_FEED);
+        Sql.awaitBlockedQuery(sources.databaseUrl());
+        return lock;
+    }
+
+    /** Feeds, and returns when that many calls have met the fault. */
+    private void spoilCalls(int calls, WebReply fault) {
+        AtomicInteger left = new AtomicInteger(calls);
+        sources.api().answer(call -> left.getAndDecrement() > 0 ? fault : Sources.answer(call));
+        chain.feed(FILES_IN_A_FEED);
+        Wait.until("the API's fault to be met", left::get, remaining -> remaining <= 0);
+    }
+
+    private Usage measure(NiFi nifi) throws IOException {
+        List<String> threads = nifi.threads();
+        int ours = (int) threads.stream().filter(OUR_THREADS.asPredicate()).count();
+        long sockets;
+        try (Stream<Path> descriptors = Files.list(Path.of("/proc/" + nifi.processId() + "/fd"))) {
+            sockets = descriptors.filter(SoakIT::isSocket).count();
+        }
+        List<String> connections = Sql.column(
+                sources.databaseUrl(), "SELECT pid FROM pg_stat_activity WHERE backend_type = 'client backend'");
+        return new Usage(nifi.liveHeap() >> 20, ours, threads.size() - ours, sockets, connections.size());
+    }
+
+    private static boolean isSocket(Path descriptor) {
+        try {
+            return Files.readSymbolicLink(descriptor).toString().startsWith("socket:");
+        } catch (IOException closedMeanwhile) {
+            return false;
+        }
+    }
+
+    /** Pools fill at their own pace, which the margins allow for. */
+    private static void assertFlat(Usage first, Usage last) {
+        assertThat(last.heapMegabytes()).isLessThan(first.heapMegabytes() + 48);
+        assertThat(last.ourThreads()).isBetween(1, OUR_THREADS_AT_MOST);
+        assertThat(last.otherThreads()).isLessThan(first.otherThreads() + 24);
+        assertThat(last.sockets()).isLessThan(first.sockets() + 32);
+        assertThat(last.databaseConnections()).isLessThan(first.databaseConnections() + 8);
+    }
+}
