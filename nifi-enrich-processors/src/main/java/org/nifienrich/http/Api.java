@@ -24,7 +24,7 @@ public final class Api implements AutoCloseable {
     private final JsonRows rows;
     private final Caller caller;
 
-    /** @param rowType of one row of a JSON reply; {@code ANY} where nothing declares it */
+    /** What a processor makes of its own properties. The row type is {@code ANY} where nothing declares it. */
     public record Plan(Requests requests, Authentication authentication, ResponseFormat format, FieldType rowType) {}
 
     public Api(Plan plan, Configuration configuration, RemoteOptions options, Warnings warnings) {
@@ -101,9 +101,7 @@ public final class Api implements AutoCloseable {
         if (Reply.isSuccess(outcome.reply().status()) || isMiss(outcome)) {
             return outcome;
         }
-        LookupException fault = Faults.ofStatus(outcome.hop(), outcome.reply());
-        // After a redirect to its result, the request itself has been carried out.
-        throw isReadOnly() || outcome.hop().request().method().equals(request.method()) ? fault : fault.withoutRetry();
+        throw Faults.ofStatus(outcome.hop(), outcome.reply());
     }
 
     private boolean isMiss(Caller.Outcome outcome) {

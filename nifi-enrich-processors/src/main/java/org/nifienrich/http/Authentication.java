@@ -23,7 +23,7 @@ public final class Authentication {
     private final @Nullable Tokens tokens;
     private final @Nullable UsernamePasswordCredentials digest;
 
-    /** @param properties the names of the dynamic properties, none of which may take a credential's place */
+    /** None of the named dynamic properties may take a credential's place. */
     public Authentication(
             Map<Placement, Login> logins, @Nullable OAuth2AccessTokenProvider provider, Collection<String> properties) {
         this.logins = new LinkedHashMap<>(logins);

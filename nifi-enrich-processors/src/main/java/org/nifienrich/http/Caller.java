@@ -60,7 +60,7 @@ final class Caller implements AutoCloseable {
                     return new Outcome(sent, reply);
                 }
             } catch (LookupException e) {
-                throw redirected > 0 && !repeatable ? e.withoutRetry() : e;
+                throw hop.afterEffect() ? e.withoutRetry() : e;
             }
         }
         throw unusable(request + " was redirected more than " + Redirects.LIMIT + " times");

@@ -40,7 +40,7 @@ final class Faults {
                 return new LookupException(Kind.TRANSIENT, answered + asked + detail).withoutRetry();
             }
             LookupException fault = new LookupException(Kind.TRANSIENT, answered + detail).withRetryAfter(wait);
-            return hop.repeatable() || status == 429 ? fault : fault.withoutRetry();
+            return hop.repeatable() || (status == 429 && !hop.afterEffect()) ? fault : fault.withoutRetry();
         }
         if (status > 501) {
             return new LookupException(Kind.TRANSIENT, answered + detail).withoutRetry();
@@ -63,7 +63,7 @@ final class Faults {
                     " (credentials follow no redirect to another origin, and go to a record's host only if it is in Allowed Hosts)";
         }
         throw new RequestFailure(
-                status / 100 == 4 ? RequestFailure.Kind.REFUSED : RequestFailure.Kind.UNUSABLE,
+                status / 100 == 4 && !hop.afterEffect() ? RequestFailure.Kind.REFUSED : RequestFailure.Kind.UNUSABLE,
                 answered + hint + detail);
     }
 

@@ -35,7 +35,7 @@ public final class Filler {
     private final List<Hole> holes = new ArrayList<>();
     private final String end;
 
-    /** @param escapeAfter chooses a placeholder's escape from all the fixed text before it */
+    /** Each placeholder's escape is chosen from all the fixed text before it. */
     public Filler(Template template, Slots slots, Function<String, Escape> escapeAfter) {
         StringBuilder fixed = new StringBuilder();
         int start = 0;

@@ -49,7 +49,7 @@ public record Header(String name, String value) {
                 .filter(part -> !StringUtils.containsOnly(part, '=', ' '));
     }
 
-    boolean is(String other) {
+    public boolean is(String other) {
         return name.equalsIgnoreCase(other);
     }
 

@@ -130,7 +130,7 @@ public final class HttpProperties {
                 .build();
     }
 
-    /** @param check reads the whole configuration, and throws IllegalArgumentException at a mistake */
+    /** The check reads the whole configuration, and throws IllegalArgumentException at a mistake. */
     public static List<ValidationResult> validate(
             ValidationContext context, String subject, Consumer<Configuration> check) {
         List<ValidationResult> problems = new ArrayList<>();

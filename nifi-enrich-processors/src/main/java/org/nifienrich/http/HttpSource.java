@@ -18,7 +18,7 @@ public final class HttpSource implements RemoteSource {
     private final RemoteLookup<?> lookup;
     private final Consumer<Findings> description;
 
-    /** @param description tells Verify what is known without a call */
+    /** The description tells Verify what is known without a call. */
     public HttpSource(Api api, RemoteLookup<?> lookup, Consumer<Findings> description) {
         this.api = api;
         this.lookup = lookup;

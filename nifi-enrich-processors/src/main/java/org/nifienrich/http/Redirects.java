@@ -37,7 +37,7 @@ final class Redirects {
         boolean trusted = !request.hostFromRecord() || allowedHosts.contains(request.url());
         Request sent =
                 trusted ? request : new Request(request.method(), request.url(), List.of(), request.body(), true);
-        return new Hop(sent, !trusted, trusted, trusted, repeatable);
+        return new Hop(sent, !trusted, trusted, trusted, repeatable, false);
     }
 
     Hop next(Hop hop, Reply redirect) throws InvalidValueException {
@@ -54,9 +54,10 @@ final class Redirects {
         };
         String method = keepsMethod ? from.method() : "GET";
         Request.Body body = keepsMethod ? from.body() : null;
-        if (to.hasOriginOf(from.url())) {
-            return hop.with(new Request(method, to, from.headers(), body, from.hostFromRecord()));
-        }
+        boolean afterEffect = hop.afterEffect() || (!keepsMethod && !hop.repeatable());
+ if (to.hasOriginOf(from.url())) {
+ Request moved = new Request(method, to, from.headers(), body, from.hostFromRecord());
+ return new Hop(moved, hop.guarded(), hop.entrusted(), hop.ofSource(), hop.repeatable(), afterEffect); }
         List<String> known = new ArrayList<>(secrets.get());
         known.addAll(Faults.tokensIn(from));
         if (body != null && !Secrets.hide(body.text(), known).equals(body.text())) {
@@ -70,6 +71,6 @@ final class Redirects {
         boolean trusted = allowedHosts.contains(to)
                 || (!hop.guarded() && to.host().equals(from.url().host()) && !allowedHosts.contains(from.url()));
         Request moved = new Request(method, to.withQuery(query), List.of(), body, from.hostFromRecord());
-        return new Hop(moved, !trusted, false, false, hop.repeatable());
+        return new Hop(moved, !trusted, false, false, hop.repeatable(), afterEffect);
     }
 }

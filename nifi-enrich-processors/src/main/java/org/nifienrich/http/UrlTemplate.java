@@ -40,7 +40,9 @@ final class UrlTemplate {
         fixedOrigin = start.placeholders().isEmpty() ? Url.of(start.toString()) : null;
     }
 
-    boolean isPlainHttp() {
+    boolean isWhole() { return whole; }
+
+ boolean isPlainHttp() {
         return plainHttp;
     }
 

@@ -1,5 +1,6 @@
 package org.nifienrich.openapi;
 
+import java.util.Arrays;
 import io.swagger.v3.oas.models.media.Encoding;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -62,7 +63,7 @@ final class BodyWriter {
         }
         List<?> values = (List<?>) value;
         List<@Nullable Object> elements = tree == null
-                ? new ArrayList<>(Collections.nCopies(values.size(), null))
+                ? Arrays.<@Nullable Object>asList(new @Nullable Object[values.size()])
                 : (List<@Nullable Object>) tree;
         for (int index = 0; index < values.size(); index++) {
             elements.set(index, put(elements.get(index), rest, values.get(index)));

@@ -1,5 +1,6 @@
 package org.nifienrich.openapi;
 
+import java.util.Objects;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.parser.OpenAPIV3Parser;
@@ -62,7 +63,7 @@ final class OperationReader {
             throw new IllegalArgumentException("The operation " + entry + " cannot be read: " + result.getMessages());
         }
         return new Operation(
-                entry.method(), entry.path(), parsed.getPaths().get("/").getPost(), parsed.getComponents());
+                entry.method(), entry.path(), Objects.requireNonNull(parsed.getPaths().get("/")).getPost(), parsed.getComponents());
     }
 
     /** The operation's own parameter replaces the path's. */

@@ -171,7 +171,9 @@ final class OperationRequests implements Requests {
             switch (target.place()) {
                 case "query" -> query.add(target.serialize(value));
                 case "cookie" -> cookies.add(target.serialize(value));
-                case "header" -> headers.add(Header.checked(target.name(), target.serialize(value)));
+                case "header" -> {
+ Header header = Header.checked(target.name(), target.serialize(value));
+ if (header.is("Cookie")) { cookies.add(header.value()); } else { headers.add(header); } }
                 default -> body = BodyWriter.put(body, target.steps(), value);
             }
         }

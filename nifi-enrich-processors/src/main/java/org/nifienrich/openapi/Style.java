@@ -98,7 +98,7 @@ record Style(Kind kind, boolean explode, String delimiter, UnaryOperator<String>
     private List<String> elementsOf(@Nullable Object value) {
         return value instanceof List<?> elements
                 ? elements.stream().filter(Objects::nonNull).map(this::text).toList()
-                : Stream.ofNullable(value).map(this::text).toList();
+                : value == null ? List.of() : List.of(text(value));
     }
 
     private List<String> namesAndValues(Map<?, ?> fields) {

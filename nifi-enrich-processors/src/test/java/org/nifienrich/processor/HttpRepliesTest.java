@@ -1,0 +1,228 @@
+package org.nifienrich.processor;
+
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.time.format.DateTimeFormatter;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.nifienrich.testing.WebReply;
+import org.nifienrich.testing.WebServer;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import static org.assertj.core.api.Assertions.assertThat;
+import com.google.common.util.concurrent.Uninterruptibles;
+import org.apache.nifi.avro.AvroRecordSetWriter;
+
+class HttpRepliesTest extends WebFixture {
+    HttpRepliesTest() {
+        super(new EnrichFromHTTP());
+        flow.set("URL", server.url() + "/users/{{$.id}}").set("Response Format", "JSON");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            $.data | {'data':[{'a':1},null,{'a':2.50}]} | {'id':1,'a':1};{'id':1,'a':2.50}
+            $[?(@.valid == true)] | {'valid':true} | {'id':1,'valid':true}
+            $[?(@.n > 1.5)] | [{'n':1},{'n':2.5}] | {'id':1,'n':2.5}
+            $[?(@.k in ['x'])] | [{'k':'x'},{'k':'y'}] | {'id':1,'k':'x'}
+            $.groups[*].rows | {'groups':[{'rows':[{'a':1}]},{'rows':[{'a':2}]}]} | {'id':1,'a':1};{'id':1,'a':2}
+            $.name | {'name':'Ada'} | {'id':1,'enrichment':'Ada'}
+            $[?(@.valid == true)] | {'valid':false} |
+            $.data | {'data':null} |
+            $.data[0] | {'data':[]} |
+            $.data | {'other':1} |
+            $.data | `` |
+            $ | null |
+            $ | [] |
+            $ | {} |
+            """)
+    void responsePathSelectsTheRows(String path, String reply, String matched) {
+        server.answerInTurn(json(reply));
+        flow.set("Response Path", path);
+        run("{'id':1}");
+        assertThat(records("matched")).containsExactly(matched == null ? new String[0] : matched.split(";"));
+        assertThat(records("failure")).isEmpty();
+    }
+
+    @Test
+    void aPathThatIsNeverFoundIsWarnedOf() {
+        flow.set("Response Path", "$.dat");
+        run("{'id':1}");
+        assertThat(flow.warnings()).contains("Response Path", "dat");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"<html>log in</html>", "{'a':1} trailing", "{'a':", "[1,2", "{'a':1}{'a':2}"})
+    void aReplyThatIsNotJsonFailsItsRecord(String reply) {
+        server.answerInTurn(json(reply));
+        run("{'id':1}");
+        assertThat(flow.errors()).contains("not JSON", quoted(reply));
+    }
+
+    @Test
+    void deepNestingFailsOnlyItsRecord() {
+        server.answer(call -> {
+            int depth = Integer.parseInt(call.lastSegment());
+            return json("{'a':".repeat(depth) + "1" + "}".repeat(depth));
+        });
+        flow.set("Record Format", "Reader and Writer").use("Record Writer", new AvroRecordSetWriter(), Map.of());
+        run("{'id':200} {'id':201} {'id':100000} {'id':2}");
+        flow.flowFiles("matched").getFirst().assertAttributeEquals("record.count", "2");
+        flow.flowFiles("failure").getFirst().assertAttributeEquals("record.count", "2");
+        assertThat(flow.errors()).contains("nested deeper than 200");
+    }
+
+    @Test
+    void aCompressedReplyIsStoppedAtMaxResponseSize() {
+        WebReply bomb = WebReply.of("application/json", new byte[20_000_000]).gzipped();
+        WebReply broken = json("{'not':'gzip'}").withHeader("Content-Encoding", "gzip");
+        server.answer(call -> List.of(json("{'a':1}").gzipped(), bomb, broken).get(Integer.parseInt(call.lastSegment()) - 1));
+        flow.set("Max Response Size", "100 KB");
+        run(numbered(3));
+        assertThat(bomb.body().length).isLessThan(100_000);
+        assertThat(records("matched")).containsExactly("{'id':1,'a':1}");
+        assertThat(flow.errors()).contains("Max Response Size", "cannot be read");
+        assertThat(retryable()).isEqualTo("false");
+    }
+
+    @Test
+    void aStalledBodyEndsAtRequestTimeout() {
+        // Each byte comes well within the timeout, and the whole body would take a day.
+        server.answerInTurn(WebReply.text(" ".repeat(1_000_000)).dripping(Duration.ofMillis(100)));
+        flow.set("Request Timeout", "700 millis");
+        run("{'id':1}");
+        assertThat(flow.errors()).contains("Request Timeout");
+        assertThat(retryable()).isEqualTo("true");
+    }
+
+    @Test
+    void requestTimeoutCoversAllRedirects() {
+        server.answerInTurn(WebReply.redirect(302, "/again").after(Duration.ofMillis(300)));
+        flow.set("Request Timeout", "700 millis");
+        run("{'id':1}");
+        assertThat(flow.errors()).contains("Request Timeout");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "GET,408,2,true", "GET,429,2,true", "GET,500,2,true", "GET,502,2,true", "GET,503,2,true", "GET,504,2,true",
+        "GET,520,1,true", "GET,501,1,false", "GET,400,1,false", "GET,403,1,false", "GET,401,1,false", "GET,304,1,false",
+        "POST,429,2,true", "POST,503,1,true", "DELETE,408,1,true"
+    })
+    void aStatusDecidesWhetherToRetry(String method, int status, int calls, String retryable) {
+        server.answerInTurn(WebReply.status(status));
+        flow.set("Method", method).set("Max Retries", "1");
+        run("{'id':1}");
+        assertThat(server.calls()).hasSize(calls);
+        assertThat(flow.errors()).contains("answered " + status);
+        assertThat(retryable()).isEqualTo(retryable);
+    }
+
+    @Test
+    void aRefusedConnectionFailsTheWholeFlowFile() {
+        server.close();
+        run(numbered(2));
+        flow.flowFiles("failure").getFirst().assertContentEquals(quoted(numbered(2)));
+        assertThat(flow.flowFiles("failure").getFirst().isPenalized()).isTrue();
+        assertThat(flow.errors()).contains("No connection");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void retryAfterIsHonouredAsSecondsAndAsADate(boolean asDate) {
+        server.answer(call -> {
+            String date = DateTimeFormatter.ofPattern("EEE, dd MMM yyyy HH:mm:ss 'GMT'", Locale.US)
+                    .format(ZonedDateTime.now(ZoneOffset.UTC).plusSeconds(2));
+            return server.callCount() > 1 ? json("{'a':1}") : WebReply.status(429).withHeader("Retry-After", asDate ? date : "1");
+        });
+        flow.set("Max Retries", "1");
+        run("{'id':1}");
+        assertThat(records("matched")).hasSize(1);
+        assertThat(spanOfCalls()).isGreaterThanOrEqualTo(Duration.ofSeconds(1));
+    }
+
+    @Test
+    void aRetryAfterThatIsTooLongFailsAtOnce() {
+        server.answerInTurn(WebReply.status(503).withHeader("Retry-After", "3600"));
+        flow.set("Max Retries", "3");
+        run("{'id':1}");
+        assertThat(server.calls()).hasSize(1);
+        assertThat(flow.errors()).contains("3600 seconds");
+        assertThat(retryable()).isEqualTo("true");
+    }
+
+    @Test
+    void theRateLimitHoldsAcrossConcurrentTasks() {
+        flow.set("Max Requests Per Second", "20");
+        run("{'id':0}");
+        // Each FlowFile is too large to share a trigger.
+        for (int task = 0; task < 4; task++) {
+            flow.runner().enqueue(quoted(numbered(6).replace(":", ":" + (task + 1))) + " ".repeat(3 << 20));
+        }
+        flow.runner().setThreadCount(4);
+        long start = System.nanoTime();
+        flow.runner().run(4, false, false);
+        assertThat(server.calls()).hasSize(25);
+        assertThat(Duration.ofNanos(server.calls().getLast().nanoTime() - start)).isGreaterThanOrEqualTo(Duration.ofMillis(22 * 50));
+    }
+
+    @Test
+    void sixtyFourCallsOverlapOnConnectionsThatAreKept() {
+        CountDownLatch arrived = new CountDownLatch(64);
+        server.answer(call -> {
+            arrived.countDown();
+            Uninterruptibles.awaitUninterruptibly(arrived, Duration.ofSeconds(20));
+            return call.lastSegment().endsWith("0") ? WebReply.text("none").withStatus(404) : json("{'a':1}").gzipped();
+        });
+        flow.set("Max Concurrent Lookups", "64");
+        run(numbered(400));
+        assertThat(records("matched")).hasSize(360);
+        assertThat(server.mostAtOnce()).isEqualTo(64);
+        assertThat(server.calls().stream().map(WebServer.Call::clientPort).distinct()).hasSize(64);
+    }
+
+    @Test
+    void aNoMatchStatusCountsOnlyWhereTheUrlHoldsAValue() {
+        server.answerInTurn(WebReply.status(410));
+        flow.set("No Match Status Codes", "404, 410");
+        run("{'id':1}");
+        assertThat(records("unmatched")).hasSize(1);
+        flow.stop();
+        flow.set("URL", server.url() + "/search").set("Method", "POST").set("Request Body", "{{$.id}}");
+        run("{'id':1}");
+        assertThat(records("failure")).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"301,/moved,POST,1", "307,moved?x=1,POST,1", "302,/users/1/,POST,1", "302,/result,GET,''", "303,/users/1,GET,''"})
+    void aRedirectKeepsTheBodyUnlessItPointsToAResult(int status, String location, String method, String body) {
+        server.answerInTurn(WebReply.redirect(status, location), json("{'a':1}"));
+        flow.set("Method", "POST").set("Request Body", "{{$.id}}");
+        run("{'id':1}");
+        assertThat(server.calls().getLast()).returns(method, WebServer.Call::method).returns(body, WebServer.Call::body);
+    }
+
+    @Test
+    void aPostIsNotRepeatedWhenOnlyItsResultIsThrottled() {
+        server.answerInTurn(WebReply.redirect(303, "/result"), WebReply.status(429));
+        flow.set("Method", "POST").set("Max Retries", "2");
+        run("{'id':1}");
+        assertThat(server.calls()).extracting(WebServer.Call::method).containsExactly("POST", "GET");
+    }
+
+    @Test
+    void aRedirectLoopFailsItsRecord() {
+        server.answerInTurn(WebReply.redirect(302, "?again"));
+        run("{'id':1}");
+        assertThat(flow.errors()).contains("more than 10 times");
+    }
+
+    private Duration spanOfCalls() {
+        return Duration.ofNanos(server.calls().getLast().nanoTime() - server.calls().getFirst().nanoTime());
+    }
+}
