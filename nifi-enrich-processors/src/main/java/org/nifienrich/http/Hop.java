@@ -9,7 +9,13 @@ package org.nifienrich.http;
  * @param repeatable whether sending it again is harmless even after the server has seen it
  * @param afterEffect whether the call has had its effect, and this hop only fetches the result
  */
-record Hop(Request request, boolean guarded, boolean entrusted, boolean ofSource, boolean repeatable, boolean afterEffect) {
+record Hop(
+        Request request,
+        boolean guarded,
+        boolean entrusted,
+        boolean ofSource,
+        boolean repeatable,
+        boolean afterEffect) {
     Hop with(Request other) {
         return new Hop(other, guarded, entrusted, ofSource, repeatable, afterEffect);
     }

@@ -48,7 +48,7 @@ final class PublicAddresses {
             if (wide.is6To4()) {
                 return contains(wide.get6To4IPv4Address());
             }
-            if (!GLOBAL_UNICAST.contains(wide) || (wide.isIsatap() && !contains(wide.getEmbeddedIPv4Address()))) {
+            if (!GLOBAL_UNICAST.contains(wide)) {
                 return false;
             }
         }

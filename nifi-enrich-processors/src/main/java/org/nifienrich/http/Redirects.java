@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Strings;
 import org.apache.hc.core5.net.PercentCodec;
@@ -55,22 +56,29 @@ final class Redirects {
         String method = keepsMethod ? from.method() : "GET";
         Request.Body body = keepsMethod ? from.body() : null;
         boolean afterEffect = hop.afterEffect() || (!keepsMethod && !hop.repeatable());
- if (to.hasOriginOf(from.url())) {
- Request moved = new Request(method, to, from.headers(), body, from.hostFromRecord());
- return new Hop(moved, hop.guarded(), hop.entrusted(), hop.ofSource(), hop.repeatable(), afterEffect); }
+        if (to.hasOriginOf(from.url())) {
+            Request moved = new Request(method, to, from.headers(), body, from.hostFromRecord());
+            return new Hop(moved, hop.guarded(), hop.entrusted(), hop.ofSource(), hop.repeatable(), afterEffect);
+        }
         List<String> known = new ArrayList<>(secrets.get());
         known.addAll(Faults.tokensIn(from));
-        if (body != null && !Secrets.hide(body.text(), known).equals(body.text())) {
-            throw new InvalidValueException("its body holds a secret, and " + to.origin() + " is another origin");
+        if (holdsSecret(to.path(), known) || (body != null && holdsSecret(body.text(), known))) {
+            throw new InvalidValueException(
+                    "its path or body holds a secret, and " + to.origin() + " is another origin");
         }
         // A server that moves a request often copies its query, key and all.
         String query = Arrays.stream(to.query().split("&"))
-                .filter(pair -> !known.contains(
-                        PercentCodec.decode(StringUtils.substringAfter(pair, "="), StandardCharsets.UTF_8)))
+                .filter(pair -> !holdsSecret(StringUtils.substringAfter(pair, "="), known))
                 .collect(Collectors.joining("&"));
         boolean trusted = allowedHosts.contains(to)
                 || (!hop.guarded() && to.host().equals(from.url().host()) && !allowedHosts.contains(from.url()));
         Request moved = new Request(method, to.withQuery(query), List.of(), body, from.hostFromRecord());
         return new Hop(moved, !trusted, false, false, hop.repeatable(), afterEffect);
+    }
+
+    /** Also when it is encoded twice, as in the return address of a login page. */
+    private static boolean holdsSecret(String text, List<String> secrets) {
+        return Stream.of(text, PercentCodec.decode(text, StandardCharsets.UTF_8))
+                .anyMatch(spelling -> !Secrets.hide(spelling, secrets).equals(spelling));
     }
 }

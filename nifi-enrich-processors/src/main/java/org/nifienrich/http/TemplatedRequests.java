@@ -24,7 +24,6 @@ public final class TemplatedRequests implements Requests {
     private final @Nullable Filler body;
     private final String contentType;
 
-    
     public TemplatedRequests(String method, String url, Map<String, String> properties, @Nullable String body) {
         this.method = method;
         Template address = Template.parse(url.strip());
@@ -69,7 +68,10 @@ public final class TemplatedRequests implements Requests {
                     + " Allowed Hosts, which is empty. List the hosts that may have them");
         }
         try {
- if (!url.isWhole()) { build(slots.madeUp(Map.of())); } } catch (InvalidValueException e) {
+            if (!url.isWhole()) {
+                build(slots.madeUp(Map.of()));
+            }
+        } catch (InvalidValueException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         }
     }

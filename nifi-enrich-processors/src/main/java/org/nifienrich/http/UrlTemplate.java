@@ -40,9 +40,11 @@ final class UrlTemplate {
         fixedOrigin = start.placeholders().isEmpty() ? Url.of(start.toString()) : null;
     }
 
-    boolean isWhole() { return whole; }
+    boolean isWhole() {
+        return whole;
+    }
 
- boolean isPlainHttp() {
+    boolean isPlainHttp() {
         return plainHttp;
     }
 

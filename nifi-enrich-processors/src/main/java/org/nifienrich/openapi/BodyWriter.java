@@ -1,9 +1,7 @@
 package org.nifienrich.openapi;
 
-import java.util.Arrays;
 import io.swagger.v3.oas.models.media.Encoding;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

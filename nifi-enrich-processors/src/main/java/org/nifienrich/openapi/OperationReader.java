@@ -1,6 +1,5 @@
 package org.nifienrich.openapi;
 
-import java.util.Objects;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.parser.OpenAPIV3Parser;
@@ -10,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.nifienrich.http.Bodies;
@@ -63,7 +63,10 @@ final class OperationReader {
             throw new IllegalArgumentException("The operation " + entry + " cannot be read: " + result.getMessages());
         }
         return new Operation(
-                entry.method(), entry.path(), Objects.requireNonNull(parsed.getPaths().get("/")).getPost(), parsed.getComponents());
+                entry.method(),
+                entry.path(),
+                Objects.requireNonNull(parsed.getPaths().get("/")).getPost(),
+                parsed.getComponents());
     }
 
     /** The operation's own parameter replaces the path's. */

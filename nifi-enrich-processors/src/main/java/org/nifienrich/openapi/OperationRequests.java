@@ -172,8 +172,13 @@ final class OperationRequests implements Requests {
                 case "query" -> query.add(target.serialize(value));
                 case "cookie" -> cookies.add(target.serialize(value));
                 case "header" -> {
- Header header = Header.checked(target.name(), target.serialize(value));
- if (header.is("Cookie")) { cookies.add(header.value()); } else { headers.add(header); } }
+                    Header header = Header.checked(target.name(), target.serialize(value));
+                    if (header.is("Cookie")) {
+                        cookies.add(header.value());
+                    } else {
+                        headers.add(header);
+                    }
+                }
                 default -> body = BodyWriter.put(body, target.steps(), value);
             }
         }

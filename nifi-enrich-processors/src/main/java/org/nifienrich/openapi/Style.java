@@ -112,7 +112,8 @@ record Style(Kind kind, boolean explode, String delimiter, UnaryOperator<String>
     private void addDeep(String name, @Nullable Object value, List<String> pieces) {
         if (value instanceof Map<?, ?> fields) {
             fields.forEach((field, inner) -> addDeep(name + "%5B" + text(field) + "%5D", inner, pieces));
-        } else if (value instanceof List<?> elements) {
+        } else if (value instanceof List<?> list) {
+            List<?> elements = list.stream().filter(Objects::nonNull).toList();
             for (int index = 0; index < elements.size(); index++) {
                 addDeep(name + "%5B" + index + "%5D", elements.get(index), pieces);
             }

@@ -1,30 +1,31 @@
 package org.nifienrich.http;
 
-import org.junit.jupiter.api.AfterEach;
-import org.nifienrich.source.Cancellation;
-import org.nifienrich.testing.Certificates;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.util.List;
-import org.nifienrich.source.LookupException;
-import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalInt;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.nifienrich.source.RemoteOptions;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.nifienrich.testing.WebReply;
-import org.nifienrich.testing.WebServer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.google.common.net.InetAddresses;
 import java.net.InetAddress;
 import java.net.Proxy;
 import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import javax.net.ssl.SSLContext;
 import org.apache.nifi.proxy.ProxyConfiguration;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.source.RemoteOptions;
+import org.nifienrich.testing.Certificates;
+import org.nifienrich.testing.WebReply;
+import org.nifienrich.testing.WebServer;
 
 /** Every name resolves to loopback here. The stub decides whether that counts as public. */
 class AddressGuardTest {
@@ -65,13 +66,22 @@ class AddressGuardTest {
     private Reply call(String url, boolean fromRecord) throws LookupException, RequestFailure {
         if (caller == null) {
             SSLContext tls = CERTIFICATES.trustService().createContext();
-            HttpSettings settings = new HttpSettings(new RemoteOptions(OptionalInt.empty(), 2, Duration.ofSeconds(20)),
-                    tls, proxy, Set.of(), Duration.ZERO, 1000, false, AllowedHosts.parse(allowedHosts), List.of());
+            HttpSettings settings = new HttpSettings(
+                    new RemoteOptions(OptionalInt.empty(), 2, Duration.ofSeconds(20)),
+                    tls,
+                    proxy,
+                    Set.of(),
+                    Duration.ZERO,
+                    1000,
+                    false,
+                    AllowedHosts.parse(allowedHosts),
+                    List.of());
             Logins key = new Logins(new Login(Optional.empty(), "s3cret"), null, Map.of());
             caller = new Caller(settings, Authentication.usual(key, List.of()), network);
         }
         Request request = new Request("GET", Url.of(url), List.of(new Header("X-Tenant", "t1")), null, fromRecord);
-        return caller.call(request, ResponseFormat.TEXT, true, new Cancellation()).reply();
+        return caller.call(request, ResponseFormat.TEXT, true, new Cancellation())
+                .reply();
     }
 
     private String at(String host) {
@@ -80,7 +90,9 @@ class AddressGuardTest {
 
     private void assertRefused(String url) {
         int before = server.callCount();
-        assertThatThrownBy(() -> call(url, true)).isInstanceOf(RequestFailure.class).hasMessageContaining("Allowed Hosts");
+        assertThatThrownBy(() -> call(url, true))
+                .isInstanceOf(RequestFailure.class)
+                .hasMessageContaining("Allowed Hosts");
         assertThat(server.callCount()).isEqualTo(before);
     }
 
@@ -128,7 +140,8 @@ class AddressGuardTest {
     void anUnknownHostIsTheRecordsFaultOnlyWhenTheRecordNamedIt() {
         network.answer = List.of();
         assertThatThrownBy(() -> call(at("gone.test"), true)).isInstanceOf(RequestFailure.class);
-        assertThatThrownBy(() -> call(at("gone.test"), false)).hasFieldOrPropertyWithValue("kind", LookupException.Kind.UNAVAILABLE);
+        assertThatThrownBy(() -> call(at("gone.test"), false))
+                .hasFieldOrPropertyWithValue("kind", LookupException.Kind.UNAVAILABLE);
     }
 
     @Test
@@ -151,11 +164,14 @@ class AddressGuardTest {
                 LoopbackProxy through = new LoopbackProxy(Proxy.Type.HTTP, secure.port())) {
             proxy = through.configuration();
             network.countedPublic = Set.of("127.0.0.1");
-            assertThat(call("https://localhost:" + secure.port(), true).status()).isEqualTo(200);
+            assertThat(call("https://localhost:" + secure.port(), true).status())
+                    .isEqualTo(200);
             assertThat(through.asked).containsExactly("CONNECT 127.0.0.1:" + secure.port());
             assertThat(secure.calls().getFirst().headers()).doesNotContainKey("Proxy-Authorization");
-            assertThatThrownBy(() -> call("https://shop.test:" + secure.port(), true)).hasMessageContaining("TLS");
-            assertThatThrownBy(() -> call("https://shop.test:" + secure.port(), false)).hasMessageContaining("TLS");
+            assertThatThrownBy(() -> call("https://shop.test:" + secure.port(), true))
+                    .hasMessageContaining("TLS");
+            assertThatThrownBy(() -> call("https://shop.test:" + secure.port(), false))
+                    .hasMessageContaining("TLS");
         }
     }
 

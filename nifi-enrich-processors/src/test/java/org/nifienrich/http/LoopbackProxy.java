@@ -1,20 +1,20 @@
 package org.nifienrich.http;
 
-import java.util.Base64;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.io.IOException;
-import java.util.List;
-import java.nio.charset.StandardCharsets;
-import org.apache.commons.lang3.StringUtils;
-import java.util.concurrent.FutureTask;
 import java.io.BufferedReader;
-import java.io.InputStreamReader;
 import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.Proxy;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.nifi.proxy.ProxyConfiguration;
 
 /** An HTTP or SOCKS 5 proxy that notes what it is asked for, and connects everything to one loopback port. */
@@ -63,11 +63,16 @@ final class LoopbackProxy implements AutoCloseable {
 
     private boolean acceptHttp(Socket client, Socket onward) throws IOException {
         List<String> head = new BufferedReader(new InputStreamReader(client.getInputStream(), StandardCharsets.UTF_8))
-                .lines().takeWhile(line -> !line.isEmpty()).toList();
+                .lines()
+                .takeWhile(line -> !line.isEmpty())
+                .toList();
         String login = Base64.getEncoder().encodeToString(("pat:" + PASSWORD).getBytes(StandardCharsets.UTF_8));
         int status = head.contains("Proxy-Authorization: Basic " + login) ? refusal : 407;
         if (status != 0) {
-            write(client, "HTTP/1.1 " + status + " No\r\nProxy-Authenticate: Basic realm=\"p\"\r\nConnection: close\r\nContent-Length: 0\r\n\r\n");
+            write(
+                    client,
+                    "HTTP/1.1 " + status
+                            + " No\r\nProxy-Authenticate: Basic realm=\"p\"\r\nConnection: close\r\nContent-Length: 0\r\n\r\n");
             return false;
         }
         asked.add(StringUtils.substringBeforeLast(head.getFirst(), " "));
@@ -84,9 +89,10 @@ final class LoopbackProxy implements AutoCloseable {
         input.skipNBytes(input.readNBytes(2)[1]);
         client.getOutputStream().write(new byte[] {5, 0});
         boolean byName = input.readNBytes(4)[3] == 3;
-        asked.add(byName
-                ? new String(input.readNBytes(input.read()), StandardCharsets.UTF_8)
-                : InetAddress.getByAddress(input.readNBytes(4)).getHostAddress());
+        asked.add(
+                byName
+                        ? new String(input.readNBytes(input.read()), StandardCharsets.UTF_8)
+                        : InetAddress.getByAddress(input.readNBytes(4)).getHostAddress());
         input.skipNBytes(2);
         client.getOutputStream().write(new byte[] {5, 0, 0, 1, 0, 0, 0, 0, 0, 0});
         return true;

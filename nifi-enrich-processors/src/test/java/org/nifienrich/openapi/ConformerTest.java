@@ -1,17 +1,24 @@
 package org.nifienrich.openapi;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Json;
-import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 class ConformerTest {
     private static Object conform(String schema, String json) throws InvalidValueException {
-        String text = "openapi: 3.1.0\npaths: {/x: {get: {parameters: [{name: p, in: query, schema: &self " + schema + "}]}}}";
+        String text = "openapi: 3.1.0\npaths: {/x: {get: {parameters: [{name: p, in: query, schema: &self " + schema
+                + "}]}}}";
         Operation operation = Document.of(DocumentText.parse(text, "test")).operation("GET /x");
         return new Conformer(operation.schemas())
-                .conform(Json.parse(json.replace('\'', '"')), operation.schemas().resolve(operation.parameters().getFirst().getSchema()));
+                .conform(
+                        Json.parse(json.replace('\'', '"')),
+                        operation
+                                .schemas()
+                                .resolve(operation.parameters().getFirst().getSchema()));
     }
 
     @ParameterizedTest
@@ -65,6 +72,8 @@ class ConformerTest {
             {properties: {a: {type: integer}}} | {'a':'x'} | a: "x"
             """)
     void refusesWhatBreaksTheSchema(String schema, String value, String words) {
-        assertThatThrownBy(() -> conform(schema, value)).isInstanceOf(InvalidValueException.class).hasMessageContaining(words);
+        assertThatThrownBy(() -> conform(schema, value))
+                .isInstanceOf(InvalidValueException.class)
+                .hasMessageContaining(words);
     }
 }

@@ -1,19 +1,20 @@
 package org.nifienrich.openapi;
 
-import java.nio.charset.Charset;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.nifienrich.testing.WebReply;
 import org.nifienrich.testing.WebServer;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.io.TempDir;
 
 class DocumentsTest {
     private static final String HEAD = "openapi: 3.0.3\npaths:\n";
@@ -24,7 +25,8 @@ class DocumentsTest {
     private Path folder;
 
     private static String path(String name, String schema) {
-        return "  /%s: {get: {operationId: %1$s, responses: {200: {content: {application/json: {schema: %s}}}}}}\n".formatted(name, schema);
+        return "  /%s: {get: {operationId: %1$s, responses: {200: {content: {application/json: {schema: %s}}}}}}\n"
+                .formatted(name, schema);
     }
 
     private String write(String name, String text) throws IOException {
@@ -64,11 +66,19 @@ class DocumentsTest {
     void aReferenceToAUrlIsNeverFetched() throws IOException {
         try (WebServer server = WebServer.http(call -> WebReply.json("{\"type\": \"string\"}"))) {
             String beside = write("beside.json", "{\"type\": \"string\"}");
-            for (String reference : List.of(server.url() + "/a.json", "//127.0.0.1:" + server.port() + "/a.json", "file:" + beside, beside, "notes.txt")) {
-                Document document = new Documents().local(write("api.yaml", HEAD + path("one", "{$ref: '" + reference + "'}")));
+            for (String reference : List.of(
+                    server.url() + "/a.json",
+                    "//127.0.0.1:" + server.port() + "/a.json",
+                    "file:" + beside,
+                    beside,
+                    "notes.txt")) {
+                Document document =
+                        new Documents().local(write("api.yaml", HEAD + path("one", "{$ref: '" + reference + "'}")));
                 assertThatThrownBy(() -> document.operation("one")).hasMessageContaining("never to a URL");
             }
-            assertThatThrownBy(() -> documents.local(HEAD + path("one", "{$ref: beside.json}")).operation("one"))
+            assertThatThrownBy(() -> documents
+                            .local(HEAD + path("one", "{$ref: beside.json}"))
+                            .operation("one"))
                     .hasMessageContaining("not followed");
             assertThat(server.calls()).isEmpty();
         }
@@ -91,7 +101,8 @@ class DocumentsTest {
     void aFileSavedOnWindowsLoads(Charset charset) throws IOException {
         String text = "\uFEFF" + (HEAD + path("one", "{properties: {größe: {type: string}}}")).replace("\n", "\r\n");
         Path file = Files.writeString(folder.resolve("api.yaml"), text, charset);
-        assertThat(documents.local(file.toString()).operation("one").responseType()).hasToString("(größe TEXT)");
+        assertThat(documents.local(file.toString()).operation("one").responseType())
+                .hasToString("(größe TEXT)");
     }
 
     @ParameterizedTest
@@ -103,6 +114,8 @@ class DocumentsTest {
             no-such-file.yaml | There is no file
             """)
     void whatIsNoDocumentIsRefused(String text, String words) {
-        assertThatThrownBy(() -> documents.local(text.replace("\\n", "\n"))).isInstanceOf(IllegalArgumentException.class).hasMessageContaining(words);
+        assertThatThrownBy(() -> documents.local(text.replace("\\n", "\n")))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining(words);
     }
 }

@@ -1,12 +1,14 @@
 package org.nifienrich.openapi;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.nifienrich.api.FieldType;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class ResultTypesTest {
     private static final String SCHEMAS = """
               Named: {type: object, properties: {name: {type: string}}}
@@ -18,8 +20,8 @@ class ResultTypesTest {
             """;
 
     private static FieldType typeOf(String schema, String schemas) {
-        String text = "openapi: 3.0.3\npaths: {/x: {get: {responses: {200: {content: {application/json: {schema: " + schema
-                + "}}}}}}}\nschemas:\n" + schemas;
+        String text = "openapi: 3.0.3\npaths: {/x: {get: {responses: {200: {content: {application/json: {schema: "
+                + schema + "}}}}}}}\nschemas:\n" + schemas;
         return Document.of(DocumentText.parse(text, "test")).operation("get /x").responseType();
     }
 
@@ -58,9 +60,12 @@ class ResultTypesTest {
     @Test
     void aSchemaOfBillionsOfFieldsIsCutToFreeForm() {
         String levels = IntStream.range(0, 40)
-                .mapToObj(level -> "  L%d: {properties: {id: {type: integer}, a: {$ref: '#/schemas/L%d'}, b: {$ref: '#/schemas/L%2$d'}}}\n".formatted(level, level + 1))
+                .mapToObj(level ->
+                        "  L%d: {properties: {id: {type: integer}, a: {$ref: '#/schemas/L%d'}, b: {$ref: '#/schemas/L%2$d'}}}\n"
+                                .formatted(level, level + 1))
                 .collect(Collectors.joining());
-        assertThat(typeOf("{$ref: '#/schemas/L0'}", levels + "  L40: {type: string}").toString())
+        assertThat(typeOf("{$ref: '#/schemas/L0'}", levels + "  L40: {type: string}")
+                        .toString())
                 .startsWith("(id LONG, a (id LONG")
                 .contains("a ANY");
     }

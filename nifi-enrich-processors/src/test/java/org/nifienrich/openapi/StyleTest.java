@@ -1,11 +1,13 @@
 package org.nifienrich.openapi;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Json;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class StyleTest {
     @ParameterizedTest
     @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
@@ -29,11 +31,13 @@ class StyleTest {
         Style style = Style.of(place, name, explode, false);
         assertThat(style.serialize("at", "a/b")).isEqualTo(text);
         assertThat(style.serialize("at", Json.parse("[\"x,y\", null, 2]"))).isEqualTo(list);
-        assertThat(style.serialize("at", Json.parse("{\"lat\": 1.5, \"none\": null, \"n s\": \";\"}"))).isEqualTo(object);
+        assertThat(style.serialize("at", Json.parse("{\"lat\": 1.5, \"none\": null, \"n s\": \";\"}")))
+                .isEqualTo(object);
     }
 
     @Test
     void allowReservedStillKeepsAValueInItsPlace() {
-        assertThat(Style.of("query", null, null, true).serialize("at", "a/b:c&d=e#f+")).isEqualTo("at=a/b:c%26d%3De%23f%2B");
+        assertThat(Style.of("query", null, null, true).serialize("at", "a/b:c&d=e#f+"))
+                .isEqualTo("at=a/b:c%26d%3De%23f%2B");
     }
 }

@@ -1,24 +1,25 @@
 package org.nifienrich.processor;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.nifi.components.ConfigVerificationResult;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.reflect.Reflection;
 import java.util.HashMap;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.nifi.processor.ProcessContext;
-import org.apache.nifi.components.PropertyDescriptor;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.lang3.StringUtils;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.nifienrich.testing.WebReply;
-import org.nifienrich.testing.WebServer;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.google.common.reflect.Reflection;
+import org.apache.nifi.components.ConfigVerificationResult;
+import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.controller.AbstractControllerService;
 import org.apache.nifi.oauth2.AccessToken;
 import org.apache.nifi.oauth2.OAuth2AccessTokenProvider;
+import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.exception.ProcessException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.nifienrich.testing.WebReply;
+import org.nifienrich.testing.WebServer;
 
 class HttpCredentialsTest extends WebFixture {
     private final WebServer other = WebServer.http(call -> WebReply.text("elsewhere"));
@@ -58,13 +59,15 @@ class HttpCredentialsTest extends WebFixture {
     void credentialsAndHeadersFollowARedirectOnlyWithinTheOrigin() {
         server.answerInTurn(
                 WebReply.redirect(302, "/people/1").withHeader("Set-Cookie", "sid=1"),
-                WebReply.redirect(302, other.url() + "/x?key=s3cr3t%2Fk%2By&id=1"),
+                WebReply.redirect(302, other.url() + "/x?key=s3cr3t%2Fk%2By&id=1&back=%2F%3Fkey%3Ds3cr3t%252Fk%252By"),
                 WebReply.text("back"));
         other.answerInTurn(WebReply.redirect(302, server.url() + "/back"));
         flow.set("Credentials", key()).set("header.X-Tenant", "t1");
         run("{'id':1}");
         assertThat(records("matched")).containsExactly("{'id':1,'enrichment':'back'}");
-        assertThat(server.calls().get(1).headers()).containsKeys("Authorization", "X-Tenant").doesNotContainKey("Cookie");
+        assertThat(server.calls().get(1).headers())
+                .containsKeys("Authorization", "X-Tenant")
+                .doesNotContainKey("Cookie");
         assertThat(other.calls().getFirst().target()).isEqualTo("/x?id=1");
         assertThat(other.calls().getFirst().headers()).doesNotContainKeys("Authorization", "X-Tenant", "Cookie");
         assertThat(server.calls().getLast().headers()).doesNotContainKeys("Authorization", "X-Tenant");
@@ -84,8 +87,18 @@ class HttpCredentialsTest extends WebFixture {
     }
 
     @Test
+    void aRedirectWhosePathHoldsTheKeyIsNotFollowed() {
+        server.answerInTurn(WebReply.redirect(302, other.url() + "/" + SECRET));
+        flow.set("Credentials", key());
+        run("{'id':1}");
+        assertThat(flow.errors()).contains("holds a secret").doesNotContain(SECRET);
+        assertThat(other.calls()).isEmpty();
+    }
+
+    @Test
     void anotherOriginsRefusalFailsOnlyItsRecord() {
-        server.answer(call -> call.lastSegment().equals("1") ? WebReply.redirect(302, other.url()) : WebReply.text("ok"));
+        server.answer(
+                call -> call.lastSegment().equals("1") ? WebReply.redirect(302, other.url()) : WebReply.text("ok"));
         other.answerInTurn(WebReply.status(401));
         run(numbered(2));
         assertThat(records("matched")).hasSize(1);
@@ -98,27 +111,39 @@ class HttpCredentialsTest extends WebFixture {
         server.answer(call -> WebReply.text("bad " + call.header("Authorization") + " or pässword, "
                         + StringUtils.substringAfter(call.header("Cookie"), "=") + " " + call.target())
                 .withStatus(status));
-        flow.set("Credentials", login()).set("header.Cookie", "sid=@attribute.session").set("Remove Fields", "id").set("Response Format", "JSON");
+        flow.set("Credentials", login())
+                .set("header.Cookie", "sid=@attribute.session")
+                .set("Remove Fields", "id")
+                .set("Response Format", "JSON");
         flow.run(quoted("{'id':'078 05/1120'}"), Map.of("session", "c00kie"));
-        assertThat(flow.errors()).contains("bad Basic").doesNotContain("c00kie");
+        assertThat(flow.errors()).contains("/users/***", "bad ").doesNotContain("c00kie");
         assertThat(flow.everythingShown()).doesNotContain("pässword", "YW5uOnDDpHNzd29yZA", "1120");
     }
 
     /** nifi-mock cannot mark a dynamic property as sensitive, so the test does what NiFi does to its descriptor. */
     @Test
     void aSensitiveHeaderIsSentAndHidden() {
-        server.answerInTurn(WebReply.text("unknown token " + SECRET).withStatus(401));
+        server.answerInTurn(WebReply.text("unknown key " + SECRET).withStatus(401));
         flow.set("header.Authorization", "Token " + SECRET);
         ProcessContext plain = flow.runner().getProcessContext();
         Map<PropertyDescriptor, String> properties = new HashMap<>();
-        plain.getProperties().forEach((property, value) -> properties.put(
-                property.isDynamic() ? new PropertyDescriptor.Builder().fromPropertyDescriptor(property).sensitive(true).build() : property, value));
-        ProcessContext sensitive = Reflection.newProxy(ProcessContext.class,
-                (proxy, method, arguments) -> method.getName().equals("getProperties") ? properties : method.invoke(plain, arguments));
+        plain.getProperties()
+                .forEach((property, value) -> properties.put(
+                        property.isDynamic()
+                                ? new PropertyDescriptor.Builder()
+                                        .fromPropertyDescriptor(property)
+                                        .sensitive(true)
+                                        .build()
+                                : property,
+                        value));
+        ProcessContext sensitive = Reflection.newProxy(
+                ProcessContext.class,
+                (proxy, method, arguments) ->
+                        method.getName().equals("getProperties") ? properties : method.invoke(plain, arguments));
         EnrichFromHTTP processor = (EnrichFromHTTP) flow.runner().getProcessor();
         assertThat(processor.verify(sensitive, flow.runner().getLogger(), Map.of("sample.record", quoted("{'id':1}"))))
                 .extracting(ConfigVerificationResult::getExplanation)
-                .anyMatch(explanation -> explanation.endsWith("unknown token ***"));
+                .anyMatch(explanation -> explanation.endsWith("unknown key ***"));
         assertThat(onlyCall().header("Authorization")).isEqualTo("Token " + SECRET);
     }
 
@@ -136,7 +161,8 @@ class HttpCredentialsTest extends WebFixture {
 
     @Test
     void aRefusedTokenFailsTheFlowFileAndStaysSecret() {
-        server.answer(call -> WebReply.text("bad " + call.header("Authorization") + " t0ken-1").withStatus(401));
+        server.answer(call -> WebReply.text("bad " + call.header("Authorization") + " t0ken-1")
+                .withStatus(401));
         flow.use("OAuth2 Access Token Provider", new Provider(), Map.of());
         run(numbered(3));
         assertThat(flow.everythingShown()).contains("401").doesNotContain("t0ken");

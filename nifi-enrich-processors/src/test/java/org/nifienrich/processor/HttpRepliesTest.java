@@ -1,22 +1,23 @@
 package org.nifienrich.processor;
 
-import java.util.concurrent.CountDownLatch;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.format.DateTimeFormatter;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.concurrent.CountDownLatch;
+import org.apache.nifi.avro.AvroRecordSetWriter;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.nifienrich.testing.WebReply;
 import org.nifienrich.testing.WebServer;
-import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.google.common.util.concurrent.Uninterruptibles;
-import org.apache.nifi.avro.AvroRecordSetWriter;
 
 class HttpRepliesTest extends WebFixture {
     HttpRepliesTest() {
@@ -81,7 +82,8 @@ class HttpRepliesTest extends WebFixture {
     void aCompressedReplyIsStoppedAtMaxResponseSize() {
         WebReply bomb = WebReply.of("application/json", new byte[20_000_000]).gzipped();
         WebReply broken = json("{'not':'gzip'}").withHeader("Content-Encoding", "gzip");
-        server.answer(call -> List.of(json("{'a':1}").gzipped(), bomb, broken).get(Integer.parseInt(call.lastSegment()) - 1));
+        server.answer(
+                call -> List.of(json("{'a':1}").gzipped(), bomb, broken).get(Integer.parseInt(call.lastSegment()) - 1));
         flow.set("Max Response Size", "100 KB");
         run(numbered(3));
         assertThat(bomb.body().length).isLessThan(100_000);
@@ -138,7 +140,9 @@ class HttpRepliesTest extends WebFixture {
         server.answer(call -> {
             String date = DateTimeFormatter.ofPattern("EEE, dd MMM yyyy HH:mm:ss 'GMT'", Locale.US)
                     .format(ZonedDateTime.now(ZoneOffset.UTC).plusSeconds(2));
-            return server.callCount() > 1 ? json("{'a':1}") : WebReply.status(429).withHeader("Retry-After", asDate ? date : "1");
+            return server.callCount() > 1
+                    ? json("{'a':1}")
+                    : WebReply.status(429).withHeader("Retry-After", asDate ? date : "1");
         });
         flow.set("Max Retries", "1");
         run("{'id':1}");
@@ -168,7 +172,8 @@ class HttpRepliesTest extends WebFixture {
         long start = System.nanoTime();
         flow.runner().run(4, false, false);
         assertThat(server.calls()).hasSize(25);
-        assertThat(Duration.ofNanos(server.calls().getLast().nanoTime() - start)).isGreaterThanOrEqualTo(Duration.ofMillis(22 * 50));
+        assertThat(Duration.ofNanos(server.calls().getLast().nanoTime() - start))
+                .isGreaterThanOrEqualTo(Duration.ofMillis(22 * 50));
     }
 
     @Test
@@ -177,13 +182,16 @@ class HttpRepliesTest extends WebFixture {
         server.answer(call -> {
             arrived.countDown();
             Uninterruptibles.awaitUninterruptibly(arrived, Duration.ofSeconds(20));
-            return call.lastSegment().endsWith("0") ? WebReply.text("none").withStatus(404) : json("{'a':1}").gzipped();
+            return call.lastSegment().endsWith("0")
+                    ? WebReply.text("none").withStatus(404)
+                    : json("{'a':1}").gzipped();
         });
         flow.set("Max Concurrent Lookups", "64");
         run(numbered(400));
         assertThat(records("matched")).hasSize(360);
         assertThat(server.mostAtOnce()).isEqualTo(64);
-        assertThat(server.calls().stream().map(WebServer.Call::clientPort).distinct()).hasSize(64);
+        assertThat(server.calls().stream().map(WebServer.Call::clientPort).distinct())
+                .hasSize(64);
     }
 
     @Test
@@ -199,12 +207,20 @@ class HttpRepliesTest extends WebFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"301,/moved,POST,1", "307,moved?x=1,POST,1", "302,/users/1/,POST,1", "302,/result,GET,''", "303,/users/1,GET,''"})
+    @CsvSource({
+        "301,/moved,POST,1",
+        "307,moved?x=1,POST,1",
+        "302,/users/1/,POST,1",
+        "302,/result,GET,''",
+        "303,/users/1,GET,''"
+    })
     void aRedirectKeepsTheBodyUnlessItPointsToAResult(int status, String location, String method, String body) {
         server.answerInTurn(WebReply.redirect(status, location), json("{'a':1}"));
         flow.set("Method", "POST").set("Request Body", "{{$.id}}");
         run("{'id':1}");
-        assertThat(server.calls().getLast()).returns(method, WebServer.Call::method).returns(body, WebServer.Call::body);
+        assertThat(server.calls().getLast())
+                .returns(method, WebServer.Call::method)
+                .returns(body, WebServer.Call::body);
     }
 
     @Test
@@ -223,6 +239,7 @@ class HttpRepliesTest extends WebFixture {
     }
 
     private Duration spanOfCalls() {
-        return Duration.ofNanos(server.calls().getLast().nanoTime() - server.calls().getFirst().nanoTime());
+        return Duration.ofNanos(
+                server.calls().getLast().nanoTime() - server.calls().getFirst().nanoTime());
     }
 }

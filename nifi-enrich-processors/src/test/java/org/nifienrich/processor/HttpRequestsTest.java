@@ -1,12 +1,14 @@
 package org.nifienrich.processor;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.Test;
-import org.nifienrich.testing.WebReply;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.nifienrich.testing.WebReply;
+
 class HttpRequestsTest extends WebFixture {
     HttpRequestsTest() {
         super(new EnrichFromHTTP());
@@ -63,9 +65,13 @@ class HttpRequestsTest extends WebFixture {
 
     @Test
     void headersKeepTheirLettersAndANullOneIsLeftOut() {
-        flow.set("header.X-Name", "{{$.name}}").set("header.X-None", "{{$.none}}").set("header.Accept", "text/csv");
+        flow.set("header.X-Name", "{{$.name}}")
+                .set("header.X-None", "{{$.none}}")
+                .set("header.Accept", "text/csv");
         run("{'id':1,'name':'Łódź'}");
-        assertThat(new String(onlyCall().header("X-Name").getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8)).isEqualTo("Łódź");
+        assertThat(new String(
+                        onlyCall().header("X-Name").getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8))
+                .isEqualTo("Łódź");
         assertThat(onlyCall().headers()).doesNotContainKeys("X-None", "Upgrade");
         assertThat(onlyCall().headers().get("Accept")).containsExactly("text/csv");
     }
@@ -112,21 +118,27 @@ class HttpRequestsTest extends WebFixture {
 
     @Test
     void credentialsThatCouldGoNowhereAreInvalid() {
-        assertThat(flow.set("URL", "{{$.link}}").set("Credentials", key()).problems()).contains("Allowed Hosts");
+        assertThat(flow.set("URL", "{{$.link}}").set("Credentials", key()).problems())
+                .contains("Allowed Hosts");
     }
 
     @Test
     void verifyTriesTheCredentialsWithOneCall() {
         server.answerInTurn(WebReply.status(404), WebReply.text("no " + SECRET).withStatus(401));
         flow.set("Credentials", key());
-        assertThat(flow.verify(Map.of())).contains("did not refuse the credentials").doesNotContain("FAILED");
+        assertThat(flow.verify(Map.of()))
+                .contains("did not refuse the credentials")
+                .doesNotContain("FAILED");
         assertThat(onlyCall().header("Authorization")).isEqualTo("Bearer " + SECRET);
         assertThat(flow.verify(Map.of())).contains("FAILED", "401").doesNotContain(SECRET);
     }
 
     @Test
     void verifyNeverMakesUpARequestThatWrites() {
-        assertThat(flow.set("Method", "DELETE").set("Treat As Read-Only", "true").verify(Map.of())).contains("untried");
+        assertThat(flow.set("Method", "DELETE")
+                        .set("Treat As Read-Only", "true")
+                        .verify(Map.of()))
+                .contains("untried");
         assertThat(onlyCall().method()).isEqualTo("OPTIONS");
     }
 }

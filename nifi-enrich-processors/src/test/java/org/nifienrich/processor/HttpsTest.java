@@ -1,16 +1,18 @@
 package org.nifienrich.processor;
 
-import org.junit.jupiter.api.AfterEach;
-import org.nifienrich.testing.Certificates;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.charset.Charset;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.nifienrich.value.Json;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.nifienrich.testing.Certificates;
 import org.nifienrich.testing.WebReply;
 import org.nifienrich.testing.WebServer;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.nifienrich.value.Json;
+
 class HttpsTest extends WebFixture {
     private static final Certificates CERTIFICATES = new Certificates();
     private static final String PAGE = """
@@ -51,11 +53,13 @@ class HttpsTest extends WebFixture {
         flow.use("SSL Context Service", CERTIFICATES.clientService(), Map.of());
         run(numbered(3));
         assertThat(records("matched")).hasSize(3).startsWith("{'id':1,'enrichment':'Ada'}");
-        assertThat(secure.calls().stream().map(WebServer.Call::clientPort).distinct()).hasSize(1);
+        assertThat(secure.calls().stream().map(WebServer.Call::clientPort).distinct())
+                .hasSize(1);
     }
 
     @ParameterizedTest
-    @CsvSource({"text/html,windows-1252", "text/html; charset=ISO-8859-1,windows-1252", "TEXT/HTML;charset=utf-8,UTF-8"})
+    @CsvSource({"text/html,windows-1252", "text/html; charset=ISO-8859-1,windows-1252", "TEXT/HTML;charset=utf-8,UTF-8"
+    })
     void aPageGivesItsVisibleTextInItsCharset(String contentType, Charset charset) {
         secure.answerInTurn(WebReply.of(contentType, PAGE.getBytes(charset)));
         flow.set("Response Format", "HTML Text");

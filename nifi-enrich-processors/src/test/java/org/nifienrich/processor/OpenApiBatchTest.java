@@ -1,14 +1,16 @@
 package org.nifienrich.processor;
 
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.nifienrich.testing.WebReply;
 import org.nifienrich.testing.WebServer;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class OpenApiBatchTest extends OpenApiFixture {
     private static final String BY_QUERY =
             "query.ids={{$.id}};Batch Input=query.ids;Batch Key Field=id;Response Path=$.data;Result Fields=title";
@@ -23,7 +25,8 @@ class OpenApiBatchTest extends OpenApiFixture {
     }
 
     private static WebReply books(Stream<String> ids, String title) {
-        return json(ids.map(id -> "{'id':" + id + ",'title':'" + title + id + "'}").collect(Collectors.joining(",", "{'data':[", "]}")));
+        return json(ids.map(id -> "{'id':" + id + ",'title':'" + title + id + "'}")
+                .collect(Collectors.joining(",", "{'data':[", "]}")));
     }
 
     @Test
@@ -55,7 +58,8 @@ class OpenApiBatchTest extends OpenApiFixture {
 
     @Test
     void aRowThatEchoesNoKeyFailsTheUnansweredKeys() {
-        server.answerInTurn(json("{'data':[{'id':'1.0','title':'a'},{'id':99},{'id':3,'pages':'many'},{'id':1,'title':'b'}]}"));
+        server.answerInTurn(
+                json("{'data':[{'id':'1.0','title':'a'},{'id':99},{'id':3,'pages':'many'},{'id':1,'title':'b'}]}"));
         call("findBooks", BY_QUERY);
         run(numbered(3));
         assertThat(records("matched")).containsExactly("{'id':1,'title':'a'}", "{'id':1,'title':'b'}");
@@ -76,9 +80,12 @@ class OpenApiBatchTest extends OpenApiFixture {
     @Test
     void aListOfObjectsCarriesEachRecordsOwnValues() {
         server.answerInTurn(json("[{'book':2,'total':20},{'book':1,'total':5}]"));
-        call("order", "body.buyer.name=Ann;body.lines[].book={{$.id}};body.lines[].count={{$.n}};Batch Input=body.lines[].book;Batch Key Field=book;Result Fields=total");
+        call(
+                "order",
+                "body.buyer.name=Ann;body.lines[].book={{$.id}};body.lines[].count={{$.n}};Batch Input=body.lines[].book;Batch Key Field=book;Result Fields=total");
         run("{'id':1} {'id':2,'n':4}");
-        assertThat(onlyCall().body()).isEqualTo(quoted("{'buyer':{'name':'Ann'},'lines':[{'book':1},{'book':2,'count':4}]}"));
+        assertThat(onlyCall().body())
+                .isEqualTo(quoted("{'buyer':{'name':'Ann'},'lines':[{'book':1},{'book':2,'count':4}]}"));
         assertThat(records("matched")).containsExactly("{'id':1,'total':5}", "{'id':2,'n':4,'total':20}");
     }
 

@@ -1,12 +1,12 @@
 package org.nifienrich.processor;
 
-import java.io.IOException;
-import org.nifienrich.testing.MockFlow;
-import java.util.Objects;
-import java.nio.charset.StandardCharsets;
-import org.apache.commons.lang3.StringUtils;
-import java.io.UncheckedIOException;
 import com.google.common.io.Resources;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import org.apache.commons.lang3.StringUtils;
+import org.nifienrich.testing.MockFlow;
 
 /** EnrichFromOpenAPI with a small document pasted into it. */
 abstract class OpenApiFixture extends WebFixture {

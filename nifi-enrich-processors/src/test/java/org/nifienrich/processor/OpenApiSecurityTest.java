@@ -1,13 +1,15 @@
 package org.nifienrich.processor;
 
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Map;
-import org.nifienrich.testing.MockFlow;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.nifienrich.testing.MockFlow;
 import org.nifienrich.testing.WebReply;
 import org.nifienrich.testing.WebServer;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class OpenApiSecurityTest extends OpenApiFixture {
     private static final String BASIC = "Basic YW5uOnDDpHNzd29yZA==";
 
@@ -41,8 +43,11 @@ class OpenApiSecurityTest extends OpenApiFixture {
     @Test
     void severalSchemesAreSentAtOnce() {
         secure("[{query: [], basic: [], cookie: [], header: []}]")
-                .set("Credentials", login()).set("credentials.query", key()).set("credentials.cookie", key())
-                .set("cookie.visit", "1").set("header.X-Key", "@attribute.key");
+                .set("Credentials", login())
+                .set("credentials.query", key())
+                .set("credentials.cookie", key())
+                .set("cookie.visit", "1")
+                .set("header.X-Key", "@attribute.key");
         flow.run("{}", Map.of("key", "k"));
         assertThat(onlyCall().query("api_key")).containsExactly(SECRET);
         assertThat(onlyCall().header("Authorization")).isEqualTo(BASIC);
@@ -51,7 +56,9 @@ class OpenApiSecurityTest extends OpenApiFixture {
 
     @Test
     void digestAnswersTheChallengeAndNeverSendsThePassword() {
-        server.answerInTurn(WebReply.status(401).withHeader("WWW-Authenticate", "Digest realm=\"r\", nonce=\"n\", qop=\"auth\""), json("{'id':1}"));
+        server.answerInTurn(
+                WebReply.status(401).withHeader("WWW-Authenticate", "Digest realm=\"r\", nonce=\"n\", qop=\"auth\""),
+                json("{'id':1}"));
         secure("[{digest: []}]").set("Credentials", login());
         run("{}");
         assertThat(records("matched")).hasSize(1);
@@ -62,7 +69,8 @@ class OpenApiSecurityTest extends OpenApiFixture {
     @Test
     void aKeyInTheQueryFollowsNoRedirectToAnotherOrigin() {
         try (WebServer other = WebServer.http(call -> WebReply.status(500))) {
-            server.answer(call -> WebReply.redirect(301, server.callCount() == 1 ? "/moved" : other.url() + call.target() + "&a=1"));
+            server.answer(call ->
+                    WebReply.redirect(301, server.callCount() == 1 ? "/moved" : other.url() + call.target() + "&a=1"));
             secure("[{query: []}]").set("Credentials", key());
             run("{}");
             assertThat(server.calls().getLast().query("api_key")).containsExactly(SECRET);
@@ -72,9 +80,14 @@ class OpenApiSecurityTest extends OpenApiFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"credentials.header,Add credentials.basic", "credentials.basic,does not fit", "credentials.nope,names no scheme"})
+    @CsvSource({
+        "credentials.header,Add credentials.basic",
+        "credentials.basic,does not fit",
+        "credentials.nope,names no scheme"
+    })
     void credentialsThatDoNotMeetTheOperationAreInvalid(String property, String words) {
-        assertThat(secure("[{header: [], basic: []}]").set(property, key()).problems()).contains(words);
+        assertThat(secure("[{header: [], basic: []}]").set(property, key()).problems())
+                .contains(words);
     }
 
     @Test

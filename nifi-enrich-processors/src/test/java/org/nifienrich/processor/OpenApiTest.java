@@ -1,12 +1,14 @@
 package org.nifienrich.processor;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.nifienrich.testing.WebReply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.nifienrich.testing.WebReply;
+
 class OpenApiTest extends OpenApiFixture {
     OpenApiTest() {
         super("library.yaml");
@@ -14,14 +16,19 @@ class OpenApiTest extends OpenApiFixture {
 
     @Test
     void inputsGoToTheirPlacesAndTheResultIsTyped() {
-        server.answerInTurn(json("{'pages':'320','title':'Emma','printed':'2024-01-31T10:00:00+01:00','price':9.90,'extra':{'a':[1]},'other':1}"));
-        call("getBook", "path.id={{$.id}};query.fields=title, pages;header.x-shelf={{$.shelf}};cookie.visit=a b;query.where={{$.at}}");
+        server.answerInTurn(
+                json(
+                        "{'pages':'320','title':'Emma','printed':'2024-01-31T10:00:00+01:00','price':9.90,'extra':{'a':[1]},'other':1}"));
+        call(
+                "getBook",
+                "path.id={{$.id}};query.fields=title, pages;header.x-shelf={{$.shelf}};cookie.visit=a b;query.where={{$.at}}");
         run("{'id':'7','shelf':[1,2],'at':{'a':1}}");
         assertThat(onlyCall().target()).isEqualTo("/v1/books/7?fields=title%7Cpages&where=%7B%22a%22%3A1%7D");
         assertThat(onlyCall().header("X-Shelf")).isEqualTo("1,2");
         assertThat(onlyCall().header("Cookie")).isEqualTo("visit=a%20b");
         assertThat(records("matched").getFirst())
-                .endsWith("'title':'Emma','pages':320,'printed':'2024-01-31T09:00:00Z','price':9.90,'extra':{'a':[1]}}");
+                .endsWith(
+                        "'title':'Emma','pages':320,'printed':'2024-01-31T09:00:00Z','price':9.90,'extra':{'a':[1]}}");
     }
 
     @Test
@@ -34,7 +41,9 @@ class OpenApiTest extends OpenApiFixture {
 
     @Test
     void aJsonBodyIsBuiltFromItsFields() {
-        call("order", "body.buyer.name={{$.who}};body.lines[].book={{$.id}};body.lines[].count=2;body.gift.to={{$.to}};body.gift.note={{$.note}}");
+        call(
+                "order",
+                "body.buyer.name={{$.who}};body.lines[].book={{$.id}};body.lines[].count=2;body.gift.to={{$.to}};body.gift.note={{$.note}}");
         run("{'id':'7','who':'Ann'} {'id':8,'who':null} {'id':9,'who':'Bo','note':'for nobody'}");
         assertThat(onlyCall().body()).isEqualTo(quoted("{'buyer':{'name':'Ann'},'lines':[{'book':7,'count':2}]}"));
         assertThat(records("unmatched")).hasSize(2);
@@ -44,14 +53,16 @@ class OpenApiTest extends OpenApiFixture {
     void aWholeBodyMayBeAJsonTemplate() {
         call("order", quoted("body={'buyer': {'name': 'Dr {{$.who}}'}, 'lines': {{$.lines}}}"));
         run("{'who':'\\\",\\\"x\\\":\\\"','lines':[{'book':'1'}]}");
-        assertThat(onlyCall().body()).isEqualTo(quoted("{'buyer':{'name':'Dr \\\",\\\"x\\\":\\\"'},'lines':[{'book':1}]}"));
+        assertThat(onlyCall().body())
+                .isEqualTo(quoted("{'buyer':{'name':'Dr \\\",\\\"x\\\":\\\"'},'lines':[{'book':1}]}"));
     }
 
     @Test
     void aFormFollowsItsEncodings() {
         call("search", "body.q={{$.q}};body.tags={{$.tags}};body.years={{$.years}};body.near.lat=1;body.page[size]=5");
         run("{'q':'a&b','tags':['x','y'],'years':[1,2]}");
-        assertThat(onlyCall().body()).isEqualTo("near=%7B%22lat%22%3A1%7D&page%5Bsize%5D=5&q=a%26b&tags=x&tags=y&years=1,2");
+        assertThat(onlyCall().body())
+                .isEqualTo("near=%7B%22lat%22%3A1%7D&page%5Bsize%5D=5&q=a%26b&tags=x&tags=y&years=1,2");
         assertThat(onlyCall().header("Content-Type")).isEqualTo("application/x-www-form-urlencoded");
     }
 
@@ -64,7 +75,9 @@ class OpenApiTest extends OpenApiFixture {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {"search|body.q={{$.id}}|unmatched", "findMany|body={{$.id}}|failure"})
+    @CsvSource(
+            delimiter = '|',
+            value = {"search|body.q={{$.id}}|unmatched", "findMany|body={{$.id}}|failure"})
     void a404ForABodyIsAMissOnlyWhereDeclared(String operation, String settings, String relationship) {
         server.answerInTurn(WebReply.status(404));
         call(operation, settings);
@@ -111,7 +124,9 @@ class OpenApiTest extends OpenApiFixture {
     void aDocumentAtAUrlIsFetchedAtStartAndNeverByValidation() {
         String document = text("library.yaml").replace("http://127.0.0.1:{port}/api", "../live");
         server.answer(call -> call.path().endsWith(".yaml") ? WebReply.text(document) : json("{'title':'Emma'}"));
-        call("getBok", "path.id={{$.id}};Result Fields=title;OpenAPI Document=" + server.url() + "/docs/api.yaml").runner().removeProperty("Server URL");
+        call("getBok", "path.id={{$.id}};Result Fields=title;OpenAPI Document=" + server.url() + "/docs/api.yaml")
+                .runner()
+                .removeProperty("Server URL");
         assertThat(flow.problems()).isEmpty();
         assertThat(server.calls()).isEmpty();
         assertThat(flow.verify(Map.of())).contains("FAILED", "getBook");
@@ -125,17 +140,26 @@ class OpenApiTest extends OpenApiFixture {
     @Test
     void verifyListsOperationsInputsAndFields() {
         assertThat(call("getBook", "path.id={{$.id}}").verify(Map.of()))
-                .contains("order (POST /orders)", "Required inputs: path.id (integer)", "query.fields (array of string)", "pages INT", "answered 200")
+                .contains(
+                        "order (POST /orders)",
+                        "Required inputs: path.id (integer)",
+                        "query.fields (array of string)",
+                        "pages INT",
+                        "answered 200")
                 .doesNotContain("FAILED");
         call("order", "body={{$.x}}").runner().removeProperty("path.id");
-        assertThat(flow.verify(Map.of())).containsPattern("Required inputs: .*body.buyer.name \\(string\\)").containsPattern("Optional inputs: .*body.lines\\[].book");
+        assertThat(flow.verify(Map.of()))
+                .containsPattern("Required inputs: .*body.buyer.name \\(string\\)")
+                .containsPattern("Optional inputs: .*body.lines\\[].book");
     }
 
     @Test
     void swagger2HasItsOwnSpellings() {
         flow.set("OpenAPI Document", text("swagger.json")).set("Credentials", login());
         server.answerInTurn(json("[{'n':'1'},{'n':2}]"));
-        call("find", "path.kinds={{$.v}};query.csv={{$.v}};query.multi={{$.v}};query.tabs={{$.v}};header.X-Bars={{$.v}};body.words={{$.v}}");
+        call(
+                "find",
+                "path.kinds={{$.v}};query.csv={{$.v}};query.multi={{$.v}};query.tabs={{$.v}};header.X-Bars={{$.v}};body.words={{$.v}}");
         run("{'v':[1,2]} {'v':[10]}");
         assertThat(onlyCall().target()).isEqualTo("/v1/find/1,2?csv=1,2&multi=1&multi=2&tabs=1%092");
         assertThat(onlyCall().body()).isEqualTo("words=1%202");

@@ -1,17 +1,18 @@
 package org.nifienrich.processor;
 
-import org.junit.jupiter.api.AfterEach;
-import org.nifienrich.credentials.ApiKeyCredentials;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.Map;
-import org.nifienrich.testing.MockFlow;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.nifi.processor.Processor;
+import org.junit.jupiter.api.AfterEach;
+import org.nifienrich.credentials.ApiKeyCredentials;
 import org.nifienrich.credentials.UsernamePasswordCredentials;
+import org.nifienrich.testing.MockFlow;
 import org.nifienrich.testing.WebReply;
 import org.nifienrich.testing.WebServer;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.apache.nifi.processor.Processor;
 
 /** A processor beside a loopback server. JSON is written with single quotes, to spare the escapes. */
 abstract class WebFixture {
@@ -39,7 +40,9 @@ abstract class WebFixture {
     }
 
     static String numbered(int count) {
-        return IntStream.rangeClosed(1, count).mapToObj(id -> "{'id':" + id + "}").collect(Collectors.joining("\n"));
+        return IntStream.rangeClosed(1, count)
+                .mapToObj(id -> "{'id':" + id + "}")
+                .collect(Collectors.joining("\n"));
     }
 
     void run(String records) {
@@ -47,7 +50,9 @@ abstract class WebFixture {
     }
 
     List<String> records(String relationship) {
-        return flow.records(relationship).stream().map(record -> record.replace('"', '\'')).toList();
+        return flow.records(relationship).stream()
+                .map(record -> record.replace('"', '\''))
+                .toList();
     }
 
     WebServer.Call onlyCall() {
