@@ -71,7 +71,9 @@ public final class Api implements AutoCloseable {
     Answer answer(Request request, Cancellation cancellation) throws LookupException {
         try {
             if (format == ResponseFormat.JSON) {
-                return select(request, cancellation).map(rows::answer).orElse(Answer.MISSING);
+                return select(request, cancellation)
+                        .map(page -> rows.answer(page.rows()))
+                        .orElse(Answer.MISSING);
             }
             Caller.Outcome outcome = call(request, cancellation);
             return isMiss(outcome) ? Answer.MISSING : Answer.of(List.of(Row.ofValue(format.textOf(outcome.reply()))));
@@ -83,15 +85,16 @@ public final class Api implements AutoCloseable {
     }
 
     /** The rows of a JSON reply, not yet typed; empty when its status is one of No Match Status Codes. */
-    public Optional<List<Object>> select(Request request, Cancellation cancellation)
-            throws LookupException, RequestFailure {
+    public Optional<Page> select(Request request, Cancellation cancellation) throws LookupException, RequestFailure {
         Caller.Outcome outcome = call(request, cancellation);
         try {
             return isNoMatch(outcome.reply().status()) ? Optional.empty() : Optional.of(rows.select(outcome.reply()));
         } catch (InvalidValueException e) {
             throw new RequestFailure(
                     RequestFailure.Kind.UNUSABLE,
-                    Secrets.hide(String.valueOf(e.getMessage()), Faults.tokensIn(request)));
+                    Secrets.hide(
+                            String.valueOf(e.getMessage()),
+                            Faults.tokensIn(outcome.hop().request())));
         }
     }
 
@@ -140,6 +143,8 @@ public final class Api implements AutoCloseable {
                                 + (authentication.placements().isEmpty()
                                         ? ""
                                         : ", and did not refuse the credentials"));
+            } else if (status >= 500) {
+                findings.warn("Connection", answered + " to made-up values. " + advice);
             } else {
                 throw Faults.ofStatus(outcome.hop(), outcome.reply());
             }

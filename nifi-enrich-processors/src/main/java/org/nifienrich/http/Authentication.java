@@ -36,6 +36,9 @@ public final class Authentication {
         Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         taken.addAll(properties);
         for (Placement placement : placements()) {
+            if (placement.place() != Placement.Place.QUERY) {
+                Header.checkedName(placement.name());
+            }
             if (!taken.add(placement.property())) {
                 throw new IllegalArgumentException(
                         placement.property()

@@ -79,9 +79,12 @@ public final class JsonRows {
         return rowType;
     }
 
-    /** The rows as the server wrote them. */
-    List<Object> select(Reply reply) throws InvalidValueException {
+    Page select(Reply reply) throws InvalidValueException {
         Object document = parse(reply);
+        return new Page(rowsIn(document), document, reply.header("Link"));
+    }
+
+    private List<Object> rowsIn(@Nullable Object document) throws InvalidValueException {
         List<Object> rows = new ArrayList<>();
         if (path == null || isNothing(document)) {
             addRows(document, rows);

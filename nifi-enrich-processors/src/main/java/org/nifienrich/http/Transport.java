@@ -48,7 +48,7 @@ final class Transport implements AutoCloseable {
         deadlines.setRemoveOnCancelPolicy(true);
     }
 
-    /** @param digest the login for a server's Digest challenge */
+    /** The digest login, if any, answers a server's Digest challenge. */
     Reply send(Hop hop, @Nullable UsernamePasswordCredentials digest, long nanosLeft, Cancellation cancellation)
             throws LookupException, RequestFailure {
         HttpUriRequestBase message = messageOf(hop.request());

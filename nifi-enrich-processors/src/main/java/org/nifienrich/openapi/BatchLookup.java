@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.http.Api;
+import org.nifienrich.http.Page;
 import org.nifienrich.http.Request;
 import org.nifienrich.http.RequestFailure;
 import org.nifienrich.http.Slots;
@@ -32,6 +33,9 @@ final class BatchLookup implements RemoteLookup<BatchLookup.Key> {
     private static final int SAFE_URL_LENGTH = 1900;
     /** Beyond this, the engine splits the keys, so that one fault does not repeat many requests. */
     private static final int MAX_REQUESTS = 8;
+
+    private static final Answer ON_ANOTHER_PAGE = Answer.Failed.permanently(
+            "The reply has a further page, which may hold this key's row. Lower Batch Size to the page size");
 
     private final Api api;
     private final OperationRequests requests;
@@ -97,11 +101,20 @@ final class BatchLookup implements RemoteLookup<BatchLookup.Key> {
         }
         for (Call call : calls) {
             try {
-                Optional<List<Object>> rows = api.select(call.request(), cancellation);
-                if (rows.isEmpty() && call.keys().size() > 1) {
+                Optional<Page> page = api.select(call.request(), cancellation);
+                if (page.isEmpty() && call.keys().size() > 1) {
                     throw split("The status of no match may be about only one of the keys");
                 }
-                distribute(rows.orElse(List.of()), call.keys(), answers);
+                boolean cutShort =
+                        call.keys().size() > 1 && page.filter(Page::hasNext).isPresent();
+                if (cutShort && isReadOnly()) {
+                    throw split("The rows do not fit one page");
+                }
+                distribute(
+                        page.map(Page::rows).orElse(List.of()),
+                        call.keys(),
+                        cutShort ? ON_ANOTHER_PAGE : Answer.MISSING,
+                        answers);
             } catch (RequestFailure e) {
                 if (call.keys().size() > 1 && (isReadOnly() || e.hadNoEffect())) {
                     throw split(String.valueOf(e.getMessage()));
@@ -162,10 +175,11 @@ final class BatchLookup implements RemoteLookup<BatchLookup.Key> {
         return requests.assemble(merged);
     }
 
-    private void distribute(List<Object> rows, List<Key> keys, IdentityHashMap<Key, Answer> answers) {
+    private void distribute(
+            List<Object> rows, List<Key> keys, Answer withoutRow, IdentityHashMap<Key, Answer> answers) {
         Map<String, List<Object>> byKey = HashMap.newHashMap(keys.size());
         keys.forEach(key -> byKey.put(key.echo(), new ArrayList<>(1)));
-        Answer unanswered = Answer.MISSING;
+        Answer unanswered = withoutRow;
         for (Object row : rows) {
             Object echo = batch.keyField().select(row, 0);
             List<Object> own = rowsOf(echo, byKey);

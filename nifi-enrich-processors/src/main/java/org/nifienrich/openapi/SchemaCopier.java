@@ -6,6 +6,7 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -60,7 +61,12 @@ final class SchemaCopier {
 
     private Map<String, Object> copy(Node schema) {
         Map<String, Object> copy = schema.scalars(SCALARS);
-        putUnlessEmpty(copy, "type", schema.get("type").texts());
+        putUnlessEmpty(
+                copy,
+                "type",
+                schema.get("type").texts().stream()
+                        .map(type -> type.strip().toLowerCase(Locale.ROOT))
+                        .toList());
         if (!schema.get("required").isScalar()) {
             putUnlessEmpty(copy, "required", schema.get("required").texts());
         }

@@ -31,6 +31,8 @@ class ResultTypesTest {
             {type: [integer, 'null']} | LONG
             {type: integer, format: uint64} | DECIMAL
             {type: number} | DECIMAL
+            {type: String} | TEXT
+            {type: file} | ANY
             {type: number, format: float} | DOUBLE
             {type: string, format: date-time, nullable: true} | INSTANT
             {type: [string, integer]} | ANY

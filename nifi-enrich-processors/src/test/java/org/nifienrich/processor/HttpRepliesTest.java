@@ -10,8 +10,11 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.apache.nifi.avro.AvroRecordSetWriter;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -100,6 +103,21 @@ class HttpRepliesTest extends WebFixture {
         run("{'id':1}");
         assertThat(flow.errors()).contains("Request Timeout");
         assertThat(retryable()).isEqualTo("true");
+    }
+
+    @Test
+    void stoppingEndsAStalledCallAndLosesNothing() throws Exception {
+        run("{'id':1}");
+        server.answerInTurn(WebReply.text(" ".repeat(1_000_000)).dripping(Duration.ofMillis(100)));
+        flow.runner().clearTransferState();
+        flow.runner().enqueue(quoted("{'id':2}"));
+        CompletableFuture<Void> trigger =
+                CompletableFuture.runAsync(() -> flow.runner().run(1, false, false));
+        Awaitility.await().until(() -> server.callCount() == 2);
+        flow.runner().unSchedule();
+        trigger.get(10, TimeUnit.SECONDS);
+        assertThat(flow.runner().getQueueSize().getObjectCount()).isEqualTo(1);
+        assertThat(flow.flowFiles("failure")).isEmpty();
     }
 
     @Test

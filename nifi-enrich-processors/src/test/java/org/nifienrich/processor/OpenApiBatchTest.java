@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.nifienrich.testing.WebReply;
 import org.nifienrich.testing.WebServer;
 
@@ -75,6 +76,32 @@ class OpenApiBatchTest extends OpenApiFixture {
         run(numbered(8));
         assertThat(records("matched")).hasSize(7);
         assertThat(records(relationship)).containsExactly("{'id':3}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"'has_more':%b", "'pagination':{'nextToken':'%s'}", "'@odata.nextLink':'%s'", "'other':0"})
+    void aRowOnTheNextPageIsNotAMiss(String sign) {
+        server.answer(call -> {
+            boolean more = idsOf(call).size() > 3;
+            String rows =
+                    idsOf(call).stream().limit(3).map(id -> "{'id':" + id + "}").collect(Collectors.joining(","));
+            WebReply page = json(
+                    "{'data':[" + rows + "]," + sign.formatted(sign.contains("%b") ? more : more ? "x" : "") + "}");
+            return more && !sign.contains("%") ? page.withHeader("Link", "</books?page=2>; rel=\"next\"") : page;
+        });
+        call("findBooks", BY_QUERY);
+        run(numbered(12));
+        assertThat(records("matched")).hasSize(12);
+        assertThat(server.calls()).hasSize(7);
+    }
+
+    @Test
+    void aPagedPostFailsItsUnansweredKeys() {
+        server.answerInTurn(json("{'rows':[{'id':1}],'next':2}"));
+        call("findMany", "body={{$.id}};Batch Input=body;Batch Key Field=id;Response Path=$.rows");
+        run(numbered(2));
+        assertThat(onlyCall().body()).isEqualTo("[1,2]");
+        assertThat(records("failure")).containsExactly("{'id':2}");
     }
 
     @Test

@@ -91,6 +91,14 @@ class OpenApiSecurityTest extends OpenApiFixture {
     }
 
     @Test
+    void aSchemeCannotAddAHeaderThroughItsName() {
+        flow.set(
+                "OpenAPI Document",
+                text("library.yaml").replace("name: X-Key", "name: \"A: 1\\r\\nB\"") + "security: [{header: []}]");
+        assertThat(flow.set("Credentials", key()).problems()).contains("not the name of a header");
+    }
+
+    @Test
     void verifySaysWhenCredentialsAreLacking() {
         assertThat(secure("[{header: []}]").verify(Map.of())).contains("SKIPPED Security", "header.X-Key");
     }
