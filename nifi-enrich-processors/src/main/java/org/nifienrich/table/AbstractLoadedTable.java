@@ -15,6 +15,7 @@ import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.util.StandardValidators;
 import org.apache.nifi.reporting.InitializationException;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.source.Dependencies;
 import org.nifienrich.source.Findings;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
@@ -49,6 +50,7 @@ public abstract class AbstractLoadedTable extends AbstractLookupTable {
 
     @OnEnabled
     public final void load(ConfigurationContext context) throws InitializationException {
+        Dependencies.awaitEnabled(context, getControllerServiceLookup());
         Refresher started = new Refresher(createLoader(context), sizeSetting(context), this::matches, getLogger());
         try {
             started.loadFirst();

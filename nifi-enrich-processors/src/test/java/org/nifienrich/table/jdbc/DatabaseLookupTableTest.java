@@ -105,6 +105,21 @@ class DatabaseLookupTableTest {
     }
 
     @Test
+    void enablingWaitsForAPoolThatIsEnabledAtTheSameTime() throws InterruptedException {
+        flow.add(
+                table,
+                Map.of("Database Connection Pooling Service", flow.add(pool, Map.of()), "Query", "SELECT 1 AS code"));
+        Thread enabling = Thread.ofPlatform().start(() -> flow.runner().enableControllerService(table));
+        await().until(() -> enabling.getState() == Thread.State.TIMED_WAITING);
+        assertThat(pool.statements()).isZero();
+
+        flow.runner().enableControllerService(pool);
+        enabling.join();
+
+        assertThat(flow.runner().isControllerServiceEnabled(table)).isTrue();
+    }
+
+    @Test
     void aSlowQueryEndsAtRequestTimeout() {
         onPostgres();
         assertThatThrownBy(() -> use("SELECT 1 AS code FROM pg_sleep(60)", Map.of("Request Timeout", "300 millis")))
