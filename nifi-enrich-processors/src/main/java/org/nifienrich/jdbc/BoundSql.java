@@ -1,5 +1,7 @@
 package org.nifienrich.jdbc;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -26,14 +28,13 @@ final class BoundSql {
         return append(binding.marker());
     }
 
-    /** Takes back the comma that ends the text, if one does. */
-    boolean dropComma() {
-        String kept = text.toString().stripTrailing();
-        if (kept.endsWith(",")) {
-            text.setLength(kept.length() - 1);
-        }
-        return kept.endsWith(",");
-    }
+/** Takes back the end of the text, if it matches. */
+boolean dropEnding(Pattern ending) {
+Matcher found = ending.matcher(text);
+if (!found.find()) { return false; }
+text.setLength(found.start());
+return true;
+}
 
     String text() {
         return text.toString();

@@ -19,7 +19,7 @@ import org.nifienrich.source.LookupException.Kind;
 final class Connections {
     /** What Commons DBCP and HikariCP say when they have lent every connection. */
     private static final Pattern ALL_LENT = Pattern.compile(
-            "Timeout waiting for idle object|Pool exhausted|Connection is not available(?!.*active=0, idle=\\d+, waiting=0)");
+            "Timeout waiting for idle object|Pool exhausted|Connection is not available");
 
     /** PostgreSQL's SQLSTATE, and MySQL's and Oracle's words, for a server that takes no more sessions. */
     private static final Pattern SERVER_FULL =
@@ -29,7 +29,10 @@ final class Connections {
     private static final Pattern REFUSED = Pattern.compile(
             "^(?:28|3D|42)|no password was provided|Login failed for user|ORA-(?:01017|28000|28001|01045)");
 
-    private static final Duration PAUSE = Duration.ofMillis(10);
+    /** A pool may repeat its URL, which can hold a password as a setting or before an @. */
+private static final Pattern URL_PASSWORD = Pattern.compile("(?i)(?<=password=|pwd=)(?:\\{[^}]*}|[^&;\\s]+)|(?<=jdbc:\\S{1,200}\\w[/:])[^/:@\\s]+(?=@)");
+
+private static final Duration PAUSE = Duration.ofMillis(10);
 
     private final DBCPService pool;
     private final Duration timeout;
@@ -76,9 +79,11 @@ final class Connections {
     }
 
     /** A pool that failed to connect gives that failure as the root cause of its own. */
-    private static boolean isBusy(RuntimeException failure) {
+    private boolean isBusy(RuntimeException failure) {
         String root = String.valueOf(ExceptionUtils.getRootCause(failure).getMessage());
-        return ALL_LENT.matcher(root).find() || says(failure, SERVER_FULL);
+        // With none lent, HikariCP is still waiting for a network that does not answer.
+boolean noneLent = root.contains("active=0,") && held.get() == 0;
+return (ALL_LENT.matcher(root).find() && !noneLent) || says(failure, SERVER_FULL);
     }
 
     private static LookupException unreachable(RuntimeException failure) {
@@ -93,7 +98,7 @@ final class Connections {
                 (refused
                                 ? "The connection was refused by the pool or the database: "
                                 : "Cannot connect to the database: ")
-                        + StringUtils.normalizeSpace(cause.getMessage()),
+                        + URL_PASSWORD.matcher(StringUtils.normalizeSpace(String.valueOf(cause.getMessage()))).replaceAll("***"),
                 failure);
     }
 

@@ -80,7 +80,12 @@ class Dialect {
         }
     }
 
-    int maxParameters() {
+    /** Goes on after {@code IN (}. SQL has no empty list, and a NULL in its place would make NOT IN false. */
+void writeEmptyList(Binding element, BoundSql sql) {
+sql.append("SELECT ").bind(element, null).append(fromNothing() + " WHERE 1 = 0");
+}
+
+int maxParameters() {
         return 2000;
     }
 
@@ -104,7 +109,9 @@ class Dialect {
         return false;
     }
 
-    boolean streamsOnlyInTransaction() {
+    boolean describesWithoutRunning() { return true; }
+
+boolean streamsOnlyInTransaction() {
         return false;
     }
 

@@ -82,7 +82,8 @@ public final class JdbcSource implements RemoteSource {
         report.connection();
         Query query = analyze(database, cancellation);
         JdbcLookup lookup = open(database, query, message -> findings.warn("Batching", message), cancellation);
-        report.keys(query);
+        lookup.checkRights(cancellation);
+report.keys(query);
         report.batching(query, lookup, options);
     }
 

@@ -142,8 +142,12 @@ final class MySqlDialect extends Dialect {
         }
     }
 
-    @Override
-    boolean hasNetworkTimeout() {
+    /** Connector/J would run the query all the same, with values of its own and beyond cancelling. */
+@Override
+boolean describesWithoutRunning() { return !connectorJ; }
+
+@Override
+boolean hasNetworkTimeout() {
         return true;
     }
 

@@ -1,5 +1,6 @@
 package org.nifienrich.jdbc;
 
+import java.util.regex.Pattern;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -49,12 +50,12 @@ final class PostgresDialect extends Dialect {
             OffsetDateTime.MAX.toInstant(),
             LAST.toInstant(ZoneOffset.UTC));
 
-    private static final Set<String> TEXT_TYPES = Set.of("text", "varchar", "bpchar", "name", "char", "citext");
+    private static final Pattern IN = Pattern.compile("(?i)\\bIN\\s*\\(\\s*$");
+private static final Pattern NOT_IN = Pattern.compile("(?i)\\bNOT\\s+" + IN.pattern());
 
-    @Override
-    String fromNothing() {
-        return "";
-    }
+private static final Set<String> TEXT_TYPES = Set.of("text", "varchar", "bpchar", "name", "char", "citext");
+
+    
 
     @Override
     ColumnReader reader(ColumnInfo column) {
@@ -174,8 +175,16 @@ final class PostgresDialect extends Dialect {
         return '"' + element.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
     }
 
-    @Override
-    int maxParameters() {
+    /** An empty array takes any type, which a subquery does not. */
+@Override
+void writeEmptyList(Binding element, BoundSql sql) {
+boolean negated = sql.dropEnding(NOT_IN);
+sql.dropEnding(IN);
+sql.append(negated ? "<> ALL ('{}'" : "= ANY ('{}'");
+}
+
+@Override
+int maxParameters() {
         return 32_767;
     }
 

@@ -1,5 +1,6 @@
 package org.nifienrich.jdbc;
 
+import java.util.regex.Pattern;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -8,7 +9,6 @@ import net.sf.jsqlparser.statement.select.Select;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.jdbc.Parameter.Elements;
-import org.nifienrich.template.SqlComparison.Operator;
 import org.nifienrich.template.SqlTemplate;
 
 /**
@@ -23,7 +23,9 @@ record Query(
         List<Parameter> parameters,
         Map<BoundSql, List<ColumnInfo>> probes,
         Dialect dialect) {
-    /** The statement for one key. */
+    private static final Pattern COMMA = Pattern.compile(",\\s*$");
+
+/** The statement for one key. */
     BoundSql statement(Key key) {
         return write(key, new BoundSql());
     }
@@ -40,8 +42,8 @@ record Query(
                 writeList(parameter, elements, out);
             } else if (after.stripLeading().startsWith(",")) {
                 after = after.stripLeading().substring(1);
-            } else if (!out.dropComma()) {
-                writeEmptyList(parameter, out);
+            } else if (!out.dropEnding(COMMA)) {
+                dialect.writeEmptyList(parameter.bindingOf(null, dialect), out);
             }
             out.append(after);
         }
@@ -96,13 +98,4 @@ record Query(
         }
     }
 
-    /** SQL has no {@code IN ()}, and a NULL there would make NOT IN false. */
-    private void writeEmptyList(Parameter parameter, BoundSql out) {
-        boolean negated =
-                parameter.comparison() == null || parameter.comparison().operator() != Operator.IN;
-        boolean plainlyFalse = !negated && parameter.isRequired(Operator.IN);
-        out.append(plainlyFalse ? "" : "SELECT ")
-                .bind(parameter.bindingOf(null, dialect), null)
-                .append(plainlyFalse ? "" : dialect.fromNothing() + " WHERE 1 = 0");
-    }
 }

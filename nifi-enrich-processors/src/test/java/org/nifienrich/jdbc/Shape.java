@@ -3,7 +3,7 @@ package org.nifienrich.jdbc;
 import java.util.List;
 
 /**
- * A query over {@link Shop}, in the record's fields id, other (integers), name, pattern (text) and ids (a list).
+ * A query over {@link Shop}, in the record's fields id, other, rows (integers), name, pattern (text) and ids (a list).
  *
  * @param sql in which {@code <first n>} is the vendor's limit of rows
  */
@@ -69,7 +69,8 @@ record Shape(Kind kind, String sql) {
             extended(
                     "SELECT id, ROW_NUMBER() OVER (ORDER BY id DESC) AS place FROM enrich_item WHERE shop = @data.other ORDER BY id"),
             extended("SELECT id FROM enrich_item WHERE shop = @data.other ORDER BY id LIMIT 3 OFFSET 1"),
-            extended("(SELECT id FROM enrich_item WHERE shop = @data.other ORDER BY id DESC)"),
+            extended("SELECT id FROM enrich_item WHERE shop = @data.other ORDER BY id LIMIT @data.rows"),
+extended("(SELECT id FROM enrich_item WHERE shop = @data.other ORDER BY id DESC)"),
             extended("SELECT id FROM enrich_item WHERE shop = @data.other"),
             extended("WITH RECURSIVE up (id) AS (SELECT id FROM enrich_shop WHERE id = @data.other"
                     + " UNION ALL SELECT id + 3 FROM up WHERE id < 9) SELECT id FROM up ORDER BY id DESC"));

@@ -55,7 +55,8 @@ final class Shop {
                     "other", random.nextInt(-1, SHOPS + 1),
                     "name", random.nextInt(8) == 0 ? "x' OR '1'='1" : pick(random, NAMES),
                     "pattern", (char) ('a' + random.nextInt(12)) + pick(random, List.of("%", "_g", "%l%")),
-                    "ids", random.ints(random.nextInt(6), 0, SHOPS).boxed().toList()));
+                    "rows", random.nextInt(4),
+"ids", random.ints(random.nextInt(6), 0, SHOPS).boxed().toList()));
             if (random.nextInt(6) == 0) {
                 record.put(pick(random, List.of("id", "other", "name")), null);
             }

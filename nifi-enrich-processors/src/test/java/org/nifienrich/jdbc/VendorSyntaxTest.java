@@ -64,6 +64,8 @@ class VendorSyntaxTest {
             email = @data.k                                       ¦ "bOB@X"                ¦ "al@x"
             mood = @data.k                                        ¦ "calm"                 ¦ "sad"
             code = @data.k                                        ¦ "NO"                   ¦ "NOR"
+            abs(id) IN (@data.k)                                  ¦ [1, 2]                 ¦ []
+            abs(id) NOT IN (@data.k)                              ¦ []                     ¦ [1]
             lower(code) IN (@data.k)                              ¦ ["no", "se"]           ¦ []
             code <> $x$ '? $x$ AND id = @data.k /* a /* b */ ? */ ¦ "1"                    ¦ "2"
             id = 1 LIMIT @data.k                                  ¦ "1"                    ¦ 0
