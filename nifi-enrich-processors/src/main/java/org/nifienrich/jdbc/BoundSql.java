@@ -1,11 +1,11 @@
 package org.nifienrich.jdbc;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A statement's text and the values for its marks, built up together. */
@@ -28,13 +28,15 @@ final class BoundSql {
         return append(binding.marker());
     }
 
-/** Takes back the end of the text, if it matches. */
-boolean dropEnding(Pattern ending) {
-Matcher found = ending.matcher(text);
-if (!found.find()) { return false; }
-text.setLength(found.start());
-return true;
-}
+    /** Takes back the end of the text, if it matches. */
+    boolean dropEnding(Pattern ending) {
+        Matcher found = ending.matcher(text);
+        if (!found.find()) {
+            return false;
+        }
+        text.setLength(found.start());
+        return true;
+    }
 
     String text() {
         return text.toString();

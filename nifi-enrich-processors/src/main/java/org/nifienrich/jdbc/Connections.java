@@ -18,8 +18,8 @@ import org.nifienrich.source.LookupException.Kind;
 /** Borrows from NiFi's pool, and tells a pool that is only busy from a database that is down. */
 final class Connections {
     /** What Commons DBCP and HikariCP say when they have lent every connection. */
-    private static final Pattern ALL_LENT = Pattern.compile(
-            "Timeout waiting for idle object|Pool exhausted|Connection is not available");
+    private static final Pattern ALL_LENT =
+            Pattern.compile("Timeout waiting for idle object|Pool exhausted|Connection is not available");
 
     /** PostgreSQL's SQLSTATE, and MySQL's and Oracle's words, for a server that takes no more sessions. */
     private static final Pattern SERVER_FULL =
@@ -30,9 +30,10 @@ final class Connections {
             "^(?:28|3D|42)|no password was provided|Login failed for user|ORA-(?:01017|28000|28001|01045)");
 
     /** A pool may repeat its URL, which can hold a password as a setting or before an @. */
-private static final Pattern URL_PASSWORD = Pattern.compile("(?i)(?<=password=|pwd=)(?:\\{[^}]*}|[^&;\\s]+)|(?<=jdbc:\\S{1,200}\\w[/:])[^/:@\\s]+(?=@)");
+    private static final Pattern URL_PASSWORD = Pattern.compile(
+            "(?i)(?<=password=|pwd=)(?:\\{[^}]*}|[^&;\\s]+)|(?<=jdbc:\\S{1,200}\\w[/:])[^/:@\\s]+(?=@)");
 
-private static final Duration PAUSE = Duration.ofMillis(10);
+    private static final Duration PAUSE = Duration.ofMillis(10);
 
     private final DBCPService pool;
     private final Duration timeout;
@@ -82,8 +83,8 @@ private static final Duration PAUSE = Duration.ofMillis(10);
     private boolean isBusy(RuntimeException failure) {
         String root = String.valueOf(ExceptionUtils.getRootCause(failure).getMessage());
         // With none lent, HikariCP is still waiting for a network that does not answer.
-boolean noneLent = root.contains("active=0,") && held.get() == 0;
-return (ALL_LENT.matcher(root).find() && !noneLent) || says(failure, SERVER_FULL);
+        boolean noneLent = root.contains("active=0,") && held.get() == 0;
+        return (ALL_LENT.matcher(root).find() && !noneLent) || says(failure, SERVER_FULL);
     }
 
     private static LookupException unreachable(RuntimeException failure) {
@@ -98,7 +99,9 @@ return (ALL_LENT.matcher(root).find() && !noneLent) || says(failure, SERVER_FULL
                 (refused
                                 ? "The connection was refused by the pool or the database: "
                                 : "Cannot connect to the database: ")
-                        + URL_PASSWORD.matcher(StringUtils.normalizeSpace(String.valueOf(cause.getMessage()))).replaceAll("***"),
+                        + URL_PASSWORD
+                                .matcher(StringUtils.normalizeSpace(String.valueOf(cause.getMessage())))
+                                .replaceAll("***"),
                 failure);
     }
 

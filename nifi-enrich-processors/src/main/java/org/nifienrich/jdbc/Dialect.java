@@ -81,11 +81,11 @@ class Dialect {
     }
 
     /** Goes on after {@code IN (}. SQL has no empty list, and a NULL in its place would make NOT IN false. */
-void writeEmptyList(Binding element, BoundSql sql) {
-sql.append("SELECT ").bind(element, null).append(fromNothing() + " WHERE 1 = 0");
-}
+    void writeEmptyList(Binding element, BoundSql sql) {
+        sql.append("SELECT ").bind(element, null).append(fromNothing() + " WHERE 1 = 0");
+    }
 
-int maxParameters() {
+    int maxParameters() {
         return 2000;
     }
 
@@ -109,9 +109,11 @@ int maxParameters() {
         return false;
     }
 
-    boolean describesWithoutRunning() { return true; }
+    boolean describesWithoutRunning() {
+        return true;
+    }
 
-boolean streamsOnlyInTransaction() {
+    boolean streamsOnlyInTransaction() {
         return false;
     }
 

@@ -99,15 +99,20 @@ final class JdbcLookup implements RemoteLookup<Key> {
     }
 
     /** For Verify: PostgreSQL checks the account's rights only when a query runs. Other errors may be the stand-in key's. */
-void checkRights(Cancellation cancellation) throws LookupException {
-try {
-database.call(cancellation, session -> session.execute(query.statement(columns.standIn()), 1, 1).next());
-} catch (LookupException e) {
-if (database.faultOf(e).equals(Optional.of(Fault.REFUSED))) { throw e; }
-}
-}
+    void checkRights(Cancellation cancellation) throws LookupException {
+        try {
+            database.call(
+                    cancellation,
+                    session -> session.execute(query.statement(columns.standIn()), 1, 1)
+                            .next());
+        } catch (LookupException e) {
+            if (database.faultOf(e).equals(Optional.of(Fault.REFUSED))) {
+                throw e;
+            }
+        }
+    }
 
-/** Finds out, for Verify, which form the database accepts. */
+    /** Finds out, for Verify, which form the database accepts. */
     Optional<BatchForm> acceptedForm(Cancellation cancellation) throws LookupException {
         for (Optional<BatchForm> form = batching.bestForm(); form.isPresent(); form = batching.bestForm()) {
             BoundSql statement = form.get().statement(List.of(columns.standIn(), columns.standIn()));

@@ -83,7 +83,7 @@ public final class JdbcSource implements RemoteSource {
         Query query = analyze(database, cancellation);
         JdbcLookup lookup = open(database, query, message -> findings.warn("Batching", message), cancellation);
         lookup.checkRights(cancellation);
-report.keys(query);
+        report.keys(query);
         report.batching(query, lookup, options);
     }
 

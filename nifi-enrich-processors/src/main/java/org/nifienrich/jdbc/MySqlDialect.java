@@ -143,11 +143,13 @@ final class MySqlDialect extends Dialect {
     }
 
     /** Connector/J would run the query all the same, with values of its own and beyond cancelling. */
-@Override
-boolean describesWithoutRunning() { return !connectorJ; }
+    @Override
+    boolean describesWithoutRunning() {
+        return !connectorJ;
+    }
 
-@Override
-boolean hasNetworkTimeout() {
+    @Override
+    boolean hasNetworkTimeout() {
         return true;
     }
 

@@ -1,6 +1,5 @@
 package org.nifienrich.jdbc;
 
-import java.util.regex.Pattern;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
@@ -51,11 +51,9 @@ final class PostgresDialect extends Dialect {
             LAST.toInstant(ZoneOffset.UTC));
 
     private static final Pattern IN = Pattern.compile("(?i)\\bIN\\s*\\(\\s*$");
-private static final Pattern NOT_IN = Pattern.compile("(?i)\\bNOT\\s+" + IN.pattern());
+    private static final Pattern NOT_IN = Pattern.compile("(?i)\\bNOT\\s+" + IN.pattern());
 
-private static final Set<String> TEXT_TYPES = Set.of("text", "varchar", "bpchar", "name", "char", "citext");
-
-    
+    private static final Set<String> TEXT_TYPES = Set.of("text", "varchar", "bpchar", "name", "char", "citext");
 
     @Override
     ColumnReader reader(ColumnInfo column) {
@@ -176,15 +174,15 @@ private static final Set<String> TEXT_TYPES = Set.of("text", "varchar", "bpchar"
     }
 
     /** An empty array takes any type, which a subquery does not. */
-@Override
-void writeEmptyList(Binding element, BoundSql sql) {
-boolean negated = sql.dropEnding(NOT_IN);
-sql.dropEnding(IN);
-sql.append(negated ? "<> ALL ('{}'" : "= ANY ('{}'");
-}
+    @Override
+    void writeEmptyList(Binding element, BoundSql sql) {
+        boolean negated = sql.dropEnding(NOT_IN);
+        sql.dropEnding(IN);
+        sql.append(negated ? "<> ALL ('{}'" : "= ANY ('{}'");
+    }
 
-@Override
-int maxParameters() {
+    @Override
+    int maxParameters() {
         return 32_767;
     }
 

@@ -1,10 +1,10 @@
 package org.nifienrich.jdbc;
 
-import java.util.regex.Pattern;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import net.sf.jsqlparser.statement.select.Select;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType.Scalar;
@@ -25,7 +25,7 @@ record Query(
         Dialect dialect) {
     private static final Pattern COMMA = Pattern.compile(",\\s*$");
 
-/** The statement for one key. */
+    /** The statement for one key. */
     BoundSql statement(Key key) {
         return write(key, new BoundSql());
     }
@@ -97,5 +97,4 @@ record Query(
             separator = ", ";
         }
     }
-
 }

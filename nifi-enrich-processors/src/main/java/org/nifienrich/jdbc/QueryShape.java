@@ -1,8 +1,8 @@
 package org.nifienrich.jdbc;
 
-import java.util.HashMap;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;

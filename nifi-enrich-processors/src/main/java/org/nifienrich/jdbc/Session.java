@@ -117,9 +117,11 @@ final class Session implements AutoCloseable {
     /** The query's columns as they are now, without running it where the driver can tell. */
     List<ColumnInfo> describe(BoundSql sql) throws SQLException {
         ResultSetMetaData metadata;
-try {
+        try {
             // Drivers remember columns by the statement's text.
-            metadata = dialect.describesWithoutRunning() ? prepare(sql, "/* " + System.nanoTime() + " */ ").getMetaData() : null;
+            metadata = dialect.describesWithoutRunning()
+                    ? prepare(sql, "/* " + System.nanoTime() + " */ ").getMetaData()
+                    : null;
         } catch (SQLFeatureNotSupportedException e) {
             metadata = null;
         }

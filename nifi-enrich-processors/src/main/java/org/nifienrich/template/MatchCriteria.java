@@ -51,8 +51,10 @@ public record MatchCriteria(SqlTemplate sql, Optional<Expression> condition) {
             return Optional.empty();
         }
         // table.customer.id is a field inside a column.
-if (column.getFullyQualifiedName().matches(TABLE_ALIAS + "\\.(?:" + SqlNames.NAME + ")\\..+")) { return Optional.empty(); }
-String name = column.getUnquotedColumnName();
+        if (column.getFullyQualifiedName().matches(TABLE_ALIAS + "\\.(?:" + SqlNames.NAME + ")\\..+")) {
+            return Optional.empty();
+        }
+        String name = column.getUnquotedColumnName();
         return sql.parameters()
                 .get(SqlSyntax.positionOf(parameter))
                 .lonePlaceholder()

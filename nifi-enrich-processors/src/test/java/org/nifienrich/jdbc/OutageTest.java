@@ -1,6 +1,5 @@
 package org.nifienrich.jdbc;
 
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -12,14 +11,15 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.apache.nifi.controller.AbstractControllerService;
 import org.apache.nifi.dbcp.DBCPService;
 import org.apache.nifi.processor.exception.ProcessException;
-import java.util.concurrent.CompletableFuture;
 import org.apache.nifi.util.MockFlowFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
@@ -68,31 +68,43 @@ class OutageTest {
     }
 
     @Test
-void anAccountWithoutRightsFailsVerifyAndTheFlowFile() {
-String url = PostgresServer.shared().newDatabase();
-try (TestPool owner = Server.POSTGRES.filled(new TestPool(url)).execute("CREATE ROLE stranger LOGIN");
-TestPool pool = new TestPool(url.replace("user=postgres", "user=stranger"));
-MockFlow flow = Flows.query(pool, BY_ID)) {
-assertThat(flow.verify(Map.of())).contains("FAILED", "permission denied");
-assertThat(flow.run(Flows.numbered(3)).errors()).startsWith("The database rejected the query");
-owner.execute("GRANT SELECT ON t TO stranger");
-assertThat(flow.run(Flows.numbered(3)).records("matched")).hasSize(3);
-}
-}
+    void anAccountWithoutRightsFailsVerifyAndTheFlowFile() {
+        String url = PostgresServer.shared().newDatabase();
+        try (TestPool owner = Server.POSTGRES.filled(new TestPool(url)).execute("CREATE ROLE stranger LOGIN");
+                TestPool pool = new TestPool(url.replace("user=postgres", "user=stranger"));
+                MockFlow flow = Flows.query(pool, BY_ID)) {
+            assertThat(flow.verify(Map.of())).contains("FAILED", "permission denied");
+            assertThat(flow.run(Flows.numbered(3)).errors()).startsWith("The database rejected the query");
+            owner.execute("GRANT SELECT ON t TO stranger");
+            assertThat(flow.run(Flows.numbered(3)).records("matched")).hasSize(3);
+        }
+    }
 
-@ParameterizedTest
-@ValueSource(strings = {"jdbc:none://127.0.0.1/db?user=a&password=hunter22&x=y", "jdbc:none:thin:a/hunter22@//127.0.0.1/db", "jdbc:none://a:hunter22@127.0.0.1/db", "jdbc:none://127.0.0.1;PWD={a;hunter22}"})
-void aPasswordInThePoolsUrlIsNotShown(String url) {
-class Driverless extends AbstractControllerService implements DBCPService {
-@Override public Connection getConnection() { throw new ProcessException(new SQLException("No suitable driver for " + url)); }
-}
-try (MockFlow flow = Flows.query(new Driverless(), BY_ID).set("Max Retries", "0").run(Flows.numbered(1))) {
-assertThat(flow.everythingShown()).contains("No suitable driver for jdbc:none:", "127.0.0.1").doesNotContain("hunter22");
-}
-}
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "jdbc:none://127.0.0.1/db?user=a&password=hunter22&x=y",
+                "jdbc:none:thin:a/hunter22@//127.0.0.1/db",
+                "jdbc:none://a:hunter22@127.0.0.1/db",
+                "jdbc:none://127.0.0.1;PWD={a;hunter22}"
+            })
+    void aPasswordInThePoolsUrlIsNotShown(String url) {
+        class Driverless extends AbstractControllerService implements DBCPService {
+            @Override
+            public Connection getConnection() {
+                throw new ProcessException(new SQLException("No suitable driver for " + url));
+            }
+        }
+        try (MockFlow flow =
+                Flows.query(new Driverless(), BY_ID).set("Max Retries", "0").run(Flows.numbered(1))) {
+            assertThat(flow.everythingShown())
+                    .contains("No suitable driver for jdbc:none:", "127.0.0.1")
+                    .doesNotContain("hunter22");
+        }
+    }
 
-@Test
-void aPoolOfOneSlowsDownAndFailsNothing() {
+    @Test
+    void aPoolOfOneSlowsDownAndFailsNothing() {
         Server kind = Server.POSTGRES;
         try (TestPool pool = kind.filled(new TestPool(kind.shared.get().newDatabase(), 1));
                 MockFlow flow = Flows.query(pool, BY_ID + " AND " + kind.sleep("0.2") + " = 0")

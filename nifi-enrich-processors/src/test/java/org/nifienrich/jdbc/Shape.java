@@ -70,7 +70,7 @@ record Shape(Kind kind, String sql) {
                     "SELECT id, ROW_NUMBER() OVER (ORDER BY id DESC) AS place FROM enrich_item WHERE shop = @data.other ORDER BY id"),
             extended("SELECT id FROM enrich_item WHERE shop = @data.other ORDER BY id LIMIT 3 OFFSET 1"),
             extended("SELECT id FROM enrich_item WHERE shop = @data.other ORDER BY id LIMIT @data.rows"),
-extended("(SELECT id FROM enrich_item WHERE shop = @data.other ORDER BY id DESC)"),
+            extended("(SELECT id FROM enrich_item WHERE shop = @data.other ORDER BY id DESC)"),
             extended("SELECT id FROM enrich_item WHERE shop = @data.other"),
             extended("WITH RECURSIVE up (id) AS (SELECT id FROM enrich_shop WHERE id = @data.other"
                     + " UNION ALL SELECT id + 3 FROM up WHERE id < 9) SELECT id FROM up ORDER BY id DESC"));

@@ -51,12 +51,18 @@ final class Shop {
         List<Map<String, Object>> records = new ArrayList<>();
         while (records.size() < count) {
             Map<String, Object> record = new HashMap<>(Map.of(
-                    "id", random.nextInt(ITEMS + 20),
-                    "other", random.nextInt(-1, SHOPS + 1),
-                    "name", random.nextInt(8) == 0 ? "x' OR '1'='1" : pick(random, NAMES),
-                    "pattern", (char) ('a' + random.nextInt(12)) + pick(random, List.of("%", "_g", "%l%")),
-                    "rows", random.nextInt(4),
-"ids", random.ints(random.nextInt(6), 0, SHOPS).boxed().toList()));
+                    "id",
+                    random.nextInt(ITEMS + 20),
+                    "other",
+                    random.nextInt(-1, SHOPS + 1),
+                    "name",
+                    random.nextInt(8) == 0 ? "x' OR '1'='1" : pick(random, NAMES),
+                    "pattern",
+                    (char) ('a' + random.nextInt(12)) + pick(random, List.of("%", "_g", "%l%")),
+                    "rows",
+                    random.nextInt(4),
+                    "ids",
+                    random.ints(random.nextInt(6), 0, SHOPS).boxed().toList()));
             if (random.nextInt(6) == 0) {
                 record.put(pick(random, List.of("id", "other", "name")), null);
             }
