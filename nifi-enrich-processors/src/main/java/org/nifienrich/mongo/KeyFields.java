@@ -9,7 +9,7 @@ import org.bson.BsonDocument;
 
 /** The fields that a query's filter compares, and what a collection's indexes do for them. */
 final class KeyFields {
-    private final Set<String> compared = new HashSet<>();
+    private final Set<String> compared = new LinkedHashSet<>();
     private final Set<String> keys = new LinkedHashSet<>();
     private final Set<String> pinned = new HashSet<>();
 
@@ -24,6 +24,10 @@ final class KeyFields {
     /** Notes a field that every matching document has equal to one value. */
     void pin(String field) {
         pinned.add(field);
+    }
+
+    List<String> compared() {
+        return List.copyOf(compared);
     }
 
     boolean isPinned(String field) {

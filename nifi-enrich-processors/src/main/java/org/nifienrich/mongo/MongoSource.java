@@ -105,8 +105,7 @@ public final class MongoSource implements RemoteSource {
     public void verify(Map<String, String> attributes, Findings findings) throws LookupException {
         database.verify(findings);
         MongoLookup lookup = open(attributes, new Cancellation());
-        database.indexes(lookup.collection(), new Cancellation())
-                .ifPresent(indexes -> verifyIndexes(lookup, indexes, findings));
+        new CollectionCheck(lookup, findings).run();
         if (lookup.form() != BatchForm.SINGLE) {
             findings.pass("Batching", "Batched: up to " + lookup.batchSize() + " keys in a round trip");
         } else if (batchSize == 1 || inputs.isEmpty()) {
@@ -115,22 +114,6 @@ public final class MongoSource implements RemoteSource {
             findings.warn(
                     "Batching",
                     "Runs key by key, because the server takes this query in neither $unionWith nor $facet");
-        }
-    }
-
-    private static void verifyIndexes(MongoLookup lookup, List<BsonDocument> indexes, Findings findings) {
-        KeyFields key = lookup.query().keyFields();
-        String listed = lookup.collection() + " has these indexes: "
-                + indexes.stream().map(KeyFields::describe).collect(Collectors.joining(", "));
-        if (key.areUnindexed(indexes)) {
-            findings.warn(
-                    "Indexes",
-                    "No index covers the key (" + key + "), so each round trip scans the collection. " + listed);
-        } else {
-            findings.pass("Indexes", listed);
-        }
-        if (!key.includeUniqueIndex(indexes)) {
-            findings.warn("Rows per key", "A key can have several rows, as no unique index covers it");
         }
     }
 }

@@ -141,6 +141,22 @@ class MongoDBConnectionTest {
     }
 
     @Test
+    void verifyListsTheFieldsWhenOneIsMisspelt() {
+        mongo.holding("[{_id: 2, lines: [{sku: 'p'}]}]");
+        assertThat(mongo.flow("event.k = table.lines.SKU").verify(Map.of()))
+                .contains("no field lines.SKU. They have: lines.sku");
+        assertThat(mongo.flow("{'lines.0.sku': {{$.k}}}").verify(Map.of())).contains("SUCCESSFUL Fields");
+    }
+
+    @Test
+    void aRowOfTheSameUniqueKeyIsJoinedOnce() {
+        mongo.holding("[{_id: 2, k: 'a'}]");
+        MockFlow flow =
+                mongo.flow("SELECT k AS found FROM items WHERE k = @data.k").set("Unique Key Columns", "found");
+        assertThat(flow.run(RECORD).records("matched")).containsExactly("{\"k\":\"a\",\"found\":\"a\"}");
+    }
+
+    @Test
     void theServiceVerifiesItself() {
         assertThat(verify(mongo.server.url() + "/" + mongo.database.getName())).contains("SUCCESSFUL", "items");
         assertThat(verify(mongo.server.url() + "/misspelt")).contains("SKIPPED", "Check Database Name");
