@@ -31,6 +31,7 @@ import org.apache.nifi.reporting.InitializationException;
 import org.apache.nifi.serialization.RecordReaderFactory;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.source.Checks;
+import org.nifienrich.source.Dependencies;
 import org.nifienrich.source.Findings;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
@@ -102,6 +103,7 @@ public final class KafkaLookupTable extends AbstractLookupTable {
 
     @OnEnabled
     public void follow(ConfigurationContext context) throws InitializationException {
+        Dependencies.awaitEnabled(context, getControllerServiceLookup());
         stopFollowing();
         try {
             Feed feed = feed(context, new RateLimitedWarnings(getLogger()));
