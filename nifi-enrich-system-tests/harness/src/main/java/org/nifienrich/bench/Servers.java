@@ -1,5 +1,6 @@
 package org.nifienrich.bench;
 
+import java.time.Instant;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import com.mongodb.client.MongoCollection;
@@ -8,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -97,6 +99,8 @@ final class Servers {
         try {
             Path file = Files.writeString(Files.createTempFile(TABLE, ".csv"), Customers.csv());
             file.toFile().deleteOnExit();
+ // A table waits for a file that has only just been written.
+ Files.setLastModifiedTime(file, FileTime.from(Instant.now().minusSeconds(60)));
             return file;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
