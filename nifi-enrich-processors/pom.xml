@@ -37,7 +37,17 @@
     <dependency><groupId>org.apache.httpcomponents.client5</groupId><artifactId>httpclient5</artifactId></dependency>
     <dependency><groupId>org.jsoup</groupId><artifactId>jsoup</artifactId></dependency>
     <dependency><groupId>com.jayway.jsonpath</groupId><artifactId>json-path</artifactId></dependency>
-    <dependency><groupId>io.swagger.parser.v3</groupId><artifactId>swagger-parser</artifactId><version>2.1.49</version></dependency>
+    <dependency>
+      <!-- It only reads a tree into its model: nothing is resolved, converted or generated from annotations. -->
+      <groupId>io.swagger.parser.v3</groupId><artifactId>swagger-parser-v3</artifactId><version>2.1.49</version>
+      <exclusions>
+        <exclusion><groupId>io.swagger.parser.v3</groupId><artifactId>swagger-parser-safe-url-resolver</artifactId></exclusion>
+        <exclusion><groupId>io.swagger.core.v3</groupId><artifactId>swagger-annotations</artifactId></exclusion>
+        <exclusion><groupId>jakarta.validation</groupId><artifactId>jakarta.validation-api</artifactId></exclusion>
+        <exclusion><groupId>jakarta.xml.bind</groupId><artifactId>jakarta.xml.bind-api</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency><groupId>org.yaml</groupId><artifactId>snakeyaml</artifactId><version>2.4</version></dependency>
     <dependency><groupId>de.siegmar</groupId><artifactId>fastcsv</artifactId><version>4.4.0</version></dependency>
     <dependency><groupId>com.github.seancfoley</groupId><artifactId>ipaddress</artifactId><version>5.6.2</version></dependency>
     <dependency><groupId>com.unboundid</groupId><artifactId>unboundid-ldapsdk</artifactId></dependency>
