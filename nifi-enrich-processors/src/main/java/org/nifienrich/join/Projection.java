@@ -41,6 +41,8 @@ public final class Projection {
         if (!row.names().equals(plannedFor)) {
             picks = plan(row.names());
         }
+        // The next row will most likely share this very list, which is quick to compare.
+        plannedFor = row.names();
         @Nullable Object[] values = new @Nullable Object[picks.size()];
         for (int index = 0; index < values.length; index++) {
             Pick pick = picks.get(index);

@@ -73,9 +73,11 @@ public final class Json {
                 yield elements;
             }
             case VALUE_NUMBER_INT ->
-                parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
-                        ? parser.getDecimalValue()
-                        : parser.getNumberValue();
+                switch (parser.getNumberType()) {
+                    case INT -> Integer.valueOf(parser.getIntValue());
+                    case LONG -> Long.valueOf(parser.getLongValue());
+                    default -> (Object) parser.getDecimalValue();
+                };
             case VALUE_NUMBER_FLOAT -> parser.getDecimalValue();
             case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
             case VALUE_NULL -> null;

@@ -59,18 +59,21 @@ public final class RecordFormat implements Format {
         private final RecordSchema schema;
         private final Schemas schemas;
         private final Writers writers;
+        private final boolean dropsUnknownFields;
 
         RecordInput(RecordReader reader, RecordSchema schema, Schemas schemas, Writers writers) {
             this.reader = reader;
             this.schema = schema;
             this.schemas = schemas;
+            // An inferred schema has every field, and to drop none the JSON reader would copy each record.
+            dropsUnknownFields = schema.getSchemaFormat().isPresent();
             this.writers = writers;
         }
 
         @Override
         public @Nullable Node next() throws IOException {
             try {
-                Record record = reader.nextRecord();
+                Record record = reader.nextRecord(true, dropsUnknownFields);
                 return record == null ? null : new RecordNode(record, schemas.inputType(), schemas.inputNames());
             } catch (MalformedRecordException e) {
                 throw new IOException(e.getMessage(), e);
@@ -79,7 +82,7 @@ public final class RecordFormat implements Format {
 
         @Override
         public Output unchanged(Supplier<OutputStream> target) {
-            return RecordOutput.unchanged(schema, schemas.unchanged().layoutFor(writers), writers, target);
+            return new UnchangedOutput(schema, schemas.unchanged().layoutFor(writers), writers, target);
         }
 
         @Override
@@ -93,7 +96,8 @@ public final class RecordFormat implements Format {
                     joined.resultPaths(),
                     joiner.rules().resultFields().selections().keySet(),
                     warnings);
-            return RecordOutput.joined(joiner, layout, written, writers, target);
+            return new JoinedOutput(
+                    joiner, layout, schemas.appender(joiner, layout).orElse(null), written, writers, target);
         }
 
         @Override

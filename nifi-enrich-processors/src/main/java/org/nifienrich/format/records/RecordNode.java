@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.nifi.serialization.record.DataType;
 import org.apache.nifi.serialization.record.Record;
+import org.apache.nifi.serialization.record.RecordFieldType;
 import org.apache.nifi.serialization.record.RecordSchema;
 import org.apache.nifi.serialization.record.type.ArrayDataType;
 import org.apache.nifi.serialization.record.type.MapDataType;
@@ -13,6 +14,7 @@ import org.apache.nifi.serialization.record.type.RecordDataType;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.format.RowRecords;
 import org.nifienrich.join.Node;
+import org.nifienrich.join.Shape;
 import org.nifienrich.template.FieldPath;
 import org.nifienrich.value.Values;
 
@@ -29,6 +31,10 @@ final class RecordNode implements Node {
         this.value = value;
         this.type = type;
         this.knownNames = knownNames;
+    }
+
+    static Shape shapeOf(RecordSchema schema) {
+        return new RecordNode(null, RecordFieldType.RECORD.getRecordDataType(schema), null);
     }
 
     @Override

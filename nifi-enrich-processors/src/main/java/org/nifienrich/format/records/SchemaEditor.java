@@ -81,8 +81,7 @@ final class SchemaEditor {
 
     private RecordSchema edit(RecordSchema schema, Edits edits, List<String> parents) throws InvalidValueException {
         List<RecordField> fields = new ArrayList<>();
-        for (Step step : edits.plan(new RecordNode(null, RecordFieldType.RECORD.getRecordDataType(schema), null))
-                .steps()) {
+        for (Step step : edits.plan(RecordNode.shapeOf(schema)).steps()) {
             List<String> path =
                     Stream.concat(parents.stream(), Stream.of(step.name())).toList();
             RecordField input =

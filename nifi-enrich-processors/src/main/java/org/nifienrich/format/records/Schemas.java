@@ -1,8 +1,10 @@
 package org.nifienrich.format.records;
 
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.nifi.serialization.record.DataType;
 import org.apache.nifi.serialization.record.RecordFieldType;
@@ -17,6 +19,7 @@ final class Schemas {
     private final DataType inputType;
     private final List<String> inputNames;
     private final Map<Joiner, JoinedSchema> joined = new HashMap<>();
+    private final IdentityHashMap<Layout, Optional<Appender>> appenders = new IdentityHashMap<>();
     private @Nullable Layouts unchanged;
 
     Schemas(RecordSchema input) {
@@ -42,6 +45,13 @@ final class Schemas {
             unchanged = new Layouts(input, Set.of());
         }
         return unchanged;
+    }
+
+    Optional<Appender> appender(Joiner joiner, Layout layout) throws InvalidValueException {
+        if (!appenders.containsKey(layout)) {
+            appenders.put(layout, Appender.of(joiner, input, layout));
+        }
+        return appenders.get(layout);
     }
 
     JoinedSchema joined(Joiner joiner) throws InvalidValueException {
