@@ -1,6 +1,5 @@
 package org.nifienrich.bench;
 
-import java.time.Instant;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import com.mongodb.client.MongoCollection;
@@ -15,6 +14,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -99,8 +99,8 @@ final class Servers {
         try {
             Path file = Files.writeString(Files.createTempFile(TABLE, ".csv"), Customers.csv());
             file.toFile().deleteOnExit();
- // A table waits for a file that has only just been written.
- Files.setLastModifiedTime(file, FileTime.from(Instant.now().minusSeconds(60)));
+            // A table waits for a file that has only just been written.
+            Files.setLastModifiedTime(file, FileTime.from(Instant.now().minusSeconds(60)));
             return file;
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
@@ -88,9 +89,7 @@ public final class Canvas implements AutoCloseable {
 
     /** Types a value into a property that is empty. */
     public Canvas type(String property, String value) {
-        click(valueOf(property)).click(By.cssSelector(".property-editor .CodeMirror"));
-        new Actions(browser).sendKeys(value).perform();
-        return press("Ok");
+        return click(valueOf(property)).fillEditor(value);
     }
 
     /** Picks an allowable value or a service. */
@@ -101,13 +100,19 @@ public final class Canvas implements AutoCloseable {
                 .press("Ok");
     }
 
-    /** Presses Verify, accepts the attributes that NiFi offers, if it does, and returns the results. */
-    public String verify() {
+    /** Presses Verify, enters the attributes, such as sample.record, and returns the results. */
+    public String verify(Map<String, String> attributes) {
         click(By.cssSelector(".property-verification button"));
         By results = By.cssSelector(".verification-results");
+        // NiFi asks for attributes only where the component has checks of its own.
         if (find(By.cssSelector(".verification-results, map-table"))
                 .getTagName()
                 .equals("map-table")) {
+            attributes.forEach((name, value) -> {
+                click(By.cssSelector("map-table button:has(.fa-plus)"));
+                find(By.cssSelector(".new-entry-form input")).sendKeys(name);
+                press("Ok").fillEditor(value);
+            });
             press("Verify");
         }
         return find(results).getText();
@@ -161,6 +166,12 @@ public final class Canvas implements AutoCloseable {
     private void load(String address) {
         browser.get("about:blank");
         browser.get(address);
+    }
+
+    private Canvas fillEditor(String value) {
+        click(By.cssSelector(".CodeMirror"));
+        new Actions(browser).sendKeys(value).perform();
+        return press("Ok");
     }
 
     private static By valueOf(String property) {

@@ -9,15 +9,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 import org.nifienrich.testing.Programs;
 import org.nifienrich.testing.ServerProcess;
 
-/** Two NiFi nodes on loopback. The first runs ZooKeeper and is the coordinator and the primary node. */
+/** A cluster on loopback, which a second node can join and leave. The first runs ZooKeeper and is the coordinator and the primary node. */
 public final class Cluster implements AutoCloseable {
     private final ServerProcess zooKeeper = new ServerProcess("zookeeper", null);
     private final String sensitivePropertiesKey = UUID.randomUUID().toString();
     private final NiFi first;
-    private final NiFi second;
+    private @Nullable NiFi second;
 
     public Cluster() {
         Path settings = zooKeeper.home().resolve("zookeeper.properties");
@@ -40,8 +41,6 @@ public final class Cluster implements AutoCloseable {
                 .property("nifi.state.management.embedded.zookeeper.properties", settings)
                 .start();
         awaitStatus(first, "CONNECTED");
-        second = node().start();
-        awaitStatus(second, "CONNECTED");
     }
 
     /** What is done through this node is done on both. */
@@ -55,13 +54,13 @@ public final class Cluster implements AutoCloseable {
         awaitStatus(second, "DISCONNECTED");
         request("OFFLOADING");
         awaitStatus(second, "OFFLOADED");
-        second.stop();
         first.rest().delete(secondPath());
+        second.kill();
     }
 
-    /** The second node starts, with nothing in memory, and joins. */
+    /** The second node starts, joins, and runs the flow that the first one has. */
     public void addSecond() {
-        second.start();
+        second = node().start();
         awaitStatus(second, "CONNECTED");
     }
 
@@ -77,7 +76,9 @@ public final class Cluster implements AutoCloseable {
 
     @Override
     public void close() {
-        second.close();
+        if (second != null) {
+            second.close();
+        }
         first.close();
         zooKeeper.close();
     }

@@ -8,6 +8,7 @@ import java.net.Proxy;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
@@ -26,6 +27,7 @@ public final class Rest {
             .readTimeout(Duration.ofMinutes(2))
             .build();
 
+    private final Map<String, Map<String, Object>> types = new ConcurrentHashMap<>();
     private final String base;
 
     Rest(int port) {
@@ -94,6 +96,10 @@ public final class Rest {
 
     /** The type and bundle of a component, from one of NiFi's listings of types. */
     Map<String, Object> type(String listing, String simpleName) {
+        return types.computeIfAbsent(simpleName, name -> findType(listing, name));
+    }
+
+    private Map<String, Object> findType(String listing, String simpleName) {
         return get(listing)
                 .elements()
                 .next()

@@ -28,7 +28,8 @@ class CanvasIT {
                     .choose("Record Format", "JSON");
             assertThat(canvas.properties()).doesNotContain("Record Reader");
 
-            assertThat(canvas.verify()).contains("tier", "discount");
+            assertThat(canvas.verify(Map.of("sample.record", "{\"customer_id\": 2}")))
+                    .contains("discount", "silver");
             canvas.screenshot("verify");
             canvas.press("Apply");
             Wait.until(

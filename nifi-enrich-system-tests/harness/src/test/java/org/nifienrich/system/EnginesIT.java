@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.nifienrich.harness.Cluster;
 import org.nifienrich.harness.FlowProcessor;
 import org.nifienrich.harness.Group;
+import org.nifienrich.harness.Wait;
 import org.nifienrich.testing.KafkaBroker;
 import org.nifienrich.testing.PostgresServer;
 import org.nifienrich.testing.Slapd;
@@ -53,36 +54,39 @@ class EnginesIT {
 
     @Test
     @EnabledOnOs(value = OS.LINUX, disabledReason = "Only there can the cluster's port be kept on loopback")
-    void twoNodesWhileOneLeavesAndJoins() {
+    void twoNodesWhileOneJoinsAndLeaves() {
         try (Cluster cluster = new Cluster()) {
             Group group = cluster.first().root().createGroup("cluster");
             Chain chain = new Chain(group, sources, STAGES);
             chain.inbox().reader().configure(Map.of("executionNode", "PRIMARY"));
             chain.inbox().queue().configure(Map.of("loadBalanceStrategy", "ROUND_ROBIN"));
-            FlowProcessor last = chain.enricher(STAGES.getLast());
             group.start();
-            chain.feed(10);
-            chain.awaitAll();
-            assertThat(cluster.flowFilesByNode(last)).hasSize(2).doesNotContain(0);
 
-            // The second node leaves with FlowFiles in its queues; a PutFile that is cut short would repeat a file.
-            chain.writers().forEach(FlowProcessor::stop);
-            chain.feed(30);
-            cluster.removeSecond();
-            chain.writers().forEach(FlowProcessor::start);
-            chain.feed(4);
-            chain.awaitAll();
-
-            // It comes back with cold tables, and gets FlowFiles from its first moment.
+            // The second node has cold tables, and gets FlowFiles from its first moment.
             CompletableFuture<Void> joined = CompletableFuture.runAsync(cluster::addSecond);
-            while (!joined.isDone()) {
-                chain.feed(2);
-                chain.awaitAll();
-            }
+            Wait.until(
+                    "the second node",
+                    () -> {
+                        chain.feed(2);
+                        chain.awaitAll();
+                        return joined.isDone();
+                    },
+                    Boolean::booleanValue);
             joined.join();
-            chain.feed(10);
+            chain.feed(6);
+            chain.awaitAll();
+            assertThat(cluster.flowFilesByNode(chain.enricher(STAGES.getLast())))
+                    .hasSize(2)
+                    .doesNotContain(0);
+
+            // It leaves with FlowFiles in its queues. A PutFile that is cut short would repeat a file.
+            chain.writers().forEach(FlowProcessor::stop);
+            chain.feed(20);
+            Wait.until("queued FlowFiles", group::queuedFlowFiles, flowFiles -> flowFiles >= 20);
+            cluster.removeSecond();
+            group.start();
+            chain.feed(2);
             assertAllRight(chain);
-            assertThat(cluster.flowFilesByNode(last)).hasSize(2).doesNotContain(0);
         }
     }
 
