@@ -1,17 +1,13 @@
 package org.nifienrich.processor;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.ProcessSession;
@@ -20,7 +16,7 @@ import org.nifienrich.pipeline.Content;
 import org.nifienrich.pipeline.Failure;
 import org.nifienrich.pipeline.Route;
 
-/** A FlowFile in a session. Its outputs are children, so that until the end the original can still go to failure whole. */
+/** A FlowFile in a session. It is left as it is until the end, so that it can still go to failure whole. */
 final class SessionContent implements Content {
     /** A FlowFile that is retried from failure must not keep the old error. */
     private static final Set<String> ERROR_ATTRIBUTES = Set.of(Failure.ERROR, Failure.RETRYABLE);
@@ -28,8 +24,7 @@ final class SessionContent implements Content {
     private final ProcessSession session;
     private final FlowFile original;
     private final Map<String, String> attributes;
-    private final Map<Route, FlowFile> children = new EnumMap<>(Route.class);
-    private final Map<Route, OutputStream> outputs = new EnumMap<>(Route.class);
+    private final Map<Route, PendingOutput> outputs = new EnumMap<>(Route.class);
     private final List<InputStream> inputs = new ArrayList<>(1);
     private @Nullable String problem;
     private boolean yields;
@@ -57,24 +52,32 @@ final class SessionContent implements Content {
     }
 
     @Override
-    public OutputStream output(Route route) {
-        return outputs.computeIfAbsent(route, same -> {
-            FlowFile child = session.create(original);
-            if (attributes.containsKey(Failure.ERROR)) {
-                child = session.removeAllAttributes(child, ERROR_ATTRIBUTES);
-            }
-            children.put(route, child);
-            return session.write(child);
-        });
+    public PendingOutput output(Route route) {
+        return outputs.computeIfAbsent(route, same -> new PendingOutput(session, original));
     }
 
     @Override
     public void complete(Map<Route, Map<String, String>> added) throws IOException {
-        IOUtils.close(takeStreams());
-        added.forEach((route, values) -> session.transfer(
-                session.putAllAttributes(Objects.requireNonNull(children.get(route)), values),
-                AbstractEnrichProcessor.relationshipOf(route)));
-        session.remove(original);
+        closeInputs();
+        boolean inPlace =
+                added.size() == 1 && output(added.keySet().iterator().next()).isInMemory();
+        Map<Route, FlowFile> finished = new EnumMap<>(Route.class);
+        for (Route route : added.keySet()) {
+            finished.put(
+                    route,
+                    inPlace ? output(route).finishInPlace() : output(route).finishAsChild());
+        }
+        finished.forEach((route, flowFile) -> {
+            FlowFile cleared = attributes.containsKey(Failure.ERROR)
+                    ? session.removeAllAttributes(flowFile, ERROR_ATTRIBUTES)
+                    : flowFile;
+            session.transfer(
+                    session.putAllAttributes(cleared, added.get(route)), AbstractEnrichProcessor.relationshipOf(route));
+        });
+        if (!inPlace) {
+            session.remove(original);
+        }
+        outputs.clear();
         problem = added.getOrDefault(Route.FAILURE, Map.of()).get(Failure.ERROR);
     }
 
@@ -107,15 +110,13 @@ final class SessionContent implements Content {
     }
 
     private void discardOutputs() {
-        IOUtils.closeQuietly(takeStreams());
-        session.remove(children.values());
+        closeInputs();
+        outputs.values().forEach(PendingOutput::discard);
+        outputs.clear();
     }
 
-    private Closeable[] takeStreams() {
-        Closeable[] streams =
-                Stream.concat(inputs.stream(), outputs.values().stream()).toArray(Closeable[]::new);
+    private void closeInputs() {
+        inputs.forEach(IOUtils::closeQuietly);
         inputs.clear();
-        outputs.clear();
-        return streams;
     }
 }

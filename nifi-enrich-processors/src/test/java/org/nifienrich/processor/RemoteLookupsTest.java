@@ -50,8 +50,21 @@ class RemoteLookupsTest {
         assertThat(flow.runner().getCounterValue("Lookups")).isEqualTo(200);
         assertThat(flow.runner().getCounterValue("Round Trips")).isEqualTo(2);
         assertThat(flow.runner().getProvenanceEvents())
-                .filteredOn(event -> event.getEventType() == ProvenanceEventType.FORK)
+                .filteredOn(event -> event.getEventType() == ProvenanceEventType.CONTENT_MODIFIED)
                 .hasSize(200);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 5000})
+    void aFlowFileThatIsSplitIsTheParentOfItsParts(int records) {
+        String input = flow.runner().enqueue(numbered(records) + "[{}]").getAttribute("uuid");
+        flow.drain();
+
+        assertThat(flow.records("matched")).hasSize(records);
+        assertThat(flow.runner().getProvenanceEvents())
+                .filteredOn(event -> event.getEventType() == ProvenanceEventType.FORK)
+                .isNotEmpty()
+                .allMatch(event -> event.getParentUuids().equals(List.of(input)));
     }
 
     @Test
