@@ -63,18 +63,21 @@ record PatternNotation(String pattern, CellType type, DateTimeFormatter formatte
     @Override
     public @Nullable Object read(String text) {
         try {
-            TemporalAccessor parsed = formatter.parse(text);
-            if (type != CellType.TIMESTAMP) {
-                return type == CellType.DATE ? LocalDate.from(parsed) : LocalTime.from(parsed);
-            }
-            if (parsed.query(TemporalQueries.zone()) != null) {
-                return Instant.from(parsed);
-            }
-            return LocalDate.from(parsed)
-                    .atTime(Objects.requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT));
+            return valueOf(formatter.parse(text), type);
         } catch (DateTimeException e) {
             return null;
         }
+    }
+
+    static Object valueOf(TemporalAccessor parsed, CellType type) {
+        if (type != CellType.TIMESTAMP) {
+            return type == CellType.DATE ? LocalDate.from(parsed) : LocalTime.from(parsed);
+        }
+        if (parsed.query(TemporalQueries.zone()) != null) {
+            return Instant.from(parsed);
+        }
+        return LocalDate.from(parsed)
+                .atTime(Objects.requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT));
     }
 
     @Override
