@@ -19,7 +19,8 @@ final class CsvColumns {
 
     private final @Nullable TypedColumn[] typed;
     private final @Nullable Object[] values;
-    private final LastRow lastRow;
+    private final @Nullable Object[] typedValues;
+    private final StrayRows strayRows;
 
     CsvColumns(Layout layout, CsvOptions options, TableBuilder table) throws CsvFault {
         this.table = table;
@@ -38,7 +39,8 @@ final class CsvColumns {
             }
         }
         values = new @Nullable Object[named.size()];
-        lastRow = new LastRow(names.size());
+        typedValues = new @Nullable Object[names.size()];
+        strayRows = new StrayRows(names.size());
     }
 
     void add(Line line) throws CsvFault, LookupException {
@@ -56,7 +58,8 @@ final class CsvColumns {
         for (int position = 0; position < names.size(); position++) {
             TypedColumn type = typed[position];
             if (type != null) {
-                values[column++] = type.read(line.text(position), line.number());
+                typedValues[position] = type.read(line.text(position), line.number());
+                values[column++] = typedValues[position];
             } else if (!names.get(position).isEmpty()) {
                 values[column++] = position < line.cells().size() ? line.cells().get(position) : null;
             } else if (!line.text(position).isEmpty()) {
@@ -68,11 +71,11 @@ final class CsvColumns {
             }
         }
         table.add(values);
-        lastRow.follow(line);
+        strayRows.follow(line, typedValues);
     }
 
     void finish() throws CsvFault {
-        lastRow.requireData();
+        strayRows.requireNone();
         for (TypedColumn column : typed) {
             if (column != null) {
                 column.settle(table);

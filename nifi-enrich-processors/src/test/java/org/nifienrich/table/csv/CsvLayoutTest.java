@@ -60,6 +60,8 @@ class CsvLayoutTest {
                 Arguments.of("a,b\n1,x;y;z\n2,x;y;z\n", "{'a':'1','b':'x;y;z'}\n{'a':'2','b':'x;y;z'}"),
                 Arguments.of("name\nx;y\nz\nw\n", "{'name':'x;y'}\n{'name':'z'}\n{'name':'w'}"),
                 Arguments.of("a,b\nx,FR\nTotal,FR\n", "{'a':'x','b':'FR'}\n{'a':'Total','b':'FR'}"),
+                Arguments.of("a,b\nx,4\ny,5\nTotal,6\n", "{'a':'x','b':'4'}\n{'a':'y','b':'5'}\n{'a':'Total','b':'6'}"),
+                Arguments.of("a,b\n,Unknown\n1,Oslo\n", "{'a':null,'b':'Unknown'}\n{'a':'1','b':'Oslo'}"),
                 Arguments.of(",a\n0,x\n", "{'column_1':'0','a':'x'}"),
                 Arguments.of("a,b\n\n1,2\n", "{'a':'1','b':'2'}"),
                 Arguments.of("Exported,2024-01-31\nBy,sales\n\na,b,c\n1,2,3\n", "{'a':'1','b':'2','c':'3'}"),
@@ -86,6 +88,10 @@ class CsvLayoutTest {
                 Arguments.of("a,b\n" + ",".repeat(20_000) + "\n", "line 2", "16,384 cells"),
                 Arguments.of("zone,from,price\na,2024-01-01,2\nTotal,,2\n", "line 3", "total or a note"),
                 Arguments.of("zone,min,max\na,1,2\n\nSource: price list\n", "line 4", "total or a note"),
+                Arguments.of("zone,min,max\na,0,2\nb,2,5.5\nTotal,2,7.5\n", "line 4", "total or a note"),
+                Arguments.of("id,zone,max\n1,a,2\n,Total,\n", "line 3", "total or a note"),
+                Arguments.of("zone,max,price\n,kg,EUR\na,2,4.90\n", "line 2", "units"),
+                Arguments.of("zone;max;price\nUnit;;EUR\na;2;4,90\n", "line 2", "units"),
                 Arguments.of("\n\n", "empty", "header"));
     }
 
