@@ -20,8 +20,6 @@ import org.nifienrich.source.Secrets;
 
 /** Says whose fault a failed request is. Each method returns the source's fault, or throws the request's own. */
 final class Faults {
-    /** A longer wait would hold a worker and its FlowFile. The flow can retry instead. */
-    private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
 
     private static final Set<Integer> RETRIED = Set.of(408, 429, 500, 502, 503, 504);
 
@@ -34,12 +32,8 @@ final class Faults {
         String detail = excerpt.isBlank() ? "" : ": " + excerpt.strip();
         if (RETRIED.contains(status)) {
             Duration wait = reply.retryAfter();
-            if (wait.compareTo(LONGEST_WAIT) > 0) {
-                String asked =
-                        " and asked for a wait of %d seconds, which is too long to retry".formatted(wait.toSeconds());
-                return new LookupException(Kind.TRANSIENT, answered + asked + detail).withoutRetry();
-            }
-            LookupException fault = new LookupException(Kind.TRANSIENT, answered + detail).withRetryAfter(wait);
+            String asked = wait.isZero() ? "" : " and asked for a wait of " + wait.toSeconds() + " seconds";
+            LookupException fault = new LookupException(Kind.TRANSIENT, answered + asked + detail).withRetryAfter(wait);
             return hop.repeatable() || (status == 429 && !hop.afterEffect()) ? fault : fault.withoutRetry();
         }
         if (status > 501) {

@@ -168,13 +168,14 @@ class HttpRepliesTest extends WebFixture {
         assertThat(spanOfCalls()).isGreaterThanOrEqualTo(Duration.ofSeconds(1));
     }
 
-    @Test
-    void aRetryAfterThatIsTooLongFailsAtOnce() {
-        server.answerInTurn(WebReply.status(503).withHeader("Retry-After", "3600"));
+    @ParameterizedTest
+    @ValueSource(strings = {"61", "3600"})
+    void aRetryAfterThatIsTooLongFailsAtOnce(String seconds) {
+        server.answerInTurn(WebReply.status(503).withHeader("Retry-After", seconds));
         flow.set("Max Retries", "3");
         run("{'id':1}");
         assertThat(server.calls()).hasSize(1);
-        assertThat(flow.errors()).contains("3600 seconds");
+        assertThat(flow.errors()).contains(seconds + " seconds");
         assertThat(retryable()).isEqualTo("true");
     }
 
