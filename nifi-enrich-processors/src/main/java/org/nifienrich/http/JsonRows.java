@@ -81,7 +81,7 @@ public final class JsonRows {
 
     Page select(Reply reply) throws InvalidValueException {
         Object document = parse(reply);
-        return new Page(rowsIn(document), document, reply.header("Link"));
+        return new Page(rowsIn(document), document, reply.joined("Link"));
     }
 
     private List<Object> rowsIn(@Nullable Object document) throws InvalidValueException {

@@ -2,7 +2,6 @@ package org.nifienrich.http;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.Strings;
@@ -14,26 +13,48 @@ public final class Page {
     private static final Pattern NEXT_FIELD = Pattern.compile(
             "(?i)(@odata\\.)?(has_?)?(next|more|continuation)[_-]?(page)?[_-]?(token|cursor|link|ur[il])?");
 
+    private static final Pattern TOTAL_FIELD =
+            Pattern.compile("(?i)total[_-]?(count|results|elements|items|records|size)?|@odata\\.count");
+
     private final List<Object> rows;
     private final @Nullable Object document;
     private final String links;
 
-    Page(List<Object> rows, @Nullable Object document, @Nullable String links) {
+    Page(List<Object> rows, @Nullable Object document, String links) {
         this.rows = rows;
         this.document = document;
-        this.links = Objects.toString(links, "");
+        this.links = links;
     }
 
     public List<Object> rows() {
         return rows;
     }
 
-    /** Whether the reply points to a further page in one of the usual ways, at its top or in a part such as meta. */
+    /** Whether the reply points to a further page or counts more rows than it holds, at its top or in a part such as meta. */
     public boolean hasNext() {
         return NEXT_LINK.matcher(links).find()
                 || (document instanceof Map<?, ?> fields
                         && Stream.concat(Stream.of(fields), fields.values().stream())
-                                .anyMatch(Page::namesNext));
+                                .anyMatch(part -> namesNext(part) || totalIn(part) > held(fields)));
+    }
+
+    /** Response Path may have filtered some of the rows out. */
+    private int held(Map<?, ?> fields) {
+        return fields.values().stream()
+                .mapToInt(part -> part instanceof List<?> list ? list.size() : 0)
+                .reduce(rows.size(), Math::max);
+    }
+
+    private static long totalIn(@Nullable Object part) {
+        return part instanceof Map<?, ?> fields
+                ? fields.entrySet().stream()
+                        .filter(field -> TOTAL_FIELD
+                                .matcher(String.valueOf(field.getKey()))
+                                .matches())
+                        .mapToLong(field -> field.getValue() instanceof Integer total ? total : 0)
+                        .max()
+                        .orElse(0)
+                : 0;
     }
 
     private static boolean namesNext(@Nullable Object part) {

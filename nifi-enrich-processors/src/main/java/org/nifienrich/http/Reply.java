@@ -5,9 +5,11 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.apache.hc.client5.http.utils.DateUtils;
 import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.MessageHeaders;
@@ -41,6 +43,13 @@ final class Reply {
     @Nullable
     String header(String name) {
         return headers.containsHeader(name) ? headers.getFirstHeader(name).getValue() : null;
+    }
+
+    /** The values of a header that may be repeated, as one list. */
+    String joined(String name) {
+        return Arrays.stream(headers.getHeaders(name))
+                .map(header -> header.getValue())
+                .collect(Collectors.joining(", "));
     }
 
     /** In lower case and without parameters; empty when the server names none. */

@@ -95,6 +95,20 @@ class OpenApiBatchTest extends OpenApiFixture {
         assertThat(server.calls()).hasSize(7);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"'total':%d", "'meta':{'total_count':%d}"})
+    void aReplyThatCountsMoreRowsThanItHoldsGivesNoMiss(String count) {
+        server.answer(call -> json(idsOf(call).stream()
+                .limit(3)
+                .map(id -> "{'id':" + id + "}")
+                .collect(Collectors.joining(
+                        ",", "{'data':[", "]," + count.formatted(idsOf(call).size()) + "}"))));
+        call("findBooks", BY_QUERY);
+        run(numbered(12));
+        assertThat(records("matched")).hasSize(12);
+        assertThat(server.calls()).hasSize(7);
+    }
+
     @Test
     void aPagedPostFailsItsUnansweredKeys() {
         server.answerInTurn(json("{'rows':[{'id':1}],'next':2}"));
