@@ -181,6 +181,9 @@ public final class BigQueryConnection extends AbstractControllerService
     }
 
     private static void checkEndpoint(String endpoint) {
+        if (!endpoint.strip().matches("https?://\\S+")) {
+            throw new IllegalArgumentException("it must be an https:// URL, such as https://bigquery.googleapis.com");
+        }
         URI url = URI.create(endpoint.strip());
         String host = Objects.toString(url.getHost(), "");
         boolean loopback = host.equals("localhost")

@@ -18,6 +18,7 @@ import org.apache.nifi.ssl.SSLContextProvider;
 import org.nifienrich.api.Credentials;
 import org.nifienrich.source.Checks;
 import org.nifienrich.source.Secrets;
+import org.nifienrich.source.TemplateChecks;
 import org.nifienrich.template.Template;
 
 /** The properties that EnrichFromHTTP and EnrichFromOpenAPI share. */
@@ -25,23 +26,21 @@ public final class HttpProperties {
     public static final int DEFAULT_CONCURRENCY = 16;
 
     /** For text with placeholders, where Expression Language sees no attributes. */
-    public static final Validator TEMPLATE = (subject, input, context) ->
-            Configuration.emptyExpression(context, input).isPresent()
-                    ? Checks.invalid(
-                            subject,
-                            "it has a ${...} expression that gives nothing. Expression Language sees only the environment"
-                                    + " here: write @attribute.name for an attribute, {{$.name}} for a field, or $${ for the characters ${")
-                    : Checks.parsedBy(Template::parse).validate(subject, input, context);
+    public static final Validator TEMPLATE = (subject, input, context) -> {
+        ValidationResult expressions = TemplateChecks.EXPRESSIONS.validate(subject, input, context);
+        return expressions.isValid() ? Checks.parsedBy(Template::parse).validate(subject, input, context) : expressions;
+    };
 
     static final PropertyDescriptor CREDENTIALS = new PropertyDescriptor.Builder()
             .name("Credentials")
-            .description("A username and password, or an API key. It is sent as the first of the operation's security"
-                    + " schemes that fits it; without one, as Basic or Bearer.")
+            .description(
+                    "A UsernamePasswordCredentials, sent as Basic, or an ApiKeyCredentials, sent as a bearer token."
+                            + " An OpenAPI operation's security scheme, where it has one, decides how they are sent.")
             .identifiesControllerService(Credentials.class)
             .build();
     static final PropertyDescriptor OAUTH = new PropertyDescriptor.Builder()
             .name("OAuth2 Access Token Provider")
-            .description("Gives the bearer token, which concurrent requests share.")
+            .description("For an API that takes OAuth2: the service that fetches the bearer token.")
             .identifiesControllerService(OAuth2AccessTokenProvider.class)
             .build();
     static final PropertyDescriptor SSL = new PropertyDescriptor.Builder()
@@ -64,8 +63,8 @@ public final class HttpProperties {
     static final PropertyDescriptor NO_MATCH_CODES = new PropertyDescriptor.Builder()
             .name("No Match Status Codes")
             .description(
-                    "The statuses that mean a miss, such as 404, 410. They count only where the URL holds a value of"
-                            + " the record or the operation declares them. A 204 is always a miss.")
+                    "The statuses that mean that nothing matches, such as 404, 410. They count only where the URL holds a"
+                            + " value of the record, or an OpenAPI operation declares them. A 204 always counts.")
             .defaultValue("404")
             .addValidator(Checks.parsedBy(HttpSettings::statuses))
             .build();
@@ -82,11 +81,11 @@ public final class HttpProperties {
             .defaultValue("10 MB")
             .addValidator(StandardValidators.createDataSizeBoundsValidator(1, 1L << 30))
             .build();
-    static final PropertyDescriptor READ_ONLY = new PropertyDescriptor.Builder()
+    public static final PropertyDescriptor READ_ONLY = new PropertyDescriptor.Builder()
             .name("Treat As Read-Only")
             .description(
-                    "Set to true where a POST, PUT or DELETE only reads, so that it is merged, cached and retried as"
-                            + " GET is. Otherwise it is sent once for each record, and retried only after a 429 or a refused connection.")
+                    "Set to true where a POST, PUT or DELETE only reads, so that it is cached and retried as GET is, and equal requests are sent once."
+                            + " Otherwise it is sent for each record, and retried only after a 429 or a refused connection.")
             .required(true)
             .allowableValues("true", "false")
             .defaultValue("false")
@@ -94,8 +93,8 @@ public final class HttpProperties {
     static final PropertyDescriptor ALLOWED_HOSTS = new PropertyDescriptor.Builder()
             .name("Allowed Hosts")
             .description(
-                    "Hosts that a record or a redirect may lead to even on a private network, such as api.example.com,"
-                            + " *.example.com or 10.0.0.5:8443. A record's host gets credentials and headers only if it is listed.")
+                    "Needed only where a record or a redirect chooses the host: those that may be called even on a private"
+                            + " network, such as api.example.com, *.example.com, 10.0.0.5:8443. A record's host gets credentials and headers only if it is listed.")
             .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
             .addValidator(Checks.parsedBy(AllowedHosts::parse))
             .build();
@@ -127,12 +126,13 @@ public final class HttpProperties {
                 .dynamic(true)
                 .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
                 .addValidator(TEMPLATE)
+                // A body may carry a template in the server's own language.
+                .addValidator(name.startsWith("body") ? Validator.VALID : TemplateChecks.DOUBLE_BRACES)
                 .build();
     }
 
     /** The check reads the whole configuration, and throws IllegalArgumentException at a mistake. */
-    public static List<ValidationResult> validate(
-            ValidationContext context, String subject, Consumer<Configuration> check) {
+    public static List<ValidationResult> validate(ValidationContext context, Consumer<Configuration> check) {
         List<ValidationResult> problems = new ArrayList<>();
         Configuration configuration = Configuration.of(context);
         configuration
@@ -152,6 +152,7 @@ public final class HttpProperties {
             }
         }
         if (Logins.areReadable(context)) {
+            String subject = "Configuration";
             Checks.problemOf(subject, () -> check.accept(configuration))
                     .map(problem ->
                             Checks.invalid(subject, Secrets.hide(problem.getExplanation(), configuration.secrets())))

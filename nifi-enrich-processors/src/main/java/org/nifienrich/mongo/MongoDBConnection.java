@@ -64,7 +64,7 @@ public final class MongoDBConnection extends AbstractControllerService
             .build();
     private static final PropertyDescriptor CREDENTIALS = new PropertyDescriptor.Builder()
             .name("Credentials")
-            .description("A username and password, which take the place of any in Connection String.")
+            .description("A UsernamePasswordCredentials, which takes the place of any login in Connection String.")
             .identifiesControllerService(Credentials.class)
             .build();
     private static final PropertyDescriptor SSL_CONTEXT_SERVICE = new PropertyDescriptor.Builder()

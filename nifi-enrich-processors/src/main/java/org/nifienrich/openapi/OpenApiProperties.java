@@ -28,7 +28,7 @@ public final class OpenApiProperties {
             .name("Operation")
             .description(
                     "An operationId, or a method and a path such as GET /customers/{id}. While it is empty or wrong,"
-                            + " the validation message lists the document's operations.")
+                            + " the processor's warning on the canvas lists the operations. Then add a property for each input, such as path.id with the value {{$.customer_id}}.")
             .addValidator(Validator.VALID)
             .build();
     static final PropertyDescriptor SERVER_URL = new PropertyDescriptor.Builder()

@@ -62,11 +62,12 @@ import org.nifienrich.source.Warnings;
 public abstract class AbstractEnrichProcessor extends AbstractProcessor implements VerifiableProcessor {
     private static final Relationship MATCHED = new Relationship.Builder()
             .name("matched")
-            .description("Enriched records, and misses under Blank and Pass Through.")
+            .description(
+                    "Enriched records. Also those that nothing matched, when No Match Condition is Blank or Pass Through.")
             .build();
     private static final Relationship UNMATCHED = new Relationship.Builder()
             .name("unmatched")
-            .description("Records that nothing matched, unchanged, under Remove.")
+            .description("Records that nothing matched, unchanged, when No Match Condition is Remove.")
             .build();
     private static final Relationship FAILURE = new Relationship.Builder()
             .name("failure")

@@ -33,26 +33,26 @@ public abstract class AbstractRemoteEnrichProcessor extends AbstractEnrichProces
 
     static final PropertyDescriptor BATCH_SIZE = number(
                     "Batch Size",
-                    "Distinct keys in one round trip, gathered across records and small FlowFiles. Empty is tuned to the source; 1 asks for each key alone.",
+                    "How many different keys one round trip asks for, where the source can take several. Empty chooses a size that suits the source; 1 asks for each key alone.",
                     1,
                     MAX_BATCH_SIZE)
             .build();
     private static final PropertyDescriptor KEEP_ORDER = new PropertyDescriptor.Builder()
             .name("Keep Order")
             .description(
-                    "False writes each record as its answer arrives, so that one slow lookup stalls no others. It has no effect where the source declares no columns.")
+                    "False writes each record as its answer arrives, so that one slow lookup stalls no others. It has no effect where the source declares no columns, as with MongoDB or free-form JSON.")
             .required(true)
             .allowableValues("true", "false")
             .defaultValue("true")
             .build();
     private static final PropertyDescriptor REQUEST_TIMEOUT = period(
-                    "Request Timeout", "How long one round trip may take.", 1)
+                    "Request Timeout", "How long one round trip, a query or a request, may take.", 1)
             .required(true)
             .defaultValue("30 secs")
             .build();
     private static final PropertyDescriptor MAX_RETRIES = number(
                     "Max Retries",
-                    "How often a round trip is repeated, with backoff, after a fault that may pass.",
+                    "How many times a round trip is repeated, with growing waits, after a fault that may pass, such as a timeout.",
                     0,
                     MOST_RETRIES)
             .required(true)
@@ -60,27 +60,28 @@ public abstract class AbstractRemoteEnrichProcessor extends AbstractEnrichProces
             .build();
     private static final PropertyDescriptor CACHE_SIZE = number(
                     "Cache Size",
-                    "Keys remembered until the processor stops. At 0 there is no cache, but equal keys in flight together are still looked up once.",
+                    "How many keys' answers are remembered, such as 10000. Stopping the processor empties the cache. At 0 there is no cache, but equal keys in flight together are still looked up once.",
                     0,
                     Integer.MAX_VALUE)
             .required(true)
             .defaultValue("0")
             .build();
     private static final PropertyDescriptor CACHE_EXPIRATION = period(
-                    "Cache Expiration", "How long after it was loaded a cached answer is used.", 0)
+                    "Cache Expiration", "With a Cache Size: how long an answer is used after it was loaded.", 0)
             .required(true)
             .defaultValue("5 mins")
             .build();
-    private static final PropertyDescriptor CACHE_EVICTION =
-            EVICTION.property("Cache Eviction", "Which key a full cache drops.").build();
+    private static final PropertyDescriptor CACHE_EVICTION = EVICTION.property(
+                    "Cache Eviction", "With a Cache Size: which key a full cache drops.")
+            .build();
     private static final PropertyDescriptor CACHE_MISS_EXPIRATION = period(
                     "Cache Miss Expiration",
-                    "How long a miss is remembered. Empty is as Cache Expiration; 0 secs is never.",
+                    "With a Cache Size: how long to remember that a key matched nothing. Empty uses Cache Expiration; 0 secs always asks again.",
                     0)
             .build();
     private static final PropertyDescriptor STALE_IF_ERROR = period(
                     "Stale If Error",
-                    "How long past its expiry a cached answer may still be used while the source is down. Such output has enrich.stale=true. It needs a Cache Size.",
+                    "With a Cache Size: how long past its expiry an answer may still be used while the source is down. Such output has enrich.stale=true.",
                     0)
             .required(true)
             .defaultValue("0 secs")
@@ -93,7 +94,7 @@ public abstract class AbstractRemoteEnrichProcessor extends AbstractEnrichProces
                 sourceProperties,
                 number(
                                 "Max Concurrent Lookups",
-                                "Round trips in flight at once, for all of this processor's tasks on a node.",
+                                "How many queries or requests may be in flight at once, for all of this processor's tasks on a node.",
                                 1,
                                 MAX_CONCURRENCY)
                         .required(true)

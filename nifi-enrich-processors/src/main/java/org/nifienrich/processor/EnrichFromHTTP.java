@@ -2,6 +2,7 @@ package org.nifienrich.processor;
 
 import com.google.auto.service.AutoService;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import org.apache.nifi.annotation.behavior.DynamicProperty;
 import org.apache.nifi.annotation.behavior.SupportsSensitiveDynamicProperties;
@@ -27,6 +28,7 @@ import org.nifienrich.http.SingleLookup;
 import org.nifienrich.http.TemplatedRequests;
 import org.nifienrich.source.RemoteOptions;
 import org.nifienrich.source.RemoteSource;
+import org.nifienrich.source.TemplateChecks;
 import org.nifienrich.source.Warnings;
 
 @AutoService(Processor.class)
@@ -34,7 +36,7 @@ import org.nifienrich.source.Warnings;
 @SeeAlso(EnrichFromOpenAPI.class)
 @Tags({"enrich", "lookup", "join", "record", "http", "rest", "api", "json", "html"})
 @CapabilityDescription("Adds to each record what a URL answers: text, the fields of a JSON reply, or a web page."
-        + " Calls are overlapped, merged, retried and rate-limited.")
+        + " Many calls run at once, equal ones are sent once, and faults are retried.")
 @DynamicProperty(
         name = "header.<Name>",
         value = "A literal or a template",
@@ -56,15 +58,19 @@ import org.nifienrich.source.Warnings;
 public final class EnrichFromHTTP extends AbstractRemoteEnrichProcessor {
     private static final PropertyDescriptor URL = new PropertyDescriptor.Builder()
             .name("URL")
-            .description("The address, with placeholders: https://api.example.com/users/{{$.id}}. Each value is encoded"
-                    + " for its place; a placeholder that is the whole URL is used as written.")
+            .description("The address, with {{$.field}} for a field and @attribute.name for an attribute:"
+                    + " https://api.example.com/users/{{$.id}}. Values are encoded for you, unless one is the whole URL."
+                    + " For a header, add a property named header.<Name>.")
             .required(true)
             .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
             .addValidator(HttpProperties.TEMPLATE)
+            .addValidator(TemplateChecks.DOUBLE_BRACES)
+            .addValidator(TemplateChecks.URL_BRACES)
             .build();
     private static final PropertyDescriptor METHOD = new PropertyDescriptor.Builder()
             .name("Method")
-            .description("GET is merged, cached and retried. For the others, see Treat As Read-Only.")
+            .description(
+                    "The HTTP method. Any but GET is sent once for each record, unless Treat As Read-Only is true.")
             .required(true)
             .allowableValues("GET", "POST", "PUT", "DELETE")
             .defaultValue("GET")
@@ -72,21 +78,32 @@ public final class EnrichFromHTTP extends AbstractRemoteEnrichProcessor {
     private static final PropertyDescriptor REQUEST_BODY = new PropertyDescriptor.Builder()
             .name("Request Body")
             .description(
-                    "A template whose values are escaped for header.Content-Type: JSON by default, a form or XML."
-                            + " In JSON, a placeholder inside a string is escaped, and one outside a string becomes a JSON value.")
+                    "The body, with placeholders: {\"name\": \"{{$.name}}\", \"tags\": {{$.tags}}}. Values are escaped for you."
+                            + " It is JSON, unless the property header.Content-Type names a form, XML or plain text.")
             .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
             .addValidator(HttpProperties.TEMPLATE)
             .build();
     private static final PropertyDescriptor RESPONSE_FORMAT = new PropertyDescriptor.Builder()
             .name("Response Format")
-            .description("What the reply becomes. Text goes to Output Path, or to the field 'enrichment'.")
+            .description(
+                    "What the reply becomes. Choose JSON to add its fields to the record; text goes to Output Path, or to the field enrichment.")
             .required(true)
             .allowableValues(ResponseFormat.class)
             .defaultValue(ResponseFormat.TEXT)
             .build();
 
     public EnrichFromHTTP() {
-        super(HttpProperties.after(URL, METHOD, REQUEST_BODY, RESPONSE_FORMAT), HttpProperties.DEFAULT_CONCURRENCY);
+        super(properties(), HttpProperties.DEFAULT_CONCURRENCY);
+    }
+
+    private static List<PropertyDescriptor> properties() {
+        PropertyDescriptor readOnly = new PropertyDescriptor.Builder()
+                .fromPropertyDescriptor(HttpProperties.READ_ONLY)
+                .dependsOn(METHOD, "POST", "PUT", "DELETE")
+                .build();
+        return HttpProperties.after(URL, METHOD, REQUEST_BODY, RESPONSE_FORMAT).stream()
+                .map(property -> property.equals(readOnly) ? readOnly : property)
+                .toList();
     }
 
     @Override
@@ -96,7 +113,7 @@ public final class EnrichFromHTTP extends AbstractRemoteEnrichProcessor {
 
     @Override
     protected Collection<ValidationResult> validateSource(ValidationContext context) {
-        return HttpProperties.validate(context, "The request", EnrichFromHTTP::planOf);
+        return HttpProperties.validate(context, EnrichFromHTTP::planOf);
     }
 
     @Override

@@ -30,7 +30,7 @@ import org.nifienrich.source.Warnings;
 @Tags({"enrich", "lookup", "join", "record", "openapi", "swagger", "rest", "api", "http"})
 @CapabilityDescription(
         "Adds to each record the typed fields that an operation of an OpenAPI or Swagger document answers."
-                + " Calls are overlapped, merged, batched, retried and rate-limited. Verify lists the inputs and the result fields.")
+                + " Many calls run at once, each can carry many keys, and faults are retried. Verify lists the inputs and the result fields.")
 @DynamicProperties({
     @DynamicProperty(
             name = "path.<name>, query.<name>, header.<Name>, cookie.<name>, body.<field> or body",
@@ -71,8 +71,7 @@ public final class EnrichFromOpenAPI extends AbstractRemoteEnrichProcessor {
 
     @Override
     protected Collection<ValidationResult> validateSource(ValidationContext context) {
-        return HttpProperties.validate(
-                context, "The request", configuration -> Binding.check(configuration, documents));
+        return HttpProperties.validate(context, configuration -> Binding.check(configuration, documents));
     }
 
     @Override

@@ -27,7 +27,8 @@ final class FormatProperties {
 
     private static final PropertyDescriptor RECORD_FORMAT = new PropertyDescriptor.Builder()
             .name("Record Format")
-            .description("How records are read and written.")
+            .description(
+                    "How records are read and written. For JSON content, JSON needs no services and is the fastest.")
             .required(true)
             .allowableValues(SERVICES, JSON)
             .defaultValue(SERVICES.getValue())

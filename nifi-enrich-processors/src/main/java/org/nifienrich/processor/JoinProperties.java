@@ -49,12 +49,12 @@ final class JoinProperties {
             .build();
     private static final PropertyDescriptor DEFAULT_VALUES = optional(
                     "Default Values",
-                    "What a miss gets in place of null, as JSON by result field: {\"tier\": \"standard\", \"discount\": 0}.",
+                    "What a record that nothing matches gets in place of null, as JSON by result field: {\"tier\": \"standard\", \"discount\": 0}.",
                     JoinRules::parseDefaults)
             .dependsOn(NO_MATCH_CONDITION, "Blank")
             .build();
     private static final PropertyDescriptor MULTIPLE_MATCHES = MULTIPLE.property(
-                    "Multiple Matches", "What several rows for one record become.")
+                    "Multiple Matches", "What happens when several rows match one record.")
             .build();
     private static final PropertyDescriptor OUTPUT_PATH = optional(
                     "Output Path",
@@ -81,7 +81,7 @@ final class JoinProperties {
             .build();
     private static final PropertyDescriptor ROOT_RECORD_PATH = optional(
                     "Root Record Path",
-                    "Enriches each child at this path in place, such as /orders[*]/items[*]. Then @data., event. and the properties above start at the child, and {{$...}} at the top. Empty enriches the record itself.",
+                    "Enriches each child at this path in place, such as /orders[*]/items[*]. Then @data.name, event.name and the paths in the properties above start at the child; {{$.name}} still starts at the top. Empty enriches the record itself.",
                     RootPath::parse)
             .build();
 

@@ -19,6 +19,7 @@ import org.apache.nifi.processor.Processor;
 import org.nifienrich.source.Checks;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Source;
+import org.nifienrich.source.TemplateChecks;
 import org.nifienrich.source.Warnings;
 import org.nifienrich.table.LookupTable;
 import org.nifienrich.table.criteria.Match;
@@ -65,10 +66,12 @@ public final class LookupEnrich extends AbstractEnrichProcessor {
     private static final PropertyDescriptor MATCH_CRITERIA = new PropertyDescriptor.Builder()
             .name("Match Criteria")
             .description(
-                    "Which rows belong to a record, as conditions joined by AND: event.code = table.code; lower(event.email)"
-                            + " = lower(table.email); event.kg BETWEEN table.min_kg AND table.max_kg; in_network(event.ip, table.cidr).")
+                    "Which rows belong to a record, such as event.code = table.code, where event. is a field of the record and table. a column."
+                            + " Join conditions with AND. Others are lower(event.email) = lower(table.email), event.kg BETWEEN table.min_kg AND table.max_kg, and in_network(event.ip, table.cidr).")
             .required(true)
             .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
+            .addValidator(TemplateChecks.EXPRESSIONS)
+            .addValidator(TemplateChecks.DOUBLE_BRACES)
             .addValidator(Checks.parsedBy(criteria -> Match.parse(criteria, null, Wanted.ALL)))
             .build();
     private static final PropertyDescriptor ORDER_BY = new PropertyDescriptor.Builder()
@@ -110,7 +113,9 @@ public final class LookupEnrich extends AbstractEnrichProcessor {
             }
             return List.of();
         } catch (LookupException e) {
-            return List.of(Checks.invalid("Match Criteria or Order By", e.reason()));
+            return List.of(Checks.invalid(
+                    context.getProperty(ORDER_BY).isSet() ? "Match Criteria or Order By" : MATCH_CRITERIA.getName(),
+                    e.reason()));
         }
     }
 

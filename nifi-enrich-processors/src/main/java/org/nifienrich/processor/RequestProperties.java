@@ -18,6 +18,7 @@ import org.apache.nifi.expression.ExpressionLanguageScope;
 import org.apache.nifi.processor.util.StandardValidators;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.source.Checks;
+import org.nifienrich.source.TemplateChecks;
 import org.nifienrich.template.DatabaseRequest;
 import org.nifienrich.template.FieldPath;
 import org.nifienrich.template.Lists;
@@ -25,29 +26,33 @@ import org.nifienrich.template.SortKey;
 
 /** The properties that say what to ask of a database: a query, or a table with criteria. */
 final class RequestProperties {
-    private static final PropertyDescriptor QUERY = text(
+    private static final PropertyDescriptor QUERY = template(
                     "Query",
-                    "One SELECT, with placeholders for the record's values, such as @data.customer.id, {{$.customer.id}}"
-                            + " or @attribute.tenant. Values are always bound, never spliced in. For MongoDB it may"
-                            + " also be a JSON filter or pipeline on the collection in Table Name. Otherwise set this or Table Name.")
+                    "Set this or Table Name. One SELECT, written for one record: SELECT name FROM customers WHERE id ="
+                            + " @data.customer_id. A field is @data.name or {{$.name}}, and an attribute @attribute.name; their values never become SQL."
+                            + " For MongoDB it may also be a JSON filter or pipeline on the collection in Table Name.")
             .build();
     private static final PropertyDescriptor QUERY_PARAMETERS = text(
-                    "Query Parameters", "The record's fields for the ? marks in Query, in order: category, region.")
+                    "Query Parameters",
+                    "Only for a Query with ? marks: the record's fields for them, in order, such as category, region.")
+            .dependsOn(QUERY)
             .addValidator(Checks.parsedBy(RequestProperties::paths))
             .build();
     private static final PropertyDescriptor TABLE_NAME = text(
                     "Table Name",
-                    "The table, view or collection to match against, in place of Query. It may have a schema, and may"
-                            + " come from an attribute. It is only ever used as a name.")
+                    "In place of Query: the table, view or collection to match against, such as customers, sales.customers or"
+                            + " ${table} for an attribute. Match Criteria appears when this is set.")
             .expressionLanguageSupported(ExpressionLanguageScope.FLOWFILE_ATTRIBUTES)
             .build();
-    private static final PropertyDescriptor MATCH_CRITERIA = text(
+    private static final PropertyDescriptor MATCH_CRITERIA = template(
                     "Match Criteria",
-                    "A SQL condition between the record and Table Name:"
+                    "Which rows belong to a record, as a SQL condition in which event. is a field of the record and table. a column:"
                             + " event.country_code = table.code AND table.active = true.")
+            .dependsOn(TABLE_NAME)
             .build();
     private static final PropertyDescriptor ORDER_BY = text(
                     "Order By", "The columns of Table Name that order a record's rows: valid_from DESC, id.")
+            .dependsOn(TABLE_NAME)
             .addValidator(Checks.parsedBy(SortKey::parse))
             .build();
 
@@ -92,13 +97,13 @@ final class RequestProperties {
             return List.of(Checks.invalid(
                     MATCH_CRITERIA.getName(), "Table Name needs it, as in event.customer_id = table.id"));
         }
-        String advice = hasQuery
-                ? "it applies only to Table Name. Clear it, and write it in Query"
-                : "it applies only to Query. Clear it";
         List<ValidationResult> problems = new ArrayList<>();
-        (hasQuery ? Stream.of(MATCH_CRITERIA, ORDER_BY) : Stream.of(QUERY_PARAMETERS))
-                .filter(unused -> context.getProperty(unused).isSet())
-                .forEach(unused -> problems.add(Checks.invalid(unused.getName(), advice)));
+        if (hasQuery && context.getProperty(TABLE_NAME).isSet()) {
+            Stream.of(MATCH_CRITERIA, ORDER_BY)
+                    .filter(unused -> context.getProperty(unused).isSet())
+                    .forEach(unused ->
+                            problems.add(Checks.invalid(unused.getName(), "Query takes its place. Clear one of them")));
+        }
         Checks.problemOf((hasQuery ? QUERY : MATCH_CRITERIA).getName(), () -> check.accept(read(context)))
                 .ifPresent(problems::add);
         return problems;
@@ -118,6 +123,12 @@ final class RequestProperties {
 
     private static @Nullable String valueOf(PropertyContext context, PropertyDescriptor property) {
         return context.getProperty(property).evaluateAttributeExpressions().getValue();
+    }
+
+    private static PropertyDescriptor.Builder template(String name, String description) {
+        return text(name, description)
+                .addValidator(TemplateChecks.EXPRESSIONS)
+                .addValidator(TemplateChecks.DOUBLE_BRACES);
     }
 
     private static PropertyDescriptor.Builder text(String name, String description) {

@@ -131,7 +131,9 @@ final class Verification {
 
         @Override
         public void fail(Failure failure) {
-            findings.fail(STEP, failure.reason());
+            boolean isJson = StringUtils.stripStart(new String(bytes, StandardCharsets.UTF_8), null)
+                    .matches("(?s)[{\\[].*");
+            findings.fail(STEP, isJson ? failure.reason() : SAMPLE + " must be a record as JSON, such as {\"id\": 1}.");
         }
 
         @Override

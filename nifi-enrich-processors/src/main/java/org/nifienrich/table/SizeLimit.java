@@ -52,7 +52,7 @@ public final class SizeLimit {
             bytes = DataUnit.parseDataSize(setting, DataUnit.B).longValue();
         }
         if (bytes <= 0) {
-            throw new IllegalArgumentException("Write a share of the heap, such as 25%, or a size, such as 2 GB");
+            throw new IllegalArgumentException("it must be a share of the heap, such as 25%, or a size, such as 2 GB");
         }
         return new SizeLimit(setting, bytes);
     }

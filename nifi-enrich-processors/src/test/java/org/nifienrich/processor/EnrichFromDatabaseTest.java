@@ -38,9 +38,10 @@ class EnrichFromDatabaseTest {
                                  |   | rates |                   |           | Table Name needs it
                                  |   | rates | table.a = 1       |           | must use a field of the record
                                  |   | rates | table.a = ?       |           | not as a ? mark
-                                 | a | rates | event.a = table.a |           | applies only to Query
+                                 |   | rates | event.a = '${a}'  |           | expression that gives nothing
                                  |   | rates | event.a = table.a | lower(a)  | is not a column
-            SELECT 1             |   |       |                   | a         | applies only to Table Name
+            SELECT '${id}'       |   |       |                   |           | expression that gives nothing
+            SELECT '{{id}}'      |   |       |                   |           | Write a field as {{$.name}}
             SELECT ?, ?          | a |       |                   |           | 2 ? marks
             SELECT 1; DROP USER  |   |       |                   |           | one statement
             """)
@@ -52,6 +53,23 @@ class EnrichFromDatabaseTest {
                 .filter(index -> values.get(index) != null)
                 .forEach(index -> flow.set(names.get(index), values.get(index)));
         assertThat(flow.problems()).contains(words);
+    }
+
+    @Test
+    void whatIsLeftInAHiddenPropertyHasNoEffect() {
+        flow.set("Query", "SELECT rate AS \"rate\" FROM rates WHERE currency = @data.k")
+                .set("Match Criteria", "event.other = table.currency")
+                .set("Order By", "no such order");
+        assertThat(flow.run("{\"k\": \"GBP\"}").records("matched"))
+                .singleElement()
+                .asString()
+                .contains("1.3");
+    }
+
+    @Test
+    void verifySaysWhatASampleMustBe() {
+        flow.set("Query", "SELECT rate FROM rates WHERE currency = @data.k");
+        assertThat(flow.verify(Map.of("sample.record", "k=GBP"))).contains("sample.record must be a record as JSON");
     }
 
     @Test

@@ -98,6 +98,9 @@ class HttpRequestsTest extends WebFixture {
             URL | http://ann:pw@127.0.0.1/ | Use Credentials
             URL | http://127.0.0.1:99999/ | a port
             URL | http://127.0.0.1/${customer.id} | @attribute.name
+            URL | http://127.0.0.1/users/{id} | Write a field as {{$.name}}
+            URL | http://127.0.0.1/users?id={{id}} | Write a field as {{$.name}}
+            header.X-Tenant | {{tenant}} | Write a field as {{$.name}}
             URL | http://127.0.0.1/../{{$.id}} | as a segment
             Request Body | {"a": {{$.id}} | must be JSON
             header.Authorization | Bearer abc | sensitive property

@@ -13,6 +13,7 @@ import org.apache.nifi.expression.ExpressionLanguageScope;
 import org.apache.nifi.processor.util.StandardValidators;
 import org.nifienrich.jdbc.PlainQuery;
 import org.nifienrich.source.Checks;
+import org.nifienrich.source.TemplateChecks;
 import org.nifienrich.table.AbstractLoadedTable;
 import org.nifienrich.table.TableLoader;
 
@@ -30,9 +31,11 @@ public final class DatabaseLookupTable extends AbstractLoadedTable {
             .build();
     private static final PropertyDescriptor QUERY = new PropertyDescriptor.Builder()
             .name("Query")
-            .description("One SELECT that gives the whole table, with no placeholders.")
+            .description(
+                    "One SELECT that gives the whole table, with no placeholders: SELECT code, name FROM countries.")
             .required(true)
             .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
+            .addValidator(TemplateChecks.TABLE_EXPRESSIONS)
             .addValidator(Checks.parsedBy(PlainQuery::parse))
             .build();
     private static final PropertyDescriptor REQUEST_TIMEOUT = new PropertyDescriptor.Builder()

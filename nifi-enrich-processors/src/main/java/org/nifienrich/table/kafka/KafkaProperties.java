@@ -67,7 +67,7 @@ final class KafkaProperties {
             .build();
     static final PropertyDescriptor CREDENTIALS = new PropertyDescriptor.Builder()
             .name("Credentials")
-            .description("The SASL username and password. The mechanism is PLAIN unless the dynamic property"
+            .description("A UsernamePasswordCredentials for SASL. The mechanism is PLAIN unless the dynamic property"
                     + " sasl.mechanism says SCRAM-SHA-256 or SCRAM-SHA-512.")
             .identifiesControllerService(Credentials.class)
             .build();

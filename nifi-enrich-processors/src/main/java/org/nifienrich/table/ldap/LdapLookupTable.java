@@ -17,6 +17,7 @@ import org.apache.nifi.processor.util.StandardValidators;
 import org.apache.nifi.ssl.SSLContextProvider;
 import org.nifienrich.api.Credentials;
 import org.nifienrich.source.Checks;
+import org.nifienrich.source.TemplateChecks;
 import org.nifienrich.table.AbstractLoadedTable;
 import org.nifienrich.table.TableLoader;
 
@@ -35,7 +36,7 @@ public final class LdapLookupTable extends AbstractLoadedTable {
     private static final PropertyDescriptor CREDENTIALS = new PropertyDescriptor.Builder()
             .name("Credentials")
             .description(
-                    "The account to bind as: its DN or, on Active Directory, user@domain. Empty binds anonymously.")
+                    "A UsernamePasswordCredentials for the account to bind as: its DN or, on Active Directory, user@domain. Empty binds anonymously.")
             .identifiesControllerService(Credentials.class)
             .build();
     private static final PropertyDescriptor SSL_CONTEXT = new PropertyDescriptor.Builder()
@@ -58,6 +59,7 @@ public final class LdapLookupTable extends AbstractLoadedTable {
             .required(true)
             .defaultValue("(objectClass=*)")
             .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
+            .addValidator(TemplateChecks.TABLE_EXPRESSIONS)
             .addValidator(Checks.parsedBy(LdapLookupTable::parseFilter))
             .build();
     private static final PropertyDescriptor ATTRIBUTES = new PropertyDescriptor.Builder()
