@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.value.Names;
 
@@ -66,7 +67,10 @@ final class Sample {
 
     Layout layout() {
         return options.hasHeader()
-                ? new Layout(delimiter, Optional.of(header()), rows.get(start).number())
+                ? new Layout(
+                        delimiter,
+                        Optional.of(header()),
+                        rows.get(isRule(start + 1) ? start + 1 : start).number())
                 : new Layout(delimiter, Optional.empty(), sepLines);
     }
 
@@ -83,6 +87,14 @@ final class Sample {
             names.set(0, "column_1");
         }
         return new Line(header.number(), header.followsEmptyRow(), names);
+    }
+
+    /** Markdown and SQL clients underline the header with dashes. */
+    private boolean isRule(int position) {
+        List<String> texts = position < rows.size() ? rows.get(position).texts() : List.of();
+        return texts.size() > 1
+                && texts.stream().allMatch(text -> StringUtils.containsOnly(text, "-:"))
+                && texts.stream().anyMatch(text -> text.contains("---"));
     }
 
     private int width() {

@@ -41,6 +41,8 @@ class CsvLayoutTest {
                 "Offices, by code\ncode;city\n007;Köln\n2;Oslo\n",
                 "\"Offices; by code\"\ncode,city\n007,Köln\n2,Oslo\n",
                 "code,city,\n007,Köln,\n2,Oslo,,\n",
+                "code,city\n----,----\n007,Köln\n2,Oslo\n",
+                "| code | city |\n|:---|---:|\n| 007 | Köln |\n| 2 | Oslo |\n",
                 "code,,city\n007,,Köln\n2,,Oslo\n",
                 ",code,city\n,007,Köln\n,2,Oslo\n",
             })
