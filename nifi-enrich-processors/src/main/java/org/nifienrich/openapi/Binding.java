@@ -94,10 +94,7 @@ public final class Binding {
         }
         Url.of(setting);
         checkBatchPair(configuration);
-        if (configuration.hasCredentials() && configuration.text(OpenApiProperties.SERVER_URL) == null) {
-            throw new IllegalArgumentException(
-                    "Server URL is required with credentials, so that no document chooses where they go");
-        }
+        Servers.requireChosenForCredentials(configuration, "");
     }
 
     /** Fetches a document that is at a URL. */

@@ -36,12 +36,10 @@ public final class Documents {
     }
 
     private Node rootOf(String text) {
-        String stripped = Strings.CS.removeStart(text, "\uFEFF").strip();
-        if (stripped.startsWith("{")) {
-            return references.hold(DocumentText.parse(stripped, "OpenAPI Document"));
-        }
-        if (stripped.contains("\n")) {
-            return references.hold(DocumentText.parse(text, "OpenAPI Document"));
+        String pasted = Strings.CS.removeStart(text, "\uFEFF");
+        String stripped = pasted.strip();
+        if (stripped.startsWith("{") || stripped.contains("\n")) {
+            return references.hold(DocumentText.parse(pasted, "OpenAPI Document"));
         }
         return references.load(stripped.startsWith("file:") ? Path.of(URI.create(stripped)) : Path.of(stripped));
     }

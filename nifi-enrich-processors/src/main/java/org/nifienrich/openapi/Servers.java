@@ -21,6 +21,13 @@ final class Servers {
         return Url.of(serverUrl);
     }
 
+    static void requireChosenForCredentials(Configuration configuration, String hint) {
+        if (configuration.hasCredentials() && configuration.text(OpenApiProperties.SERVER_URL) == null) {
+            throw new IllegalArgumentException(
+                    "Server URL is required with credentials, so that no document chooses where they go" + hint);
+        }
+    }
+
     /** @param documentUrl what a relative server starts from, for a document that was fetched */
     static Url choose(Operation operation, Configuration configuration, @Nullable Url documentUrl) {
         String chosen = configuration.text(OpenApiProperties.SERVER_URL);
@@ -30,10 +37,7 @@ final class Servers {
         List<String> servers = operation.servers();
         String listed =
                 servers.isEmpty() ? "The document names no server" : "The document names " + String.join(", ", servers);
-        if (configuration.hasCredentials()) {
-            throw new IllegalArgumentException(
-                    "Server URL is required with credentials, so that no document chooses where they go. " + listed);
-        }
+        requireChosenForCredentials(configuration, ". " + listed);
         String first = servers.isEmpty() ? "/" : servers.getFirst();
         IllegalArgumentException unusable = new IllegalArgumentException(
                 "Server URL is required, as the first server is not a whole URL. " + listed);
