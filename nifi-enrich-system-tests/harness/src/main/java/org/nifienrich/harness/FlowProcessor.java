@@ -47,15 +47,6 @@ public final class FlowProcessor extends Component {
         awaitIdle();
     }
 
-    public void runOnce() {
-        setRunStatus("RUN_ONCE");
-        awaitIdle();
-    }
-
-    public int activeTasks() {
-        return status().get("activeThreadCount").asInt();
-    }
-
     /** The time spent in its tasks during the last five minutes. */
     public Duration taskTime() {
         return Duration.ofNanos(status().get("tasksDurationNanos").asLong());

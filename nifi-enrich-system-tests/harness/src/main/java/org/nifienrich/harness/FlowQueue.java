@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A connection, and the FlowFiles that wait in it. */
 public final class FlowQueue {
@@ -34,7 +35,7 @@ public final class FlowQueue {
         return rest.finish(rest.post(path() + "/listing-requests", Map.of()))
                 .get("flowFileSummaries")
                 .valueStream()
-                .map(this::read)
+                .flatMap(this::readUnlessTaken)
                 .toList();
     }
 
@@ -53,6 +54,14 @@ public final class FlowQueue {
     public FlowQueue configure(Map<String, ?> fields) {
         rest.update("/connections/" + id, fields);
         return this;
+    }
+
+    private Stream<QueuedFile> readUnlessTaken(JsonNode summary) {
+        try {
+            return Stream.of(read(summary));
+        } catch (Rest.NotFoundException takenByATask) {
+            return Stream.empty();
+        }
     }
 
     private QueuedFile read(JsonNode summary) {

@@ -30,6 +30,12 @@ public final class Rest {
     private final Map<String, Map<String, Object>> types = new ConcurrentHashMap<>();
     private final String base;
 
+    static final class NotFoundException extends IllegalStateException {
+        NotFoundException(String message) {
+            super(message);
+        }
+    }
+
     Rest(int port) {
         base = "http://127.0.0.1:" + port + "/nifi-api";
     }
@@ -123,8 +129,9 @@ public final class Rest {
                 new Request.Builder().url(base + path).method(method, body).build();
         try (Response response = CLIENT.newCall(request).execute()) {
             if (!response.isSuccessful()) {
-                throw new IllegalStateException(method + " " + path + ": " + response.code() + " "
-                        + response.body().string());
+                String message = method + " " + path + ": " + response.code() + " "
+                        + response.body().string();
+                throw response.code() == 404 ? new NotFoundException(message) : new IllegalStateException(message);
             }
             return response.body().bytes();
         } catch (IOException e) {

@@ -45,8 +45,9 @@ class ExamplesIT {
             server.kill();
 
             group.start();
-            int failures = awaitRetries(group, 1);
+            awaitRetries(group, 1);
             server.start();
+            int failures = awaitRetries(group, 1);
             awaitRetries(group, failures + 1);
             ExampleServers.addLateCustomer(url);
 

@@ -28,7 +28,7 @@ class InstallationIT {
         assertThat(processorTypes()).isEmpty();
         Path copy = Files.copy(Layout.productNar(), empty.home().resolve("copy"));
         Files.move(copy, empty.home().resolve("extensions/nifi-enrich.nar"), StandardCopyOption.ATOMIC_MOVE);
-        Wait.until("the NAR to load", empty::log, log -> log.contains("Finished NAR loading process"));
+        Wait.until("the NAR to load", InstallationIT::processorTypes, types -> !types.isEmpty());
     }
 
     @AfterAll

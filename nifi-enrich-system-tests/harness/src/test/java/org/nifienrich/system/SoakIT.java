@@ -158,7 +158,10 @@ class SoakIT {
     }
 
     private Usage measure(NiFi nifi) throws IOException {
-        List<String> threads = nifi.threads();
+        // NiFi adds a pool thread for each task that it terminates, and keeps it. A task that hangs has a longer name.
+        List<String> threads = nifi.threads().stream()
+                .filter(name -> !name.matches("Timer-Driven Process Thread-\\d+"))
+                .toList();
         int ours = (int) threads.stream().filter(OUR_THREADS.asPredicate()).count();
         long sockets;
         try (Stream<Path> descriptors = Files.list(Path.of("/proc/" + nifi.processId() + "/fd"))) {
@@ -181,7 +184,7 @@ class SoakIT {
     private static void assertFlat(Usage first, Usage last) {
         assertThat(last.heapMegabytes()).isLessThan(first.heapMegabytes() + 48);
         assertThat(last.ourThreads()).isBetween(1, OUR_THREADS_AT_MOST);
-        assertThat(last.otherThreads()).isLessThan(first.otherThreads() + 24);
+        assertThat(last.otherThreads()).isLessThan(first.otherThreads() + 12);
         assertThat(last.sockets()).isLessThan(first.sockets() + 32);
         assertThat(last.databaseConnections()).isLessThan(first.databaseConnections() + 8);
     }
