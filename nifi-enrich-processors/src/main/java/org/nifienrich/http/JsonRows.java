@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.Row;
@@ -65,7 +66,7 @@ public final class JsonRows {
         try {
             return path == null || path.isBlank() ? null : JsonPath.compile(path.strip());
         } catch (RuntimeException e) {
-            throw new IllegalArgumentException("it is not a JSONPath such as $.data: " + e.getMessage(), e);
+            throw new IllegalArgumentException("it is not a JSONPath, such as $.data or $[?(@.valid == true)]", e);
         }
     }
 
@@ -104,6 +105,10 @@ public final class JsonRows {
                         + " has not been found in any reply, so those records are misses");
             }
         } catch (JsonPathException | ClassCastException e) {
+            // A server may write an empty list as null, which JsonPath refuses to filter.
+            if (Strings.CS.endsWith(e.getMessage(), "Current context is: null")) {
+                return List.of();
+            }
             throw new InvalidValueException("Response Path cannot be applied to the reply: " + e.getMessage());
         }
         return rows;

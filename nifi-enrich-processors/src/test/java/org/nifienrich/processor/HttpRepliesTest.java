@@ -41,6 +41,8 @@ class HttpRepliesTest extends WebFixture {
             $.data[0] | {'data':[]} |
             $.data | {'other':1} |
             $.data | `` |
+            $.data[?(@.ok == true)] | {'data':null} |
+            $.data[*] | {'data':null} |
             $ | null |
             $ | [] |
             $ | {} |
