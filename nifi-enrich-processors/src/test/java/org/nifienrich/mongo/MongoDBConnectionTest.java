@@ -33,6 +33,12 @@ class MongoDBConnectionTest {
     }
 
     @Test
+    void criteriaBesideAJsonQueryAreInvalid() {
+        MockFlow flow = mongo.flow("{k: {{$.k}}}").set("Match Criteria", "event.k = table.k");
+        assertThat(flow.problems()).contains("Query takes its place");
+    }
+
+    @Test
     void logsInOverTlsAndHidesAWrongPassword() {
         mongo.database.runCommand(new Document("createUser", "reader")
                 .append("pwd", PASSWORD)
