@@ -3,11 +3,8 @@ package org.nifienrich.http;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.context.PropertyContext;
@@ -18,8 +15,6 @@ import org.nifienrich.template.Template;
 
 /** A processor's properties, read alike for validation, for a run and for Verify. */
 public record Configuration(PropertyContext context, Map<PropertyDescriptor, String> properties) {
-    private static final Pattern EXPRESSION = Pattern.compile("(?<!\\$)\\$\\{[^{}]*}");
-
     public static Configuration of(ProcessContext context) {
         return new Configuration(context, context.getProperties());
     }
@@ -74,18 +69,6 @@ public record Configuration(PropertyContext context, Map<PropertyDescriptor, Str
 
     Stream<PropertyDescriptor> inputProperties() {
         return dynamicProperties().filter(property -> property.getControllerServiceDefinition() == null);
-    }
-
-    /** The first expression that gives nothing, as one that names an attribute does. */
-    static Optional<String> emptyExpression(ValidationContext context, String value) {
-        return EXPRESSION
-                .matcher(value)
-                .results()
-                .map(found -> found.group())
-                .filter(expression -> StringUtils.isEmpty(context.newPropertyValue(expression)
-                        .evaluateAttributeExpressions()
-                        .getValue()))
-                .findFirst();
     }
 
     static boolean isCredentialHeader(PropertyDescriptor property) {
