@@ -30,6 +30,8 @@ import org.nifienrich.value.Values;
 
 /** MySQL and MariaDB, through either's driver. Times are sent as text, which no driver shifts to another zone. */
 final class MySqlDialect extends Dialect {
+    private static final ColumnReader BOOLEAN =
+            new ColumnReader(Scalar.BOOLEAN, ColumnReader.INT.getter()).then(MySqlDialect::flag);
     private static final ColumnReader DATE = timeFromText(Scalar.DATE);
     private static final ColumnReader TIMESTAMP = timeFromText(Scalar.TIMESTAMP);
     private static final ColumnReader TIMESTAMP_IN_UTC =
@@ -72,11 +74,11 @@ final class MySqlDialect extends Dialect {
             case "int unsigned", "integer unsigned" -> ColumnReader.LONG;
             case "bigint unsigned" -> ColumnReader.decimal(20, 0);
             case "year" -> ColumnReader.INT;
-            case "bit" -> column.precision() > 1 ? ColumnReader.BYTES : ColumnReader.BOOLEAN;
+            case "bit" -> column.precision() > 1 ? ColumnReader.BYTES : BOOLEAN;
             case "date" -> DATE;
             case "time" -> TIME;
             case "datetime", "timestamp" -> connectorJ ? TIMESTAMP : TIMESTAMP_IN_UTC;
-            default -> super.reader(column);
+            default -> super.reader(column).type() == Scalar.BOOLEAN ? BOOLEAN : super.reader(column);
         };
     }
 
@@ -90,6 +92,15 @@ final class MySqlDialect extends Dialect {
     private static @Nullable Object timestampInUtc(ResultSet result, int column) throws SQLException {
         Timestamp time = result.getTimestamp(column, UTC.get());
         return time == null ? null : LocalDateTime.ofInstant(time.toInstant(), ZoneOffset.UTC);
+    }
+
+    /** Drivers take every TINYINT(1) for a BOOLEAN, though it can hold a status code. */
+    private static Object flag(Object number) throws InvalidValueException {
+        if (!number.equals(0) && !number.equals(1)) {
+            throw InvalidValueException.isNot(
+                    number, "true or false. To read TINYINT(1) as a number, add tinyInt1isBit=false to the pool's URL");
+        }
+        return number.equals(1);
     }
 
     private static Object timeOfDay(Object text) throws InvalidValueException {

@@ -9,8 +9,10 @@ import java.util.Set;
 import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.JdbcParameter;
+import net.sf.jsqlparser.expression.MySQLGroupConcat;
 import net.sf.jsqlparser.expression.operators.relational.Between;
 import net.sf.jsqlparser.expression.operators.relational.ComparisonOperator;
+import net.sf.jsqlparser.expression.operators.relational.CosineSimilarity;
 import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
 import net.sf.jsqlparser.expression.operators.relational.InExpression;
 import net.sf.jsqlparser.expression.operators.relational.IsDistinctExpression;
@@ -69,6 +71,18 @@ public record SqlComparison(Column column, Operator operator, List<PlainSelect> 
                 pair(binary, binary.getLeftExpression(), binary.getRightExpression(), operator);
             }
             super.visitBinaryExpression(binary);
+        }
+
+        /** The parser takes MySQL's {@code <=>} for a vector's distance, and does not pass it on as a binary operator. */
+        @Override
+        public <S> Void visit(CosineSimilarity nullSafeEquality, S context) {
+            visitBinaryExpression(nullSafeEquality);
+            return null;
+        }
+
+        @Override
+        public <S> Void visit(MySQLGroupConcat call, S context) {
+            return visit(call.getExpressionList(), context);
         }
 
         @Override

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.nifienrich.template.SqlSyntax;
 import org.nifienrich.template.SqlTemplate;
 import org.nifienrich.testing.Certificates;
@@ -132,6 +133,38 @@ class VendorSyntaxTest {
             assertThat(Flows.answers(days, Flows.keyed("1", "2"))).containsExactly("[[2024-03-10]]", "[[null]]");
             assertThat(Flows.answers(spans, Flows.keyed("1", "2"))).containsExactly("[[01:00:00]]");
             assertThat(spans.errors()).contains("Column span", "100:00:00", "CAST");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT id FROM v WHERE id <=> @data.k",
+                "SELECT id FROM v ORDER BY id = @data.k DESC LIMIT 1",
+                "SELECT MIN(id) AS id FROM v GROUP BY id = @data.k ORDER BY 1 LIMIT 1",
+                "SELECT GROUP_CONCAT(IF(id = @data.k, id, NULL)) AS id FROM v",
+                "SELECT SUM(id = @data.k) OVER () AS id FROM v LIMIT 1"
+            })
+    void aComparisonTakesItsColumnsTypeWhereverItStands(String query) {
+        try (MockFlow flow = Flows.query(mariaDb, query)) {
+            // MariaDB itself would read the text as 1.
+            assertThat(Flows.answers(flow, Flows.keyed("\"1abc\"", "\"1\""))).containsExactly("[[1]]");
+            assertThat(flow.errors()).contains("is not a number");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"jdbc:mariadb:", "jdbc:mysql:"})
+    void aTinyIntThatIsNoBooleanFailsItsRecord(String driver) {
+        try (TestPool pool = new TestPool(
+                                Server.MARIADB.shared.get().newDatabase().replace("jdbc:mariadb:", driver))
+                        .execute(
+                                "CREATE TABLE s (id INT, status TINYINT(1))",
+                                "INSERT INTO s VALUES (1, 1), (2, 3), (3, 0), (4, NULL)");
+                MockFlow flow = Flows.query(pool, "SELECT status FROM s WHERE id = @data.k")) {
+            assertThat(Flows.answers(flow, Flows.keyed("1", "2", "3", "4")))
+                    .containsExactly("[[true]]", "[[false]]", "[[null]]");
+            assertThat(flow.errors()).contains("Record 2: Column status: 3", "tinyInt1isBit=false");
         }
     }
 
