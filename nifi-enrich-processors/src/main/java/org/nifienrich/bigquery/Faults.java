@@ -23,6 +23,7 @@ final class Faults {
             "badGateway",
             "internalError",
             "rateLimitExceeded",
+            "userRateLimitExceeded",
             "jobBackendError",
             "jobInternalError",
             "jobRateLimitExceeded",

@@ -102,8 +102,24 @@ final class OracleDialect extends Dialect {
     Fault classify(SQLException failure) {
         return switch (failure.getErrorCode()) {
             // A killed or idle session, start-up and shutdown, and a broken socket.
-            case 28, 1012, 1033, 1034, 1089, 1090, 1092, 2396, 3113, 3114, 3135, 17002, 17008, 17410 ->
-                Fault.CONNECTION;
+            case 28,
+                    1012,
+                    1014,
+                    1033,
+                    1034,
+                    1089,
+                    1090,
+                    1092,
+                    2396,
+                    3106,
+                    3113,
+                    3114,
+                    3135,
+                    17002,
+                    17008,
+                    17401,
+                    17410,
+                    17447 -> Fault.CONNECTION;
             // Locks, deadlock, cancellation, an old snapshot, lack of space or memory, and a changed object.
             case 51, 54, 60, 1013, 1555, 1652, 4021, 4030, 4031, 4061, 4068, 8103, 8176 -> Fault.TRANSIENT;
             case 1017, 1031 -> Fault.REFUSED;

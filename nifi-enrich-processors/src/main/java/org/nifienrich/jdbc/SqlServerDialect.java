@@ -125,9 +125,9 @@ final class SqlServerDialect extends Dialect {
             // Deadlock, lock timeout, lack of memory, and Azure's limits on resources.
             case 601, 701, 1204, 1205, 1222, 8645, 8651, 10_928, 10_929, 40_501, 49_918, 49_919, 49_920 ->
                 Fault.TRANSIENT;
-            case 229, 230, 916, 18_456 -> Fault.REFUSED;
+            case 229, 230, 262, 297, 300, 916, 18_456 -> Fault.REFUSED;
             // Failed conversions, overflow, a subquery with several rows, and division by zero.
-            case 220, 232, 241, 242, 245, 248, 512, 8114, 8115, 8134, 8169 -> Fault.VALUE;
+            case 220, 232, 235, 241, 242, 244, 245, 248, 295, 512, 8114, 8115, 8134, 8169 -> Fault.VALUE;
             // Bad syntax, an unknown or ambiguous name, and a conflict of collations.
             case 102, 156, 207, 208, 209, 468, 1011, 1013, 4104 -> Fault.STATEMENT;
             default -> super.classify(failure);

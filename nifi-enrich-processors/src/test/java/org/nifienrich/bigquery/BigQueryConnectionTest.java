@@ -60,7 +60,14 @@ class BigQueryConnectionTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"jobBackendError", "jobInternalError", "jobRateLimitExceeded", "backendError"})
+    @ValueSource(
+            strings = {
+                "jobBackendError",
+                "jobInternalError",
+                "jobRateLimitExceeded",
+                "userRateLimitExceeded",
+                "backendError"
+            })
     void aJobThatFailsInPassingIsRunAgain(String reason) {
         bigQuery.jobFailures.add(reason);
         assertThat(flow.run(RECORDS).records("matched")).hasSize(3);
