@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.nifienrich.api.BigQueryService;
@@ -17,7 +16,6 @@ import org.nifienrich.source.LookupException;
 import org.nifienrich.source.RemoteOptions;
 import org.nifienrich.source.RemoteSource;
 import org.nifienrich.template.DatabaseRequest;
-import org.nifienrich.template.MatchCriteria;
 import org.nifienrich.template.SqlStyle;
 import org.nifienrich.template.SqlTemplate;
 import org.nifienrich.template.Template;
@@ -47,29 +45,19 @@ public final class BigQuerySource implements RemoteSource {
         timeout = options.requestTimeout();
         jobs = new Jobs(account, timeout);
         batchSize = options.batchSize().orElse(DEFAULT_BATCH_SIZE);
-        switch (request) {
-            case DatabaseRequest.Query query -> {
-                written = query.sql(SqlStyle.BACKSLASH);
-                sharedColumns = Set.of();
-            }
-            case DatabaseRequest.Table table -> {
-                MatchCriteria criteria = table.criteria(SqlStyle.BACKSLASH);
-                written = criteria.sql();
-                sharedColumns = criteria.sharedColumns();
-            }
-        }
+        written = request.sql(SqlStyle.BACKSLASH);
+        sharedColumns = request instanceof DatabaseRequest.Table table
+                ? table.criteria(SqlStyle.BACKSLASH).sharedColumns()
+                : Set.of();
     }
 
     /** Throws IllegalArgumentException for whatever is wrong and can be known without the network. */
     public static void check(DatabaseRequest request, boolean keyByKey) {
-        switch (request) {
-            case DatabaseRequest.Table table -> Objects.requireNonNull(table.criteria(SqlStyle.BACKSLASH));
-            case DatabaseRequest.Query query -> {
-                SqlTemplate sql = query.sql(SqlStyle.BACKSLASH);
-                if (!keyByKey && !sql.parameters().isEmpty()) {
-                    checkBatchable(new Clauses(sql));
-                }
-            }
+        SqlTemplate sql = request.sql(SqlStyle.BACKSLASH);
+        if (request instanceof DatabaseRequest.Query
+                && !keyByKey
+                && !sql.parameters().isEmpty()) {
+            checkBatchable(new Clauses(sql));
         }
     }
 

@@ -6,10 +6,12 @@ import com.google.api.services.bigquery.model.TableList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 import org.nifienrich.source.Deadline;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
@@ -58,41 +60,43 @@ record Catalog(Account account, Deadline deadline) {
     }
 
     private List<String> datasets(String project) throws LookupException {
-        List<String> names = new ArrayList<>();
-        String next = null;
-        do {
-            String token = next;
-            DatasetList page = account.call(
-                    deadline,
-                    client -> client.datasets()
-                            .list(project)
-                            .setMaxResults(PAGE_SIZE)
-                            .setPageToken(token));
-            Stream.ofNullable(page.getDatasets())
-                    .flatMap(List::stream)
-                    .forEach(dataset -> names.add(dataset.getDatasetReference().getDatasetId()));
-            next = page.getNextPageToken();
-        } while (next != null);
-        return names;
+        return listed(
+                        token -> client -> client.datasets()
+                                .list(project)
+                                .setMaxResults(PAGE_SIZE)
+                                .setPageToken(token),
+                        DatasetList::getNextPageToken,
+                        DatasetList::getDatasets)
+                .map(dataset -> dataset.getDatasetReference().getDatasetId())
+                .toList();
     }
 
     private List<String> tables(String project, String dataset) throws LookupException {
-        List<String> names = new ArrayList<>();
-        String next = null;
+        return listed(
+                        token -> client -> client.tables()
+                                .list(project, dataset)
+                                .setMaxResults(PAGE_SIZE)
+                                .setPageToken(token),
+                        TableList::getNextPageToken,
+                        TableList::getTables)
+                .map(table -> table.getTableReference().getTableId())
+                .toList();
+    }
+
+    /** The items of every page. */
+    private <P, T> Stream<T> listed(
+            Function<@Nullable String, Account.Request<P>> request,
+            Function<P, @Nullable String> nextToken,
+            Function<P, @Nullable List<T>> items)
+            throws LookupException {
+        List<T> all = new ArrayList<>();
+        String token = null;
         do {
-            String token = next;
-            TableList page = account.call(
-                    deadline,
-                    client -> client.tables()
-                            .list(project, dataset)
-                            .setMaxResults(PAGE_SIZE)
-                            .setPageToken(token));
-            Stream.ofNullable(page.getTables())
-                    .flatMap(List::stream)
-                    .forEach(table -> names.add(table.getTableReference().getTableId()));
-            next = page.getNextPageToken();
-        } while (next != null);
-        return names;
+            P page = account.call(deadline, request.apply(token));
+            all.addAll(Objects.requireNonNullElse(items.apply(page), List.of()));
+            token = nextToken.apply(page);
+        } while (token != null);
+        return all.stream();
     }
 
     static String choose(List<String> names, String wanted, String lack) throws LookupException {

@@ -25,7 +25,6 @@ record Slot(
         Form form,
         boolean decides,
         @Nullable SqlType cast) {
-    private static final Pattern BEFORE_COUNT = Pattern.compile("(?i)\\b(LIMIT|OFFSET)\\s*$");
     private static final Pattern BEFORE_ARRAY = Pattern.compile("(?i)\\bUNNEST\\s*\\(\\s*$");
     private static final Pattern BEFORE_CAST = Pattern.compile("(?i)\\bCAST\\s*\\(\\s*$");
     private static final Pattern AFTER_CAST = Pattern.compile("(?i)\\s*AS\\s+(\\w+)\\s*\\)");
@@ -54,11 +53,7 @@ record Slot(
                         .orElse(null)
                 : null;
         return new Slot(
-                sql.parameters().get(position),
-                BEFORE_COUNT.matcher(before).find() ? SqlType.INT64 : column,
-                form,
-                decides,
-                cast);
+                sql.parameters().get(position), sql.isRowCount(position) ? SqlType.INT64 : column, form, decides, cast);
     }
 
     /** The SQL for this place, given what names its value. */

@@ -49,11 +49,8 @@ record TableQuery(Table table, MatchCriteria criteria, List<SortKey> order) {
                     + (key.descending() ? " DESC" : "")
                     + (key.nulls() == SortKey.Nulls.DEFAULT ? "" : " NULLS " + key.nulls()));
         }
-        int end = condition.outline().length();
         String from = quote(name.getProjectId() + "." + name.getDatasetId() + "." + name.getTableId());
-        return condition
-                .replace(end, end, ")" + orderBy)
-                .replace(0, 0, "SELECT * FROM " + from + " AS " + ALIAS + " WHERE (");
+        return condition.between("SELECT * FROM " + from + " AS " + ALIAS + " WHERE (", ")" + orderBy);
     }
 
     void verify(Collection<KeyColumn> keyColumns, Findings findings) {

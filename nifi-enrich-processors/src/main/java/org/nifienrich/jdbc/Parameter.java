@@ -2,10 +2,6 @@ package org.nifienrich.jdbc;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,6 +21,7 @@ import org.nifienrich.template.SqlComparison;
 import org.nifienrich.template.SqlComparison.Operator;
 import org.nifienrich.template.Template;
 import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Types;
 import org.nifienrich.value.Values;
 
 /**
@@ -130,20 +127,11 @@ record Parameter(
 
     private static FieldType ownType(@Nullable Object value) {
         return switch (value) {
-            case null -> Scalar.ANY;
-            case Boolean flag -> Scalar.BOOLEAN;
-            case Integer whole -> Scalar.INT;
-            case Long whole -> Scalar.LONG;
-            case Float number -> Scalar.FLOAT;
-            case Double number -> Scalar.DOUBLE;
             case BigDecimal number -> Decimal.UNSIZED;
             case Key.Bytes bytes -> Scalar.BYTES;
-            case LocalDate day -> Scalar.DATE;
-            case LocalTime time -> Scalar.TIME;
-            case LocalDateTime time -> Scalar.TIMESTAMP;
-            case Instant instant -> Scalar.INSTANT;
             case List<?> elements -> new ListOf(commonType(elements));
-            default -> Scalar.TEXT;
+            case Map<?, ?> fields -> Scalar.TEXT;
+            case null, default -> Types.of(value);
         };
     }
 

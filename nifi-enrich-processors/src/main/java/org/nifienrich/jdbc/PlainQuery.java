@@ -74,7 +74,7 @@ public final class PlainQuery {
     private SqlTemplate read(SqlStyle style) {
         SqlTemplate sql = query.sql(style);
         if (!sql.parameters().isEmpty()) {
-            throw new IllegalArgumentException("It runs for no record, so it cannot use "
+            throw new IllegalArgumentException("It runs for no record, so it cannot use the placeholder for "
                     + sql.parameters().getFirst() + ". Match Criteria picks the rows for a record");
         }
         return sql;

@@ -7,7 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.statement.select.PlainSelect;
@@ -23,9 +22,6 @@ import org.nifienrich.template.SqlTemplate;
 
 /** Asks the database for the type of each column that a parameter is compared with. */
 final class QueryAnalysis {
-    private static final Pattern ROW_COUNT =
-            Pattern.compile("(?i)\\b(?:LIMIT(?:\\s+[\\d?]+\\s*,)?|OFFSET|FETCH\\s+(?:FIRST|NEXT)|TOP\\s*\\()\\s*$");
-
     private final Database database;
     private final Cancellation cancellation;
     private final Map<String, Optional<ColumnInfo>> probed = new HashMap<>();
@@ -45,11 +41,9 @@ final class QueryAnalysis {
             SqlComparison comparison = comparisons.get(position);
             ColumnInfo column = columnOf(
                     select.isPresent() ? probes(comparison, select.get()) : UnparsedQuery.probes(sql, position));
-            boolean isRowCount = ROW_COUNT
-                    .matcher(sql.outline().substring(0, sql.offsetOf(position)))
-                    .find();
-            FieldType type =
-                    column != null ? database.dialect().reader(column).type() : isRowCount ? Scalar.LONG : Scalar.ANY;
+            FieldType type = column != null
+                    ? database.dialect().reader(column).type()
+                    : sql.isRowCount(position) ? Scalar.LONG : Scalar.ANY;
             parameters.add(
                     new Parameter(sql.parameters().get(position), comparison, column, type, sql.isInList(position)));
         }

@@ -70,7 +70,7 @@ final class SqlScanner {
             throw new IllegalArgumentException(
                     criteria
                             ? "Write a field as event.name, not as a ? mark"
-                            : "Query has %d ? marks, but Query Parameters names %d fields"
+                            : "The number of ? marks (%d) differs from the number of fields in Query Parameters (%d). Name one field for each, in order"
                                     .formatted(marks, queryParameters.size()));
         }
         dropLast(outline.length()

@@ -14,6 +14,8 @@ import org.apache.commons.lang3.StringUtils;
  * @param outline {@code text(position -> "?")} with underscores for all that is quoted, so that a search finds only syntax
  */
 public record SqlTemplate(List<String> fragments, List<Template> parameters, String outline, SqlStyle style) {
+    private static final Pattern BEFORE_ROW_COUNT =
+            Pattern.compile("(?i)\\b(?:LIMIT(?:\\s+[\\d?]+\\s*,)?|OFFSET|FETCH\\s+(?:FIRST|NEXT)|TOP\\s*\\()\\s*$");
     private static final Pattern IN = Pattern.compile("(?i)\\bIN\\s*$");
 
     public SqlTemplate {
@@ -48,6 +50,13 @@ public record SqlTemplate(List<String> fragments, List<Template> parameters, Str
             depth += outline.charAt(open) == ')' ? 1 : outline.charAt(open) == '(' ? -1 : 0;
         }
         return open > 0 && IN.matcher(outline.substring(0, open)).find();
+    }
+
+    /** Whether the parameter counts rows, as after LIMIT. */
+    public boolean isRowCount(int position) {
+        return BEFORE_ROW_COUNT
+                .matcher(outline.substring(0, offsetOf(position)))
+                .find();
     }
 
     /** Where the parameter is in the outline. */

@@ -42,7 +42,7 @@ class EnrichFromDatabaseTest {
                                  |   | rates | event.a = table.a | lower(a)  | is not a column
             SELECT '${id}'       |   |       |                   |           | expression that gives nothing
             SELECT '{{id}}'      |   |       |                   |           | Write a field as {{$.name}}
-            SELECT ?, ?          | a |       |                   |           | 2 ? marks
+            SELECT ?, ?          | a |       |                   |           | ? marks (2)
             SELECT 1; DROP USER  |   |       |                   |           | one statement
             """)
     void aMistakeMakesItInvalid(
