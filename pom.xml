@@ -29,6 +29,8 @@
     <nifi.version>2.3.0</nifi.version>
     <!-- nifi-api is versioned on its own: NiFi 2.3.0 ships nifi-api 2.0.0. -->
     <nifi-api.version>2.0.0</nifi-api.version>
+    <!-- Apart, so that tests can run on a later API without the readers and writers of that release. -->
+    <nifi-readers.version>${nifi.version}</nifi-readers.version>
     <slf4j.version>2.0.17</slf4j.version>
     <auto-service.version>1.1.1</auto-service.version>
     <!-- Imported module by module, so that the stock jars of the test NiFi keep their own Jackson. -->

@@ -1,5 +1,7 @@
 package org.nifienrich.source;
 
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.nifi.components.ValidationResult;
@@ -7,6 +9,9 @@ import org.apache.nifi.components.Validator;
 
 /** Turns a parser that throws IllegalArgumentException into NiFi's validation. */
 public final class Checks {
+    /** A message that is a sentence of its own continues NiFi's. A name at its start keeps its capital. */
+    private static final Pattern SENTENCE_START = Pattern.compile("(?:It|The|There|This|An?|Two|Not?) ");
+
     private Checks() {}
 
     /** The parser sees the value after Expression Language, where the property supports it. */
@@ -40,7 +45,7 @@ public final class Checks {
         return new ValidationResult.Builder()
                 .subject(subject)
                 .valid(false)
-                .explanation(explanation)
+                .explanation(SENTENCE_START.matcher(explanation).lookingAt() ? StringUtils.uncapitalize(explanation) : explanation)
                 .build();
     }
 }

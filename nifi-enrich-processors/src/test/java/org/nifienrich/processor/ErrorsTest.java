@@ -190,7 +190,7 @@ class ErrorsTest {
             delimiter = '|',
             value = {
                 "Output Path|/a[*]/b|Root Record Path",
-                "Result Fields|a, b AS a|Two fields",
+                "Result Fields|a, b AS a|two fields",
                 "Rename Fields|a|needs a new name",
                 "Root Record Path|/a[?(@.x)]|not a path",
                 "Remove Fields|a[0]|[*]",

@@ -34,7 +34,7 @@ class HttpCredentialsTest extends WebFixture {
             if (refusing) {
                 throw new ProcessException("OAuth2 access token request failed [HTTP 401]");
             }
-            return new AccessToken("t0ken-" + fetched.incrementAndGet(), null, "Bearer", 0, null);
+            return new AccessToken("t0ken-" + fetched.incrementAndGet(), null, "Bearer", 0L, null);
         }
     }
 
