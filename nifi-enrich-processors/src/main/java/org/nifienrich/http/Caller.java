@@ -60,7 +60,8 @@ final class Caller implements AutoCloseable {
                     return new Outcome(sent, reply);
                 }
             } catch (LookupException e) {
-                throw hop.afterEffect() ? e.withoutRetry() : e;
+                LookupException fault = hop.afterEffect() ? e.withoutRetry() : e;
+                throw hop.request().url().host().equals(request.url().host()) ? fault : fault.elsewhere();
             }
         }
         throw unusable(request + " was redirected more than " + Redirects.LIMIT + " times");

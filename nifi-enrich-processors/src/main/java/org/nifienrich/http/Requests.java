@@ -12,6 +12,11 @@ public interface Requests {
 
     Slots slots();
 
+    /** Whether each record names its own host, so that no number of dead links means that a source is down. */
+    default boolean hostVariesByRecord() {
+        return false;
+    }
+
     /** Empty for a record that is a miss without asking. */
     Optional<Request> build(List<@Nullable Object> values) throws InvalidValueException;
 

@@ -40,6 +40,10 @@ public final class SingleLookup implements RemoteLookup<Request> {
 
     @Override
     public List<Answer> fetch(List<Request> keys, Cancellation cancellation) throws LookupException {
-        return List.of(api.answer(keys.getFirst(), cancellation));
+        try {
+            return List.of(api.answer(keys.getFirst(), cancellation));
+        } catch (LookupException e) {
+            throw api.requests().hostVariesByRecord() ? e.elsewhere() : e;
+        }
     }
 }

@@ -103,6 +103,11 @@ public final class TemplatedRequests implements Requests {
     }
 
     @Override
+    public boolean hostVariesByRecord() {
+        return url.hostVariesByRecord();
+    }
+
+    @Override
     public boolean canMeanMiss(int status) {
         return urlHoldsKey;
     }

@@ -19,6 +19,7 @@ final class UrlTemplate {
 
     private final boolean whole;
     private final boolean plainHttp;
+    private final boolean hostVariesByRecord;
     private final Filler origin;
     private final Filler path;
     private final Filler query;
@@ -29,6 +30,7 @@ final class UrlTemplate {
         plainHttp = Strings.CI.startsWith(template.toString(), "http:");
         List<List<Part>> sections = whole ? List.of(template.parts(), List.of(), List.of()) : sectionsOf(template);
         Template start = new Template(sections.getFirst());
+        hostVariesByRecord = start.usesRecord();
         Pattern host = start.parts().size() == 2
                         && start.parts().getFirst() instanceof Part.Literal scheme
                         && scheme.text().endsWith("//")
@@ -48,6 +50,11 @@ final class UrlTemplate {
         return plainHttp;
     }
 
+    boolean hostVariesByRecord() {
+        return hostVariesByRecord;
+    }
+
+    /** Or from an attribute. */
     boolean takesHostFromRecord() {
         return fixedOrigin == null;
     }

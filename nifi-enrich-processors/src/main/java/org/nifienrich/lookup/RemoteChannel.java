@@ -166,7 +166,9 @@ final class RemoteChannel implements Channel {
         String reason = hide(fault.reason(), tickets);
         boolean ofRoundTrip =
                 fault.kind() == LookupException.Kind.TRANSIENT || fault.kind() == LookupException.Kind.FORBIDDEN;
-        if (fault.kind() == LookupException.Kind.KEY || (ofRoundTrip && !scope.failedTooOften())) {
+        if (fault.kind() == LookupException.Kind.KEY
+                || fault.kind() == LookupException.Kind.ELSEWHERE
+                || (ofRoundTrip && !scope.failedTooOften())) {
             Answer failure = new Answer.Failed(reason, fault.mayPass());
             tickets.stream()
                     .filter(ticket -> !settleStale(ticket, fault))

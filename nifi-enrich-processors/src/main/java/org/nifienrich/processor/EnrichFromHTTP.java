@@ -2,7 +2,6 @@ package org.nifienrich.processor;
 
 import com.google.auto.service.AutoService;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
 import org.apache.nifi.annotation.behavior.DynamicProperty;
 import org.apache.nifi.annotation.behavior.SupportsSensitiveDynamicProperties;
@@ -93,17 +92,7 @@ public final class EnrichFromHTTP extends AbstractRemoteEnrichProcessor {
             .build();
 
     public EnrichFromHTTP() {
-        super(properties(), HttpProperties.DEFAULT_CONCURRENCY);
-    }
-
-    private static List<PropertyDescriptor> properties() {
-        PropertyDescriptor readOnly = new PropertyDescriptor.Builder()
-                .fromPropertyDescriptor(HttpProperties.READ_ONLY)
-                .dependsOn(METHOD, "POST", "PUT", "DELETE")
-                .build();
-        return HttpProperties.after(URL, METHOD, REQUEST_BODY, RESPONSE_FORMAT).stream()
-                .map(property -> property.equals(readOnly) ? readOnly : property)
-                .toList();
+        super(HttpProperties.after(URL, METHOD, REQUEST_BODY, RESPONSE_FORMAT), HttpProperties.DEFAULT_CONCURRENCY);
     }
 
     @Override

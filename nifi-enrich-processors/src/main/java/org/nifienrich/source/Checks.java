@@ -1,9 +1,9 @@
 package org.nifienrich.source;
 
-import java.util.regex.Pattern;
-import org.apache.commons.lang3.StringUtils;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.components.Validator;
 
@@ -45,7 +45,10 @@ public final class Checks {
         return new ValidationResult.Builder()
                 .subject(subject)
                 .valid(false)
-                .explanation(SENTENCE_START.matcher(explanation).lookingAt() ? StringUtils.uncapitalize(explanation) : explanation)
+                .explanation(
+                        SENTENCE_START.matcher(explanation).lookingAt()
+                                ? StringUtils.uncapitalize(explanation)
+                                : explanation)
                 .build();
     }
 }

@@ -12,6 +12,8 @@ public final class LookupException extends Exception {
         KEY,
         /** A timeout, 429, 5xx or deadlock. It is retried, and then its records fail as retryable. */
         TRANSIENT,
+        /** The same from a host that a record or a redirect chose, which never counts against the source. */
+        ELSEWHERE,
         /** A 403. Its records fail; twenty in a row are the source's fault. */
         FORBIDDEN,
         /** No connection. It is retried, and then the whole FlowFile fails as retryable. */
@@ -52,6 +54,13 @@ public final class LookupException extends Exception {
         return new LookupException(kind, reason(), getCause(), repeatable, wait);
     }
 
+    /** The same fault, of a host that is not the source. */
+    public LookupException elsewhere() {
+        return kind == Kind.TRANSIENT
+                ? new LookupException(Kind.ELSEWHERE, reason(), getCause(), repeatable, retryAfter)
+                : this;
+    }
+
     public Kind kind() {
         return kind;
     }
@@ -62,7 +71,7 @@ public final class LookupException extends Exception {
 
     /** Whether the same lookup could succeed later with nothing changed. */
     public boolean mayPass() {
-        return kind == Kind.TRANSIENT || kind == Kind.UNAVAILABLE || kind == Kind.NOT_READY;
+        return kind == Kind.TRANSIENT || kind == Kind.ELSEWHERE || kind == Kind.UNAVAILABLE || kind == Kind.NOT_READY;
     }
 
     public boolean isRepeatable() {

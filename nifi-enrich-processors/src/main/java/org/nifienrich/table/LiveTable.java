@@ -28,7 +28,6 @@ public final class LiveTable implements AutoCloseable {
     private final LiveRows unreadable;
 
     private volatile Published published;
-    private volatile boolean stale;
 
     private record Published(Snapshot rows, Snapshot unreadable, int size) {}
 
@@ -80,11 +79,6 @@ public final class LiveTable implements AutoCloseable {
         }
     }
 
-    /** Whether answers are marked as possibly out of date. */
-    public void setStale(boolean stale) {
-        this.stale = stale;
-    }
-
     /** The number of rows, as last published. */
     public int size() {
         return published.size();
@@ -103,12 +97,12 @@ public final class LiveTable implements AutoCloseable {
 
     LocalLookup open(Match match, Warnings warnings) throws LookupException {
         Published now = published;
-        Search search = new Search(now.rows(), match, stale, warnings);
+        Search search = new Search(now.rows(), match, false, warnings);
         Optional<Match> byKey =
                 now.unreadable().segments().isEmpty() ? Optional.empty() : match.restrictedTo(keyColumns);
         return byKey.isEmpty()
                 ? search
-                : new Guarded(search, new Search(now.unreadable(), byKey.get(), stale, warning -> {}));
+                : new Guarded(search, new Search(now.unreadable(), byKey.get(), false, warning -> {}));
     }
 
     private static Snapshot indexed(Snapshot snapshot, Collection<Match> matches) {

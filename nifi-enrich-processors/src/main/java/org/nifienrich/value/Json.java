@@ -44,7 +44,10 @@ public final class Json {
 
     /** Jackson's message, with the place in plain words. */
     public static String describe(JsonProcessingException failure) {
-        String reason = failure.getOriginalMessage().replaceAll("(?s) \\([^()]*\\[Source: .*", "");
+        String reason = failure.getOriginalMessage()
+                .replaceAll("(?s) \\([^()]*\\[Source: .*", "")
+                // Its advice names parser features, which no property switches on.
+                .replaceAll(": enable `.*| \\(not recognized as one.*", "");
         return failure.getLocation() == null
                 ? reason
                 : "%s (line %d, column %d)"

@@ -41,6 +41,16 @@ class HttpRequestsTest extends WebFixture {
     }
 
     @Test
+    void deadLinksFailOnlyTheirOwnRecords() {
+        server.answer(call -> call.lastSegment().equals("30") ? WebReply.text("alive") : WebReply.status(503));
+        flow.set("URL", "{{$.id}}").set("Allowed Hosts", "127.0.0.1").set("Max Concurrent Lookups", "1");
+        run(numbered(30).replaceAll("\\d+", "'" + server.url() + "/$0'"));
+        assertThat(records("matched")).hasSize(1);
+        assertThat(records("failure")).hasSize(29);
+        assertThat(retryable()).isEqualTo("true");
+    }
+
+    @Test
     void nothingIsAskedWithoutAKey() {
         flow.set("URL", server.url() + "/users?q=name:{{$.a}}&t={{$.b}}&tenant=@attribute.tenant");
         flow.run(quoted("{} {'a':'','b':[]} {'a':' ','b':[null]}"), Map.of("tenant", "t1"));

@@ -78,6 +78,8 @@ class JsonFormatTest {
         return Stream.of(
                 List.of("[{'id':1},{'id':", "Record 2 cannot be read: Unexpected end-of-input"),
                 List.of("[{'id':1},7]", "Record 2 cannot be read: It is not a JSON object"),
+                List.of("{'id':NaN}", "Non-standard token 'NaN' (line 1"),
+                List.of("// note\n{'id':1}", "comment? (line 1"),
                 List.of("id,x\n1,2", "Unrecognized token 'id'"),
                 List.of("{'a':" + "[".repeat(5000), "nesting depth"),
                 List.of("{'a':'" + "x".repeat(65 << 20) + "'}", "larger than 64 MB"));

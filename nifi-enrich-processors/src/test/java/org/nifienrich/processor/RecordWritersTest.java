@@ -82,11 +82,24 @@ class RecordWritersTest {
     }
 
     @Test
-    void aValueThatAvroCannotHoldFailsItsRecordAlone() throws IOException {
+    void avroKeepsANullInsideAResultsArray() throws IOException {
         flow = avro(ScriptedProcessor.freeForm("{'a':[1,null]}", "{'a':[2]}")).run("{\"id\":1} {\"id\":2}");
 
-        assertThat(avroRecords("matched")).containsExactly(quoted("{'id':2,'a':[2]}"));
-        assertThat(flow.errors()).contains("Record 1: a:", "null inside an array");
+        assertThat(avroRecords("matched")).containsExactly(quoted("{'id':1,'a':[1,null]}"), quoted("{'id':2,'a':[2]}"));
+    }
+
+    @Test
+    void avroKeepsTheInputsNullElementsAndRecursion() throws IOException {
+        String fields = "{'name':'m','type':{'type':'map','values':['null','int']}},"
+                + "{'name':'a','type':{'type':'array','items':['null','string']}},"
+                + "{'name':'e','type':{'type':'enum','name':'E','symbols':['A']}},"
+                + "{'name':'next','type':['null','r']}";
+        String own = "'id':1,'m':{'k':null},'a':['x',null],'e':'A','next':{'id':2,'m':{},'a':[],'e':'A','next':null}";
+        flow = avro(ScriptedProcessor.customers())
+                .use("Record Reader", new JsonTreeReader(), schema(fields))
+                .run(quoted("{" + own + "}"));
+
+        assertThat(avroRecords("matched")).containsExactly(quoted("{" + own + ",'name':'Ada','tier':'gold'}"));
     }
 
     @Test
@@ -147,12 +160,49 @@ class RecordWritersTest {
     }
 
     @Test
+    void arraysWhoseRecordsDifferKeepEveryField() throws IOException {
+        String records =
+                quoted("{'id':1,'l':[{'id':1,'a':1}]} {'id':1,'l':[{'id':1,'b':'x'}]} {'id':9,'l':[{'id':9,'b':'y'}]}");
+        flow = avro(ScriptedProcessor.customers()).set("Result Fields", "tier").run(records);
+        assertThat(avroRecords("matched")).endsWith(quoted("{'id':1,'l':[{'id':1,'a':null,'b':'x'}],'tier':'gold'}"));
+        assertThat(avroRecords("unmatched")).containsExactly(quoted("{'id':9,'l':[{'id':9,'a':null,'b':'y'}]}"));
+        flow.close();
+
+        flow = new MockFlow(ScriptedProcessor.customers())
+                .set("Result Fields", "tier")
+                .run(records);
+        assertThat(flow.records("matched")).endsWith(quoted("{'id':1,'l':[{'id':1,'b':'x'}],'tier':'gold'}"));
+        assertThat(flow.records("unmatched")).containsExactly(quoted("{'id':9,'l':[{'id':9,'b':'y'}]}"));
+        flow.stop();
+        assertThat(flow.set("Root Record Path", "/l[*]").run(records).records("matched"))
+                .endsWith(quoted("{'id':1,'l':[{'id':1,'b':'x','tier':'gold'}]}"));
+    }
+
+    @Test
+    void textStaysTextWhereAnotherRecordsArrayHasANumber() {
+        flow = new MockFlow(ScriptedProcessor.customers()).set("Result Fields", "tier");
+        flow.run(quoted("{'id':1,'l':[{'a':1,'b':'007'}]} {'id':1,'l':[{'b':5,'c':2}]}"));
+
+        assertThat(flow.records("matched")).startsWith(quoted("{'id':1,'l':[{'a':1,'b':'007'}],'tier':'gold'}"));
+    }
+
+    @Test
     void aFixedSchemaThatDropsANamedFieldFailsTheFlowFile() {
         flow = new MockFlow(ScriptedProcessor.customers())
                 .use("Record Writer", new JsonRecordSetWriter(), schema("{'name':'name','type':'string'}"))
                 .set("Result Fields", "name, tier AS level");
 
         assertThat(flow.run("{\"id\":9}").errors()).contains("lacks the result fields level", "Inherit Record Schema");
+    }
+
+    @Test
+    void aFixedSchemasTextFieldGetsANestedResultAsJson() {
+        flow = new MockFlow(ScriptedProcessor.customers())
+                .use("Record Writer", new JsonRecordSetWriter(), schema("{'name':'out','type':'string'}"))
+                .set("Output Path", "out");
+
+        assertThat(flow.run("{\"id\":1}").records("matched"))
+                .containsExactly(quoted("{'id':1,'out':'{\\'name\\':\\'Ada\\',\\'tier\\':\\'gold\\'}'}"));
     }
 
     @Test

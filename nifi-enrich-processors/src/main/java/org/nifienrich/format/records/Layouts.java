@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -37,8 +38,10 @@ final class Layouts {
                                 ? new RecordField(field.getFieldName(), RecordFieldType.STRING.getDataType())
                                 : field),
                 touched);
-        avro = layout(schema, withAvroNames(schema), touched);
-        allAlike = csv.schema().equals(schema) && avro.schema().equals(schema);
+        avro = layout(schema, AvroText.withText(withAvroNames(schema)), touched);
+        allAlike = csv.schema().equals(schema)
+                && avro.schema().equals(schema)
+                && avro.schema().getSchemaFormat().equals(schema.getSchemaFormat());
     }
 
     Layout layoutFor(Writers writers) {
@@ -50,6 +53,17 @@ final class Layouts {
             case AVRO -> avro;
             case JSON, OTHER -> general;
         };
+    }
+
+    /** Where a writer's fixed schema has text for a nested result, it gets JSON and not what toString gives. */
+    static Layout fitted(Layout layout, RecordSchema written) {
+        Map<String, RecordField> converted = new LinkedHashMap<>(layout.converted());
+        converted.replaceAll((name, field) -> isNested(field.getDataType())
+                        && written.getDataType(field.getFieldName())
+                                .equals(Optional.of(RecordFieldType.STRING.getDataType()))
+                ? new RecordField(field.getFieldName(), RecordFieldType.STRING.getDataType(), field.getAliases())
+                : field);
+        return converted.equals(layout.converted()) ? layout : new Layout(layout.schema(), converted);
     }
 
     private static Layout layout(RecordSchema original, RecordSchema adapted, Set<String> touched) {
@@ -111,7 +125,7 @@ final class Layouts {
         };
     }
 
-    private static RecordSchema retype(RecordSchema schema, UnaryOperator<RecordField> change) {
+    static RecordSchema retype(RecordSchema schema, UnaryOperator<RecordField> change) {
         List<RecordField> fields = schema.getFields().stream().map(change).toList();
         return fields.equals(schema.getFields()) ? schema : new SimpleRecordSchema(fields);
     }

@@ -40,10 +40,11 @@ public final class RecordFormat implements Format {
     public Input read(InputStream content, long size, Map<String, String> attributes) throws IOException {
         try {
             RecordReader reader = readers.createRecordReader(attributes, content, size, log);
-            if (last == null || !last.input().equals(reader.getSchema())) {
+            if (last == null || !last.read().equals(reader.getSchema())) {
                 last = new Schemas(reader.getSchema());
             }
-            return new RecordInput(reader, reader.getSchema(), last, new Writers(writers, attributes, log));
+            return new RecordInput(
+                    reader, last.inputFor(reader.getSchema()), last, new Writers(writers, attributes, log));
         } catch (MalformedRecordException | SchemaNotFoundException e) {
             throw new IOException(e.getMessage(), e);
         }
@@ -74,7 +75,9 @@ public final class RecordFormat implements Format {
         public @Nullable Node next() throws IOException {
             try {
                 Record record = reader.nextRecord(true, dropsUnknownFields);
-                return record == null ? null : new RecordNode(record, schemas.inputType(), schemas.inputNames());
+                return record == null
+                        ? null
+                        : new RecordNode(schemas.conform(record), schemas.inputType(), schemas.inputNames());
             } catch (MalformedRecordException e) {
                 throw new IOException(e.getMessage(), e);
             }
@@ -96,8 +99,9 @@ public final class RecordFormat implements Format {
                     joined.resultPaths(),
                     joiner.rules().resultFields().selections().keySet(),
                     warnings);
+            Layout fitted = Layouts.fitted(layout, written);
             return new JoinedOutput(
-                    joiner, layout, schemas.appender(joiner, layout).orElse(null), written, writers, target);
+                    joiner, fitted, schemas.appender(joiner, fitted).orElse(null), written, writers, target);
         }
 
         @Override

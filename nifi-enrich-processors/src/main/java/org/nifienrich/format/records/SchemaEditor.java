@@ -50,7 +50,10 @@ final class SchemaEditor {
         return type instanceof RecordDataType || type instanceof MapDataType;
     }
 
-    JoinedSchema edit(RecordSchema input) throws InvalidValueException {
+    /** The retyped fields are those whose type is no longer the reader's. */
+    JoinedSchema edit(RecordSchema input, List<String> retyped) throws InvalidValueException {
+        retyped.forEach(
+                name -> touched.add(joiner.rules().inputEdits().renames().getOrDefault(List.of(name), name)));
         RecordSchema output = descend(input, 0);
         return new JoinedSchema(new Layouts(output, touched), resultPaths);
     }
@@ -149,7 +152,7 @@ final class SchemaEditor {
                 for (DataType branch : choice.getPossibleSubTypes()) {
                     branches.add(within(branch, mapKeys, edit));
                 }
-                yield RecordFieldType.CHOICE.getChoiceDataType(branches);
+                yield Branches.oneOf(branches);
             }
             case MapDataType map -> {
                 // One type serves all of a map's values, so it must hold whatever the edit could put there.

@@ -7,6 +7,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.nifi.serialization.record.DataType;
+import org.apache.nifi.serialization.record.MapRecord;
+import org.apache.nifi.serialization.record.Record;
 import org.apache.nifi.serialization.record.RecordFieldType;
 import org.apache.nifi.serialization.record.RecordSchema;
 import org.jspecify.annotations.Nullable;
@@ -15,21 +17,41 @@ import org.nifienrich.value.InvalidValueException;
 
 /** An input schema, with all that is planned from it. */
 final class Schemas {
+    private final RecordSchema read;
     private final RecordSchema input;
+    private final boolean merged;
     private final DataType inputType;
     private final List<String> inputNames;
     private final Map<Joiner, JoinedSchema> joined = new HashMap<>();
     private final IdentityHashMap<Layout, Optional<Appender>> appenders = new IdentityHashMap<>();
     private @Nullable Layouts unchanged;
 
-    Schemas(RecordSchema input) {
-        this.input = input;
+    Schemas(RecordSchema read) {
+        this.read = read;
+        // A schema that the user wrote stays as it is.
+        input = read.getSchemaFormat().isPresent() ? read : Branches.merged(read);
+        merged = !input.equals(read);
         inputType = RecordFieldType.RECORD.getRecordDataType(input);
         inputNames = List.copyOf(input.getFieldNames());
     }
 
-    RecordSchema input() {
-        return input;
+    RecordSchema read() {
+        return read;
+    }
+
+    /** The schema that stands for the reader's. */
+    RecordSchema inputFor(RecordSchema readers) {
+        return merged ? input : readers;
+    }
+
+    /** The record under that schema, still with the text that it was read from. */
+    Record conform(Record record) {
+        if (!merged) {
+            return record;
+        }
+        return record.getSerializedForm()
+                .map(text -> new MapRecord(input, record.toMap(), text))
+                .orElseGet(() -> new MapRecord(input, record.toMap()));
     }
 
     DataType inputType() {
@@ -57,7 +79,10 @@ final class Schemas {
     JoinedSchema joined(Joiner joiner) throws InvalidValueException {
         JoinedSchema schema = joined.get(joiner);
         if (schema == null) {
-            schema = new SchemaEditor(joiner).edit(input);
+            List<String> retyped = inputNames.stream()
+                    .filter(name -> merged && !input.getField(name).equals(read.getField(name)))
+                    .toList();
+            schema = new SchemaEditor(joiner).edit(input, retyped);
             joined.put(joiner, schema);
         }
         return schema;

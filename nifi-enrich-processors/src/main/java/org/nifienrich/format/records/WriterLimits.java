@@ -58,7 +58,6 @@ final class WriterLimits {
             }
         } else if (type instanceof ListOf list && value instanceof List<?> elements) {
             for (Object element : elements) {
-                refuseIf(element == null, Writers.Kind.AVRO, "NiFi's Avro writer cannot write a null inside an array");
                 check(element, list.element());
             }
         } else if (type instanceof Decimal decimal && value instanceof BigDecimal number) {
