@@ -64,7 +64,8 @@ public final class MongoServer implements AutoCloseable {
     }
 
     private static MongoServer startReal() {
-        Path home = Path.of(System.getenv().getOrDefault("MONGODB_HOME", "/opt/nifi-enrich/mongodb"));
+        String cached = System.getProperty("user.home") + "/.cache/nifi-enrich/mongodb";
+        Path home = Path.of(System.getenv().getOrDefault("MONGODB_HOME", cached));
         Path mongod = Programs.require("mongod", INSTALL, home.resolve("bin"));
         ServerProcess process = new ServerProcess("mongodb", null);
         try {

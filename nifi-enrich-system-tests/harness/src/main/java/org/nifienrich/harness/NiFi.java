@@ -61,8 +61,11 @@ public final class NiFi implements AutoCloseable {
         return "http://127.0.0.1:" + port + "/nifi/";
     }
 
-    public String log() {
-        return read(Layout.log(port));
+    public List<String> logLinesWith(String... texts) {
+        return read(Layout.log(port))
+                .lines()
+                .filter(line -> StringUtils.indexOfAny(line, texts) >= 0)
+                .toList();
     }
 
     /** The top of the canvas. */

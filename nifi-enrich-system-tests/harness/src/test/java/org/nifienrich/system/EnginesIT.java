@@ -47,8 +47,8 @@ class EnginesIT {
             chain.feed(4);
             group.start();
             assertAllRight(chain);
-            assertThat(SharedNiFi.get().log())
-                    .doesNotContain(KafkaBroker.PASSWORD.split(" ")[0], Slapd.PASSWORD);
+            assertThat(SharedNiFi.get().logLinesWith(KafkaBroker.PASSWORD.split(" ")[0], Slapd.PASSWORD))
+                    .isEmpty();
         }
     }
 

@@ -1,6 +1,7 @@
 package org.nifienrich.system;
 
 import com.mongodb.client.MongoDatabase;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -84,9 +85,11 @@ final class ExampleServers {
                         .lines()
                         .map(Document::parse)
                         .toList());
+        database.runCommand(
+                new Document("createUser", "reader").append("pwd", SECRET).append("roles", List.of("read")));
         return Map.of(
                 "MongoDB Connection String",
-                MongoServer.real().url() + "/?appName=" + SECRET,
+                MongoServer.real().url().replace("//", "//reader:" + SECRET + "@") + "/" + database.getName(),
                 "MongoDB Database",
                 database.getName());
     }

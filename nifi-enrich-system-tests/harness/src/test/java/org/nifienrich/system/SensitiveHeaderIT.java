@@ -41,7 +41,7 @@ class SensitiveHeaderIT {
             assertThat(List.of(error, verification, group.bulletins().toString()))
                     .allSatisfy(shown -> assertThat(shown).contains("401").doesNotContain(token));
             assertThat(group.export().toString()).doesNotContain(token);
-            assertThat(SharedNiFi.get().log()).doesNotContain(token);
+            assertThat(SharedNiFi.get().logLinesWith(token)).isEmpty();
         }
     }
 }
