@@ -16,6 +16,9 @@ public interface Content {
     /** The same stream each time. What is written is provisional until {@link #complete}. */
     OutputStream output(Route route);
 
+    /** After this, the outputs start empty again. */
+    void discardOutputs();
+
     /** Emits the outputs, each with these attributes added, in place of the input. */
     void complete(Map<Route, Map<String, String>> outputs) throws IOException;
 

@@ -3,52 +3,51 @@ package org.nifienrich.pipeline;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.api.FieldType;
-import org.nifienrich.api.FieldType.Struct;
 import org.nifienrich.api.Row;
 import org.nifienrich.format.Format;
-import org.nifienrich.join.JoinRules;
-import org.nifienrich.join.MultipleMatches;
-import org.nifienrich.join.NoMatch;
 import org.nifienrich.join.Node;
 import org.nifienrich.value.InvalidValueException;
-import org.nifienrich.value.Names;
-import org.nifienrich.value.Types;
 import org.nifienrich.value.Values;
 
 /**
  * Holds a FlowFile's verdicts back until its last row has shown the row type. A small FlowFile stays in memory with its
- * records; a large one spills the verdicts and is read again. Nothing is looked up twice.
+ * records. A large one spills the verdicts and is written as a draft, under the type of its first rows; only if a later
+ * row changes that type is it read again. Nothing is looked up twice.
  */
 final class FirstPass implements Closeable {
     private static final long MEMORY_BYTES = 4L << 20;
 
-    private final Map<String, FieldType> types;
+    private final Content content;
+    private final Format.Input input;
+    private final Joiners joiners;
+    private final InferredType rowType;
     private final List<Node> records = new ArrayList<>();
     private final List<Verdict> verdicts = new ArrayList<>();
-    private final @Nullable Object defaults;
-    private final boolean open;
     private long weight;
     private @Nullable Spill spill;
+    private @Nullable Outputs draft;
 
-    FirstPass(Struct declared, JoinRules rules) {
-        types = new LinkedHashMap<>(declared.fields());
-        open = declared.open();
-        defaults = rules.noMatch() == NoMatch.BLANK && rules.multipleMatches() != MultipleMatches.ARRAY
-                ? rules.defaults()
-                : null;
+    interface Reader {
+        Format.Input open() throws IOException;
     }
 
-    void add(Node record, Verdict verdict) throws IOException {
+    FirstPass(Content content, Format.Input input, Joiners joiners, InferredType rowType) {
+        this.content = content;
+        this.input = input;
+        this.joiners = joiners;
+        this.rowType = rowType;
+    }
+
+    /** Records come in their order. */
+    void add(long number, Node record, Verdict verdict) throws IOException {
         if (verdict instanceof Verdict.Joined joined) {
             joined.rows().forEach(rows -> rows.forEach(this::observe));
         }
         if (spill != null) {
             spill.write(verdict);
+            continueDraft(number, record, verdict);
             return;
         }
         records.add(record);
@@ -59,36 +58,18 @@ final class FirstPass implements Closeable {
             for (Verdict held : verdicts) {
                 spill.write(held);
             }
+            beginDraft();
             records.clear();
             verdicts.clear();
         }
     }
 
-    /** The type of all rows, and of Default Values. */
-    Struct rowType() {
-        if (defaults instanceof Map<?, ?> given) {
-            given.forEach((name, value) -> {
-                List<String> names = List.copyOf(types.keySet());
-                int index = Names.indexOf(names, String.valueOf(name));
-                if (index >= 0 || (open && !types.containsKey(Row.VALUE))) {
-                    types.merge(
-                            index < 0 ? String.valueOf(name) : names.get(index),
-                            Types.of(value),
-                            FirstPass::forDefault);
-                }
-            });
-        } else if (defaults != null && (types.isEmpty() || types.containsKey(Row.VALUE))) {
-            types.merge(Row.VALUE, Types.of(defaults), FirstPass::forDefault);
+    /** The outputs with every record. The reader gives the records again, when they were too many to keep. */
+    Outputs finish(Reader reader, Runnable stopCheck) throws IOException, InvalidValueException {
+        if (draft != null) {
+            return draft;
         }
-        types.replaceAll((name, type) -> Types.closed(type));
-        return Struct.of(types);
-    }
-
-    /** The reader gives the records again, when they were too many to keep. */
-    void replay(Outputs outputs, Reader reader, Runnable stopCheck) throws IOException, InvalidValueException {
-        for (int index = 0; index < records.size(); index++) {
-            outputs.write(index + 1L, records.get(index), verdicts.get(index));
-        }
+        Outputs outputs = writeHeld();
         if (spill != null) {
             try (Format.Input again = reader.open()) {
                 long number = 0;
@@ -98,21 +79,45 @@ final class FirstPass implements Closeable {
                 }
             }
         }
-    }
-
-    interface Reader {
-        Format.Input open() throws IOException;
+        return outputs;
     }
 
     private void observe(Row row) {
-        for (int index = 0; index < row.names().size(); index++) {
-            types.merge(row.names().get(index), Types.of(row.value(index)), Types::widen);
+        if (rowType.widenFor(row)) {
+            dropDraft();
         }
     }
 
-    /** A default is JSON, so text may be meant as one of the field's dates. */
-    private static FieldType forDefault(FieldType field, FieldType given) {
-        return given == FieldType.Scalar.TEXT && Types.isTime(field) ? field : Types.widen(field, given);
+    private Outputs writeHeld() throws IOException, InvalidValueException {
+        Outputs outputs = new Outputs(content, input, joiners.joinerFor(rowType.current(), false));
+        for (int index = 0; index < records.size(); index++) {
+            outputs.write(index + 1L, records.get(index), verdicts.get(index));
+        }
+        return outputs;
+    }
+
+    // A draft's fault may be that of its unfinished type. If it is not, the second pass meets it again and reports it.
+    private void beginDraft() {
+        try {
+            draft = writeHeld();
+        } catch (IOException | InvalidValueException | RuntimeException e) {
+            dropDraft();
+        }
+    }
+
+    private void continueDraft(long number, Node record, Verdict verdict) {
+        try {
+            if (draft != null) {
+                draft.write(number, record, verdict);
+            }
+        } catch (IOException | InvalidValueException | RuntimeException e) {
+            dropDraft();
+        }
+    }
+
+    private void dropDraft() {
+        draft = null;
+        content.discardOutputs();
     }
 
     @Override

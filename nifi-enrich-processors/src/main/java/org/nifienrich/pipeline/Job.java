@@ -91,7 +91,9 @@ final class Job {
                     new Judge(enrichment, joiners.projection(), type),
                     expectations.begin(content.attributes()),
                     twoPasses ? null : new Outputs(content, opened, joiners.joinerFor(type, !type.open())),
-                    twoPasses ? new FirstPass(type, enrichment.rules()) : null);
+                    twoPasses
+                            ? new FirstPass(content, opened, joiners, new InferredType(type, enrichment.rules()))
+                            : null);
         } catch (LookupException | InvalidValueException | IOException | RuntimeException | StackOverflowError e) {
             fail(doing, e);
         }
@@ -143,7 +145,7 @@ final class Job {
                 if (current.outputs() != null) {
                     current.outputs().write(asked.number(), asked.record(), verdict);
                 } else if (current.firstPass() != null) {
-                    current.firstPass().add(asked.record(), verdict);
+                    current.firstPass().add(asked.number(), asked.record(), verdict);
                 }
                 written++;
                 completeIfDone(current);
@@ -163,9 +165,7 @@ final class Job {
         try {
             Outputs outputs = current.outputs();
             if (outputs == null) {
-                FirstPass firstPass = Objects.requireNonNull(current.firstPass());
-                outputs = new Outputs(content, current.input(), joiners.joinerFor(firstPass.rowType(), false));
-                firstPass.replay(outputs, this::openInput, stopCheck);
+                outputs = Objects.requireNonNull(current.firstPass()).finish(this::openInput, stopCheck);
             }
             outputs.complete(current.judge().sawStaleAnswer());
         } catch (InvalidValueException | IOException | RuntimeException | StackOverflowError e) {

@@ -57,6 +57,12 @@ final class SessionContent implements Content {
     }
 
     @Override
+    public void discardOutputs() {
+        outputs.values().forEach(PendingOutput::discard);
+        outputs.clear();
+    }
+
+    @Override
     public void complete(Map<Route, Map<String, String>> added) throws IOException {
         closeInputs();
         boolean inPlace =
@@ -83,6 +89,7 @@ final class SessionContent implements Content {
 
     @Override
     public void fail(Failure failure) {
+        closeInputs();
         discardOutputs();
         FlowFile failed = session.putAllAttributes(original, failure.attributes());
         session.transfer(
@@ -94,6 +101,7 @@ final class SessionContent implements Content {
 
     @Override
     public void postpone() {
+        closeInputs();
         discardOutputs();
         session.transfer(original);
         yields = true;
@@ -107,12 +115,6 @@ final class SessionContent implements Content {
     /** Whether the source needs a pause. */
     boolean yields() {
         return yields;
-    }
-
-    private void discardOutputs() {
-        closeInputs();
-        outputs.values().forEach(PendingOutput::discard);
-        outputs.clear();
     }
 
     private void closeInputs() {

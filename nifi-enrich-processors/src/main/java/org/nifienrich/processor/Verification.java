@@ -113,6 +113,11 @@ final class Verification {
         }
 
         @Override
+        public void discardOutputs() {
+            outputs.clear();
+        }
+
+        @Override
         public void complete(Map<Route, Map<String, String>> added) {
             added.forEach((route, values) -> {
                 switch (route) {

@@ -238,7 +238,7 @@ class RecordWritersTest {
         assertThat(source.roundTrips.stream().mapToInt(List::size).sum()).isEqualTo(count);
     }
 
-    private static Map<String, String> schema(String field) {
+    static Map<String, String> schema(String field) {
         return Map.of(
                 "Schema Access Strategy",
                 "schema-text-property",
