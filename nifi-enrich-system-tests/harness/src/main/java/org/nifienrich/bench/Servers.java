@@ -4,6 +4,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.IndexOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -113,7 +114,7 @@ final class Servers {
         collection.insertMany(Customers.ids()
                 .mapToObj(id -> Document.parse(Customers.json(id)))
                 .toList());
-        collection.createIndex(new Document("cid", 1));
+        collection.createIndex(new Document("cid", 1), new IndexOptions().unique(true));
         return database.getName();
     }
 
