@@ -7,7 +7,6 @@ import org.nifienrich.template.SqlTemplate;
 
 /** A copy of the query for each key. The database plans each with its own values, so any shape keeps its index. */
 final class CopiesForm implements BatchForm {
-    private static final int TUNED_SIZE = 64;
     private static final int MAX_KEYS = 256;
 
     private final String description;
@@ -55,7 +54,7 @@ final class CopiesForm implements BatchForm {
 
     @Override
     public int tunedSize() {
-        return TUNED_SIZE;
+        return query.dialect().tunedCopies();
     }
 
     @Override

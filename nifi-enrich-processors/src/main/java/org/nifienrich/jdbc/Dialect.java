@@ -89,6 +89,11 @@ class Dialect {
         return 2000;
     }
 
+    /** How many copies of a query make a batch, when the user sets no size. */
+    int tunedCopies() {
+        return 64;
+    }
+
     int maxListSize() {
         return maxParameters();
     }

@@ -58,7 +58,16 @@ final class MySqlCopies {
         while (select.getOrderByElements() == null && select instanceof ParenthesedSelect outer) {
             select = outer.getSelect();
         }
-        return select.getOrderByElements() == null ? Optional.of(CopiesForm.wrapped(query)) : sortedAgain(select);
+        return select.getOrderByElements() == null || isLimitedToOneRow(select)
+                ? Optional.of(CopiesForm.wrapped(query))
+                : sortedAgain(select);
+    }
+
+    private static boolean isLimitedToOneRow(Select select) {
+        return select instanceof PlainSelect
+                && select.getLimit() != null
+                && select.getLimit().getRowCount() instanceof LongValue rows
+                && rows.getValue() == 1;
     }
 
     /** The query as a derived table, which also gives out what it is ordered by. */

@@ -169,6 +169,11 @@ final class MySqlDialect extends Dialect {
         return 65_535;
     }
 
+    @Override
+    int tunedCopies() {
+        return 128;
+    }
+
     /** A join uses an index for equalities only, so ranges go as copies. */
     @Override
     List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) throws LookupException {

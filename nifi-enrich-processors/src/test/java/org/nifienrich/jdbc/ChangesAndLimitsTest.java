@@ -93,7 +93,7 @@ class ChangesAndLimitsTest {
             assertThat(flow.records("matched")).hasSize(90);
             assertThat(flow.warnings()).contains("no longer sent as a table of keys", "UNION ALL");
             assertThat(flow.verify(Map.of()))
-                    .contains("Keys are batched, up to 64")
+                    .contains("Keys are batched, up to 128")
                     .doesNotContain("FAILED");
         }
     }

@@ -49,6 +49,10 @@ record Shape(Kind kind, String sql) {
                     "WITH cheap AS (SELECT * FROM enrich_item WHERE price < 20) SELECT name FROM cheap WHERE id = @data.id"),
             other(
                     "WITH own AS (SELECT id, notes FROM enrich_item WHERE shop = @data.other) SELECT id, notes FROM own ORDER BY id DESC"),
+            other(
+                    "WITH own AS (SELECT * FROM enrich_item WHERE shop = @data.other) SELECT notes FROM own ORDER BY price DESC, id <first 1>"),
+            other(
+                    "WITH own AS (SELECT * FROM enrich_item WHERE shop = @data.other) SELECT notes FROM own ORDER BY price DESC, id <first 3>"),
             other("SELECT id FROM enrich_item WHERE name LIKE @data.pattern AND id < 40 ORDER BY id"),
             other("SELECT id FROM enrich_item WHERE id = @data.id OR id = @data.other ORDER BY id DESC"),
             other("SELECT id FROM enrich_item WHERE (@data.other = -1 OR shop = @data.other) AND id < 30 ORDER BY id"),
