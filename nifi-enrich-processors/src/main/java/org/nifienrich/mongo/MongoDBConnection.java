@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Credentials;
 import org.nifienrich.api.MongoDBService;
 import org.nifienrich.source.Checks;
+import org.nifienrich.source.Dependencies;
 import org.nifienrich.source.Findings;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Secrets;
@@ -89,7 +90,8 @@ public final class MongoDBConnection extends AbstractControllerService
     }
 
     @OnEnabled
-    public void connect(ConfigurationContext context) {
+    public void connect(ConfigurationContext context) throws LookupException {
+        Dependencies.awaitEnabled(context, getControllerServiceLookup());
         pool = open(context);
     }
 
@@ -124,7 +126,7 @@ public final class MongoDBConnection extends AbstractControllerService
         Pool trial;
         try {
             trial = open(context);
-        } catch (IllegalArgumentException e) {
+        } catch (LookupException | IllegalArgumentException e) {
             Findings findings = new Findings(UnaryOperator.identity());
             findings.fail("Connect", String.valueOf(e.getMessage()));
             return findings.results();
@@ -153,16 +155,13 @@ public final class MongoDBConnection extends AbstractControllerService
                         () -> new IllegalArgumentException("it is required when Connection String names no database"));
     }
 
-    private static Pool open(PropertyContext context) {
+    private static Pool open(PropertyContext context) throws LookupException {
         ConnectionText text =
                 new ConnectionText(context.getProperty(CONNECTION_STRING).getValue());
         List<String> secrets = new ArrayList<>(text.secrets());
         Credentials login = context.getProperty(CREDENTIALS).asControllerService(Credentials.class);
         if (login != null) {
-            String username = login.username()
-                    .orElseThrow(() -> new IllegalArgumentException(
-                            "MongoDB needs a username: set Credentials to a UsernamePasswordCredentials"));
-            text = text.withLogin(username, login.secret());
+            text = text.withLogin(Dependencies.usernameOf(login), login.secret());
             secrets.addAll(text.secrets());
         }
         SSLContextProvider tls = context.getProperty(SSL_CONTEXT_SERVICE).asControllerService(SSLContextProvider.class);

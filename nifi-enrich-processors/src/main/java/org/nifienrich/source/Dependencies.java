@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import org.apache.nifi.controller.ConfigurationContext;
 import org.apache.nifi.controller.ControllerServiceLookup;
+import org.nifienrich.api.Credentials;
 
 /**
  * The services that a service uses. The Stateless engine enables all of a group's services at once, and never starts the
@@ -15,6 +16,13 @@ public final class Dependencies {
     private static final Duration POLL = Duration.ofMillis(20);
 
     private Dependencies() {}
+
+    /** For a source that takes no bare key. */
+    public static String usernameOf(Credentials login) throws LookupException {
+        return login.username()
+                .orElseThrow(() -> new LookupException(
+                        LookupException.Kind.REJECTED, "Credentials has no username. Use UsernamePasswordCredentials"));
+    }
 
     /** Waits for every service that a property names. One that is still not enabled is refused by NiFi when it is used. */
     public static void awaitEnabled(ConfigurationContext context, ControllerServiceLookup services) {

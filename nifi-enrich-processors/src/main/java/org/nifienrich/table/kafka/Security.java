@@ -16,8 +16,8 @@ import org.apache.kafka.common.security.scram.ScramLoginModule;
 import org.apache.nifi.ssl.SSLContextProvider;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Credentials;
+import org.nifienrich.source.Dependencies;
 import org.nifienrich.source.LookupException;
-import org.nifienrich.source.LookupException.Kind;
 
 /** Turns Credentials, SSL Context Service and the client properties about security into Kafka's settings. */
 record Security(@Nullable Credentials credentials, @Nullable SSLContextProvider tls, Map<String, String> properties) {
@@ -57,10 +57,7 @@ record Security(@Nullable Credentials credentials, @Nullable SSLContextProvider 
         settings.put(PROTOCOL, protocol(credentials != null, tls != null, properties));
         settings.put(MECHANISM, mechanism(properties));
         if (credentials != null) {
-            String username = credentials
-                    .username()
-                    .orElseThrow(() -> new LookupException(
-                            Kind.REJECTED, "Credentials has no username. Use UsernamePasswordCredentials"));
+            String username = Dependencies.usernameOf(credentials);
             Class<?> module = mechanism(properties).equals("PLAIN") ? PlainLoginModule.class : ScramLoginModule.class;
             settings.put(
                     JAAS,

@@ -20,6 +20,7 @@ import org.apache.hc.client5.http.ssl.DefaultHostnameVerifier;
 import org.apache.nifi.ssl.SSLContextProvider;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Credentials;
+import org.nifienrich.source.Dependencies;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
 
@@ -130,9 +131,7 @@ record Directory(
     }
 
     private void bind(LDAPConnection connection, Credentials login) throws LookupException {
-        String name = login.username()
-                .orElseThrow(() -> new LookupException(
-                        Kind.REJECTED, "Credentials has no username. Use UsernamePasswordCredentials"));
+        String name = Dependencies.usernameOf(login);
         try {
             connection.bind(name, login.secret());
         } catch (LDAPException e) {

@@ -85,13 +85,20 @@ final class ExampleServers {
                         .lines()
                         .map(Document::parse)
                         .toList());
-        database.runCommand(
-                new Document("createUser", "reader").append("pwd", SECRET).append("roles", List.of("read")));
         return Map.of(
                 "MongoDB Connection String",
-                MongoServer.real().url().replace("//", "//reader:" + SECRET + "@") + "/" + database.getName(),
+                MongoServer.real().url().replace("//", "//" + addReader(database) + ":" + SECRET + "@") + "/"
+                        + database.getName(),
                 "MongoDB Database",
                 database.getName());
+    }
+
+    /** Returns the name of a new user, whose password is {@link #SECRET}. */
+    static String addReader(MongoDatabase database) {
+        String name = "reader";
+        database.runCommand(
+                new Document("createUser", name).append("pwd", SECRET).append("roles", List.of("read")));
+        return name;
     }
 
     private static WebReply answer(WebServer.Call call) {

@@ -215,7 +215,11 @@ final class Sources implements AutoCloseable {
                         .toList());
         return flow.service(
                 "MongoDBConnection",
-                Map.of("Connection String", MongoServer.real().url(), "Database Name", database.getName()));
+                Map.of(
+                        "Connection String",
+                        MongoServer.real().url() + "/" + database.getName(),
+                        "Credentials",
+                        login(flow, ExampleServers.addReader(database), ExampleServers.SECRET)));
     }
 
     private static FlowService login(FlowBuilder flow, String user, String password) {
