@@ -6,7 +6,10 @@ import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientConnectionException;
 import java.sql.SQLTransientException;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
@@ -61,5 +64,13 @@ enum Fault {
             case CONNECTION -> "The connection to the database was lost: ";
         };
         return new LookupException(kind, lead + StringUtils.normalizeSpace(failure.getMessage()), failure);
+    }
+
+    /** The fault under which a vendor's error number is listed. */
+    static Optional<Fault> byNumber(SQLException failure, Map<Fault, Set<Integer>> numbers) {
+        return numbers.entrySet().stream()
+                .filter(listed -> listed.getValue().contains(failure.getErrorCode()))
+                .map(Map.Entry::getKey)
+                .findAny();
     }
 }

@@ -5,6 +5,8 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.time.LocalDateTime;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Decimal;
@@ -21,6 +23,20 @@ final class OracleDialect extends Dialect {
 
     private static final int MAX_CHAR_BYTES = 2000;
     private static final int MAX_BYTES_PER_CHARACTER = 4;
+
+    /** By the number of ORA-nnnnn, as most share a few SQLSTATEs. */
+    private static final Map<Fault, Set<Integer>> ERRORS = Map.of(
+            // A killed or idle session, start-up and shutdown, and a broken socket.
+            Fault.CONNECTION,
+                    Set.of(
+                            22, 28, 31, 45, 378, 602, 603, 609, 1012, 1014, 1033, 1034, 1041, 1043, 1089, 1090, 1092,
+                            2396, 3106, 3113, 3114, 3122, 3135, 12_153, 12_537, 12_547, 12_570, 12_583, 17_002, 17_008,
+                            17_401, 17_410, 17_447, 27_146, 28_511, 56_600),
+            // Locks, deadlock, cancellation, an old snapshot, lack of space or memory, and a changed object.
+            Fault.TRANSIENT, Set.of(51, 54, 60, 1013, 1555, 1652, 4020, 4021, 4030, 4031, 4036, 4061, 4068, 8103, 8176),
+            Fault.REFUSED, Set.of(1017, 1031),
+            // Overflow, a subquery with several rows, division by zero, and a bad number, date or length.
+            Fault.VALUE, Set.of(1426, 1427, 1460, 1476, 1722, 1830, 1841, 1843, 1847, 1858, 1861, 6502));
 
     @Override
     String fromNothing() {
@@ -97,35 +113,8 @@ final class OracleDialect extends Dialect {
         return BoundKeyTable.formsFor(query, BoundKeyTable.Syntax.UNION);
     }
 
-    /** By the number of ORA-nnnnn, as most share a few SQLSTATEs. */
     @Override
     Fault classify(SQLException failure) {
-        return switch (failure.getErrorCode()) {
-            // A killed or idle session, start-up and shutdown, and a broken socket.
-            case 28,
-                    1012,
-                    1014,
-                    1033,
-                    1034,
-                    1089,
-                    1090,
-                    1092,
-                    2396,
-                    3106,
-                    3113,
-                    3114,
-                    3135,
-                    17002,
-                    17008,
-                    17401,
-                    17410,
-                    17447 -> Fault.CONNECTION;
-            // Locks, deadlock, cancellation, an old snapshot, lack of space or memory, and a changed object.
-            case 51, 54, 60, 1013, 1555, 1652, 4021, 4030, 4031, 4061, 4068, 8103, 8176 -> Fault.TRANSIENT;
-            case 1017, 1031 -> Fault.REFUSED;
-            // Overflow, a subquery with several rows, division by zero, and a bad number, date or length.
-            case 1426, 1427, 1460, 1476, 1722, 1830, 1841, 1843, 1847, 1858, 1861, 6502 -> Fault.VALUE;
-            default -> super.classify(failure);
-        };
+        return Fault.byNumber(failure, ERRORS).orElseGet(() -> super.classify(failure));
     }
 }

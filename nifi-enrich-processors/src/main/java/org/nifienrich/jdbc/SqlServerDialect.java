@@ -1,18 +1,23 @@
 package org.nifienrich.jdbc;
 
+import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Decimal;
 import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.template.SqlStyle;
+import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
 /** SQL Server and Azure SQL through Microsoft's driver. Times travel as ISO 8601 text, which no setting reads otherwise. */
@@ -22,6 +27,35 @@ final class SqlServerDialect extends Dialect {
 
     private static final int MAX_VARCHAR = 8000;
     private static final int FIRST_DATETIME_YEAR = 1753;
+    private static final int NANOS_PER_HUNDREDTH = 10_000_000;
+    private static final Set<Integer> DATETIME_TICKS = Set.of(0, 3_000_000, 7_000_000);
+    private static final int FINEST_NANOS = 100;
+    private static final int MAX_DIGITS = 38;
+
+    /** By error number, as the driver gives most errors no standard SQLSTATE. */
+    private static final Map<Fault, Set<Integer>> ERRORS = Map.of(
+            // A killed session, shutdown, and a database that is offline, recovering, failing over or moving.
+            Fault.CONNECTION,
+                    Set.of(
+                            64, 233, 596, 615, 913, 921, 922, 927, 941, 942, 952, 954, 955, 956, 976, 978, 982, 983,
+                            988, 1219, 4060, 4221, 6005, 10_053, 10_054, 40_020, 40_143, 40_166, 40_197, 40_540, 40_613,
+                            42_108, 42_109),
+            // Deadlock, lock timeout, lack of memory or space, and Azure's limits on resources.
+            Fault.TRANSIENT,
+                    Set.of(
+                            601, 614, 701, 802, 845, 1101, 1104, 1105, 1204, 1205, 1222, 8645, 8651, 10_928, 10_929,
+                            40_501, 49_918, 49_919, 49_920),
+            Fault.REFUSED, Set.of(229, 230, 262, 297, 300, 916, 923, 924, 18_456),
+            // Failed conversions, overflow, a bad date or length, a subquery with several rows, and division by zero.
+            Fault.VALUE,
+                    Set.of(
+                            220, 232, 235, 241, 242, 244, 245, 248, 289, 295, 296, 512, 517, 535, 536, 537, 8114, 8115,
+                            8134, 8169),
+            // Bad syntax, an unknown or ambiguous name, and a conflict of types or collations.
+            Fault.STATEMENT,
+                    Set.of(
+                            102, 105, 107, 137, 145, 156, 195, 206, 207, 208, 209, 306, 402, 468, 1011, 1013, 1033,
+                            4104, 8116, 8117, 8120, 8155, 8156));
 
     @Override
     SqlStyle style() {
@@ -68,12 +102,24 @@ final class SqlServerDialect extends Dialect {
                 : null;
     }
 
-    /** DATETIME counts 300ths of a second, so its .003 equals no DATETIME2. */
+    /** DATETIME counts 300ths of a second, so its .003 equals no DATETIME2. A cast to it rounds any other time. */
     private static boolean isDatetime(@Nullable ColumnInfo column, @Nullable Object value) {
         return column != null
                 && column.typeName().equalsIgnoreCase("datetime")
                 && (!(value instanceof LocalDateTime time)
-                        || (time.equals(time.truncatedTo(ChronoUnit.MILLIS)) && time.getYear() >= FIRST_DATETIME_YEAR));
+                        || (DATETIME_TICKS.contains(time.getNano() % NANOS_PER_HUNDREDTH)
+                                && time.getYear() >= FIRST_DATETIME_YEAR));
+    }
+
+    @Override
+    Object sendable(Object value) throws InvalidValueException {
+        if (value instanceof BigDecimal number
+                && Math.max(number.precision() - Math.min(number.scale(), 0), number.scale()) > MAX_DIGITS) {
+            throw InvalidValueException.isNot(value, "a number that SQL Server can hold");
+        }
+        return value instanceof Temporal time && time.isSupported(ChronoField.NANO_OF_SECOND)
+                ? time.minus(time.get(ChronoField.NANO_OF_SECOND) % FINEST_NANOS, ChronoUnit.NANOS)
+                : value;
     }
 
     @Override
@@ -96,41 +142,8 @@ final class SqlServerDialect extends Dialect {
         return BoundKeyTable.formsFor(query, BoundKeyTable.Syntax.VALUES);
     }
 
-    /** By error number, as the driver gives most errors no standard SQLSTATE. */
     @Override
     Fault classify(SQLException failure) {
-        return switch (failure.getErrorCode()) {
-            // A killed session, shutdown, and a database that is recovering, failing over or moving.
-            case 64,
-                    233,
-                    596,
-                    922,
-                    927,
-                    976,
-                    978,
-                    983,
-                    4060,
-                    4221,
-                    6005,
-                    10_053,
-                    10_054,
-                    40_020,
-                    40_143,
-                    40_166,
-                    40_197,
-                    42_108,
-                    42_109,
-                    40_540,
-                    40_613 -> Fault.CONNECTION;
-            // Deadlock, lock timeout, lack of memory, and Azure's limits on resources.
-            case 601, 701, 1204, 1205, 1222, 8645, 8651, 10_928, 10_929, 40_501, 49_918, 49_919, 49_920 ->
-                Fault.TRANSIENT;
-            case 229, 230, 262, 297, 300, 916, 18_456 -> Fault.REFUSED;
-            // Failed conversions, overflow, a subquery with several rows, and division by zero.
-            case 220, 232, 235, 241, 242, 244, 245, 248, 295, 512, 8114, 8115, 8134, 8169 -> Fault.VALUE;
-            // Bad syntax, an unknown or ambiguous name, and a conflict of collations.
-            case 102, 156, 207, 208, 209, 468, 1011, 1013, 4104 -> Fault.STATEMENT;
-            default -> super.classify(failure);
-        };
+        return Fault.byNumber(failure, ERRORS).orElseGet(() -> super.classify(failure));
     }
 }

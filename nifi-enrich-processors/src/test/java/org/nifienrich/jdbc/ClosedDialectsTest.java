@@ -1,11 +1,14 @@
 package org.nifienrich.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
 import java.sql.Types;
 import java.time.LocalDateTime;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,6 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.testing.MockFlow;
 import org.nifienrich.testing.TestPool;
+import org.nifienrich.value.InvalidValueException;
 
 /** What the Oracle and SQL Server dialects make of their own drivers' codes, which no stand-in gives. */
 class ClosedDialectsTest {
@@ -60,8 +64,38 @@ class ClosedDialectsTest {
         assertThat(oracle.castOf(date, Scalar.TIMESTAMP, noon.plusNanos(1000))).isEqualTo("TIMESTAMP(9)");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "000, DATETIME",
+        "013, DATETIME",
+        "997, DATETIME",
+        "001, DATETIME2(7)",
+        "999, DATETIME2(7)",
+        "0031, DATETIME2(7)"
+    })
+    void aKeyIsNeverRoundedToADatetime(String fraction, String cast) {
+        ColumnInfo datetime = new ColumnInfo("c", Types.TIMESTAMP, "datetime", 23, 3);
+        LocalDateTime key = LocalDateTime.parse("2024-03-10T23:59:59." + fraction);
+        assertThat(sqlServer.castOf(datetime, Scalar.TIMESTAMP, key)).isEqualTo(cast);
+    }
+
+    @Test
+    void sqlServerGetsNoMoreDigitsThanItHolds() throws InvalidValueException {
+        assertThat(sqlServer.sendable(LocalDateTime.parse("2024-03-10T12:00:00.123456789")))
+                .hasToString("2024-03-10T12:00:00.123456700");
+        assertThat(sqlServer.sendable(new BigDecimal("1e37"))).isEqualTo(new BigDecimal("1e37"));
+        for (String number : List.of("1e38", "1e-39", "1." + "1".repeat(38))) {
+            assertThatThrownBy(() -> sqlServer.sendable(new BigDecimal(number)))
+                    .hasMessageContaining("a number that SQL Server can hold");
+        }
+    }
+
     @Test
     void errorsAreClassifiedByNumber() {
+        assertThat(sqlServer.classify(new SQLException("offline", "S0004", 942)))
+                .isEqualTo(Fault.CONNECTION);
+        assertThat(sqlServer.classify(new SQLException("tempdb is full", "S0002", 1105)))
+                .isEqualTo(Fault.TRANSIENT);
         assertThat(oracle.classify(new SQLException("deadlock", "61000", 60))).isEqualTo(Fault.TRANSIENT);
         assertThat(oracle.classify(new SQLException("invalid number", "42000", 1722)))
                 .isEqualTo(Fault.VALUE);
