@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Holds the dependencies that docs/architecture.md describes. */
 class ArchitectureTest {
     private static final String ROOT = "org.nifienrich.";
-    private static final JavaClasses CLASSES = new ClassFileImporter()
+    static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .withImportOption(location -> !location.contains("/testing/"))
             .importPackages("org.nifienrich");

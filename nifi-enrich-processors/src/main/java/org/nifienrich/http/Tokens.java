@@ -15,7 +15,7 @@ import org.nifienrich.source.LookupException;
 
 /** One OAuth2 token for all requests. NiFi's provider takes no lock, so concurrent callers would each fetch their own. */
 final class Tokens {
-    /** The provider fetches a token without an expiry anew on every call. */
+    /** A token without an expiry counts as expired from the start, so the provider would fetch it anew on every call. */
     private static final long REUSE_WITHOUT_EXPIRY = Duration.ofMinutes(5).toNanos();
 
     private static final long BETWEEN_RENEWALS = Duration.ofSeconds(10).toNanos();
@@ -79,7 +79,7 @@ final class Tokens {
             if (recent.size() > REMEMBERED) {
                 recent.removeFirst();
             }
-            askAgainAt = System.nanoTime() + (details.getExpiresIn() > 0 ? 0 : REUSE_WITHOUT_EXPIRY);
+            askAgainAt = System.nanoTime() + (details.isExpired() ? REUSE_WITHOUT_EXPIRY : 0);
             return token;
         } catch (ReflectiveOperationException | RuntimeException e) {
             String cause = ExceptionUtils.getRootCauseMessage(e);

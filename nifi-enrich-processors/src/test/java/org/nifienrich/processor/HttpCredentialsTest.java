@@ -34,7 +34,15 @@ class HttpCredentialsTest extends WebFixture {
             if (refusing) {
                 throw new ProcessException("OAuth2 access token request failed [HTTP 401]");
             }
-            return new AccessToken("t0ken-" + fetched.incrementAndGet(), null, "Bearer", 0L, null);
+            AccessToken token = new AccessToken() {
+                // As on NiFi 2.3, when the reply names no lifetime.
+                @Override
+                public boolean isExpired() {
+                    return true;
+                }
+            };
+            token.setAccessToken("t0ken-" + fetched.incrementAndGet());
+            return token;
         }
     }
 
