@@ -58,8 +58,9 @@ public final class Bench {
                 show.accept(Report.line(results.getLast()));
             }
         }
-        if (goals && engine instanceof MockEngine && chosen.test("heap")) {
-            show.accept("\n" + TableHeap.measure());
+        if (goals && engine instanceof MockEngine && chosen.test("tables")) {
+            show.accept("\n" + TableSize.measure());
+            show.accept("\n" + TableMatches.measure());
         }
         if (write) {
             Report.replace((goals ? "goals, " : "matrix, ") + engine.name(), text.toString());

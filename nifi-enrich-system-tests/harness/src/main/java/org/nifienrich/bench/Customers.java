@@ -30,8 +30,9 @@ final class Customers {
         return "{\"cid\":" + id + ",\"name\":\"" + name(id) + "\",\"tier\":\"" + tier(id) + "\"}";
     }
 
-    static String csv() {
-        return ids().mapToObj(id -> id + "," + name(id) + "," + tier(id) + "\n")
+    static String csv(int rows) {
+        return IntStream.range(FIRST, FIRST + rows)
+                .mapToObj(id -> id + "," + name(id) + "," + tier(id) + "\n")
                 .collect(Collectors.joining("", "cid,name,tier\n", ""));
     }
 }

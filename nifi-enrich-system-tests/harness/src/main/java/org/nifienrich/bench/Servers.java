@@ -46,7 +46,7 @@ final class Servers {
             Suppliers.memoize(() -> oneMillisecondAway(MARIADB.get(), MariaDbServer.shared()));
     static final Supplier<String> API =
             Suppliers.memoize(() -> WebServer.http(Servers::reply).url());
-    static final Supplier<Path> CSV = Suppliers.memoize(Servers::writeCsv);
+    static final Supplier<Path> CSV = Suppliers.memoize(() -> writeCsv(Customers.COUNT));
     static final Supplier<String> MONGO_DATABASE = Suppliers.memoize(Servers::loadMongo);
     static final Supplier<String> KAFKA = Suppliers.memoize(Servers::loadKafka);
     static final Supplier<String> LDAP = Suppliers.memoize(
@@ -96,9 +96,9 @@ final class Servers {
                 .after(CALL);
     }
 
-    private static Path writeCsv() {
+    static Path writeCsv(int rows) {
         try {
-            Path file = Files.writeString(Files.createTempFile(TABLE, ".csv"), Customers.csv());
+            Path file = Files.writeString(Files.createTempFile(TABLE, ".csv"), Customers.csv(rows));
             file.toFile().deleteOnExit();
             // A table waits for a file that has only just been written.
             Files.setLastModifiedTime(file, FileTime.from(Instant.now().minusSeconds(60)));
