@@ -107,7 +107,7 @@ final class SqlServerDialect extends Dialect {
         return column != null
                 && column.typeName().equalsIgnoreCase("datetime")
                 && (!(value instanceof LocalDateTime time)
-                        || (DATETIME_TICKS.contains(time.getNano() % NANOS_PER_HUNDREDTH)
+                        || (DATETIME_TICKS.contains(time.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_HUNDREDTH)
                                 && time.getYear() >= FIRST_DATETIME_YEAR));
     }
 

@@ -86,13 +86,13 @@ class DocumentsTest {
 
     @Test
     void filesAreReadOnceAndAgainWhenOneChanges() throws IOException {
-        String api = write("api/api.yaml", HEAD + path("one", "{$ref: '../shared%20types/types.yaml#/Named'}"));
+        String api = write("api/api.yaml", HEAD + path("one", "{$ref: '../common%20types/types.yaml#/Named'}"));
         String types = "Named: {properties: {name: {$ref: '#/Name'}}}\nName: {type: %s}";
-        write("shared types/types.yaml", types.formatted("string"));
+        write("common types/types.yaml", types.formatted("string"));
         Operation first = documents.local(api).operation("one");
         assertThat(first.responseType()).hasToString("(name TEXT)");
         assertThat(documents.local(api).operation("one")).isSameAs(first);
-        write("shared types/types.yaml", types.formatted("boolean"));
+        write("common types/types.yaml", types.formatted("boolean"));
         assertThat(documents.local(api).operation("one").responseType()).hasToString("(name BOOLEAN)");
     }
 
