@@ -19,10 +19,12 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.awaitility.Awaitility;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Assertions;
 
 /** A private single-node Kafka broker (KRaft) on loopback, run in a JVM of its own from the test class path. */
 public final class KafkaBroker implements AutoCloseable {
@@ -91,7 +93,19 @@ public final class KafkaBroker implements AutoCloseable {
     public Producer<String, String> producer(Map<String, String> settings) {
         Map<String, Object> all = new HashMap<>(settings);
         all.put("bootstrap.servers", bootstrapServers());
+        // A new partition can refuse its first batch and take the second, and the first is then never accepted.
+        all.put("max.in.flight.requests.per.connection", 1);
         return new KafkaProducer<>(all, new StringSerializer(), new StringSerializer());
+    }
+
+    /** Creates a topic of four partitions, and returns once it holds each of these keys with its message. */
+    public void loadTopic(String name, Stream<Map.Entry<String, String>> messages) {
+        createTopic(name, 4, Map.of());
+        try (Producer<String, String> producer = producer(Map.of())) {
+            messages.map(message -> producer.send(new ProducerRecord<>(name, message.getKey(), message.getValue())))
+                    .toList()
+                    .forEach(sent -> Assertions.assertDoesNotThrow(() -> sent.get()));
+        }
     }
 
     /** Returns once the broker serves the topic. */

@@ -21,8 +21,6 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.bson.Document;
 import org.nifienrich.testing.DatabaseServer;
 import org.nifienrich.testing.KafkaBroker;
@@ -120,12 +118,7 @@ final class Servers {
 
     private static String loadKafka() {
         KafkaBroker broker = KafkaBroker.shared();
-        broker.createTopic(TABLE, 4, Map.of());
-        try (Producer<String, String> producer = broker.producer(Map.of())) {
-            Customers.ids()
-                    .forEach(
-                            id -> producer.send(new ProducerRecord<>(TABLE, Integer.toString(id), Customers.json(id))));
-        }
+        broker.loadTopic(TABLE, Customers.ids().mapToObj(id -> Map.entry(Integer.toString(id), Customers.json(id))));
         return broker.bootstrapServers();
     }
 

@@ -5,8 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.bson.Document;
 import org.nifienrich.harness.Examples;
 import org.nifienrich.testing.KafkaBroker;
@@ -70,11 +68,8 @@ final class ExampleServers {
     /** Returns the name of a topic that holds these lines of {@code key|message}. */
     static String newTopic(Stream<String> lines) {
         String topic = "topic-" + UUID.randomUUID();
-        KafkaBroker.shared().createTopic(topic, 4, Map.of());
-        try (Producer<String, String> producer = KafkaBroker.shared().producer(Map.of())) {
-            lines.map(line -> line.split("\\|"))
-                    .forEach(parts -> producer.send(new ProducerRecord<>(topic, parts[0], parts[1])));
-        }
+        KafkaBroker.shared()
+                .loadTopic(topic, lines.map(line -> line.split("\\|")).map(parts -> Map.entry(parts[0], parts[1])));
         return topic;
     }
 
