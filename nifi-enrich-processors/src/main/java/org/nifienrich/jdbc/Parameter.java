@@ -107,6 +107,11 @@ record Parameter(
         };
     }
 
+    /** The least precision of a DECIMAL that holds the number. */
+    static int digitsOf(BigDecimal number) {
+        return Math.max(number.precision() - number.scale(), 0) + Math.max(number.scale(), 0);
+    }
+
     private static boolean fits(BigDecimal number, Decimal size) {
         return number.scale() <= size.scale()
                 && (number.signum() == 0 || number.precision() - number.scale() <= size.precision() - size.scale());
@@ -114,9 +119,7 @@ record Parameter(
 
     private FieldType typeOf(@Nullable Object value) {
         if (value instanceof BigDecimal number && !(type instanceof Decimal size && fits(number, size))) {
-            int scale = Math.max(number.scale(), 0);
-            int digits = Math.max(number.precision() - number.scale(), 0) + scale;
-            return new Decimal(Math.max(digits, DECIMAL_DIGITS), scale);
+            return new Decimal(Math.max(digitsOf(number), DECIMAL_DIGITS), Math.max(number.scale(), 0));
         }
         return switch (type) {
             case Scalar.ANY -> ownType(value);

@@ -113,8 +113,7 @@ final class SqlServerDialect extends Dialect {
 
     @Override
     Object sendable(Object value) throws InvalidValueException {
-        if (value instanceof BigDecimal number
-                && Math.max(number.precision() - Math.min(number.scale(), 0), number.scale()) > MAX_DIGITS) {
+        if (value instanceof BigDecimal number && Parameter.digitsOf(number) > MAX_DIGITS) {
             throw InvalidValueException.isNot(value, "a number that SQL Server can hold");
         }
         return value instanceof Temporal time && time.isSupported(ChronoField.NANO_OF_SECOND)
