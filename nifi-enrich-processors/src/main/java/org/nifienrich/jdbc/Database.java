@@ -30,7 +30,10 @@ record Database(Connections connections, Map<String, String> attributes, Dialect
         try (connection;
                 session) {
             session.begin();
-            return work.run(session);
+            T result = work.run(session);
+            // A cancelled query can end with no error and too few rows, as MySQL's does in SLEEP or GET_LOCK.
+            session.checkDeadline();
+            return result;
         } catch (SQLException e) {
             Fault fault = dialect.classify(e);
             if (session.isLate() && !cancellation.isCancelled() && fault != Fault.CONNECTION) {

@@ -76,7 +76,7 @@ final class Session implements AutoCloseable {
         return deadline.isCancelled();
     }
 
-    /** For loops over rows, which a cancelled statement does not end. */
+    /** Cancelling a statement ends no loop over its rows, and does not always raise an error. */
     void checkDeadline() throws SQLException {
         if (isLate()) {
             throw new SQLTimeoutException("The lookup was cancelled");
