@@ -186,10 +186,14 @@ final class JdbcLookup implements RemoteLookup<Key> {
             return failure;
         }
         if (form != null) {
-            for (int position : group.positions().subList(0, 2)) {
-                ask(List.of(keys.get(position)), cancellation);
-            }
-            if (fault != Fault.UNKNOWN || group.positions().size() == 2) {
+            // A value can cause a syntax error too, so the form is at fault only if keys that work alone fail together.
+            List<Key> pair = group.positions().stream().limit(2).map(keys::get).toList();
+            if (group.positions().size() > pair.size()) {
+                ask(pair, cancellation);
+            } else {
+                for (Key key : pair) {
+                    ask(List.of(key), cancellation);
+                }
                 batching.failed(form, fault == Fault.STATEMENT ? failure : asKeyFault(failure));
             }
             return asKeyFault(failure);
