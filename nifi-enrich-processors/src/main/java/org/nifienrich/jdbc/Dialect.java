@@ -53,6 +53,11 @@ class Dialect {
         return !column.isUuid();
     }
 
+    /** Whether the value is finer than the column, and the database may round it to the column before comparing. */
+    boolean wouldRound(ColumnInfo column, Object value) {
+        return false;
+    }
+
     /** The value as the database can take it. */
     Object sendable(Object value) throws InvalidValueException {
         return value;

@@ -1,14 +1,18 @@
 package org.nifienrich.jdbc;
 
+import com.google.common.math.IntMath;
+import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Timestamp;
+import java.sql.Types;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
@@ -122,6 +126,24 @@ final class MySqlDialect extends Dialect {
         };
     }
 
+    /** To use an index, MariaDB rounds a number and MySQL a time. */
+    @Override
+    boolean wouldRound(ColumnInfo column, Object value) {
+        return switch (value) {
+            case BigDecimal number -> column.jdbcType() == Types.DECIMAL && number.scale() > column.scale();
+            case LocalTime time -> isFiner(time, column.precision() - "-838:59:59.".length());
+            case Temporal time
+            when time.isSupported(ChronoField.MICRO_OF_SECOND) ->
+                isFiner(time, column.precision() - "9999-12-31 23:59:59.".length());
+            default -> false;
+        };
+    }
+
+    /** Connector/J gives a time no scale, so the digits of its fraction come from its width. */
+    private static boolean isFiner(Temporal time, int digits) {
+        return time.get(ChronoField.MICRO_OF_SECOND) % IntMath.pow(10, 6 - Math.clamp(digits, 0, 6)) != 0;
+    }
+
     @Override
     Object sendable(Object value) throws InvalidValueException {
         if ((value instanceof Double || value instanceof Float) && !Double.isFinite(((Number) value).doubleValue())) {
@@ -201,8 +223,8 @@ final class MySqlDialect extends Dialect {
             // Lock wait, deadlock, interruption, the server's time limits, and lack of memory or disk.
             case 1205, 1213, 1317, 1969, 3024, 1021, 1037, 1038, 1041, 1114, 1412 -> Fault.TRANSIENT;
             case 1044, 1045, 1142, 1143, 1227, 1370 -> Fault.REFUSED;
-            // Text that the column's character set cannot hold, and a statement that is too large.
-            case 1267, 1270, 1271, 1300, 1366, 3854, 3988, 1153 -> Fault.VALUE;
+            // Text that a character set, a function or a date cannot take, and a statement that is too large.
+            case 1267, 1270, 1271, 1300, 1366, 3854, 3988, 1411, 1525, 1153 -> Fault.VALUE;
             default -> super.classify(failure);
         };
     }

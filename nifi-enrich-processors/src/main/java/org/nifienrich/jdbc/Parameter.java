@@ -90,10 +90,8 @@ record Parameter(
         if (value instanceof String text && column != null && !dialect.holdsAnyText(column)) {
             value = text.isBlank() ? null : column.isUuid() ? Values.uuid(text).toString() : text;
         }
-        if (value instanceof BigDecimal
-                && (type == Scalar.INT || type == Scalar.LONG)
-                && isRequired(Operator.EQUALS, Operator.IN)) {
-            // It equals no integer, and comparing it would cost the index.
+        if (value != null && equalsNoRow(value, dialect)) {
+            // Comparing it would cost the index, or have the database round it to another row's key.
             return null;
         }
         return switch (value) {
@@ -105,6 +103,15 @@ record Parameter(
             case Map<?, ?> fields -> Values.text(fields);
             default -> dialect.sendable(value);
         };
+    }
+
+    private boolean equalsNoRow(Object value, Dialect dialect) {
+        return column != null
+                && comparison != null
+                && comparison.filters()
+                && (comparison.operator() == Operator.EQUALS || comparison.operator() == Operator.IN)
+                && ((value instanceof BigDecimal && (type == Scalar.INT || type == Scalar.LONG))
+                        || dialect.wouldRound(column, value));
     }
 
     /** The least precision of a DECIMAL that holds the number. */

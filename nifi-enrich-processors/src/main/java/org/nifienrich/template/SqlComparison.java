@@ -6,10 +6,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.JdbcParameter;
 import net.sf.jsqlparser.expression.MySQLGroupConcat;
+import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
 import net.sf.jsqlparser.expression.operators.relational.Between;
 import net.sf.jsqlparser.expression.operators.relational.ComparisonOperator;
 import net.sf.jsqlparser.expression.operators.relational.CosineSimilarity;
@@ -27,8 +29,10 @@ import net.sf.jsqlparser.util.TablesNamesFinder;
  *
  * @param scopes the SELECT that holds the comparison, and then those around it
  * @param required whether the comparison is one of the conditions that AND joins in that SELECT's WHERE
+ * @param filters whether only AND and OR stand between it and a WHERE or ON, so that unknown is as good as false
  */
-public record SqlComparison(Column column, Operator operator, List<PlainSelect> scopes, boolean required) {
+public record SqlComparison(
+        Column column, Operator operator, List<PlainSelect> scopes, boolean required, boolean filters) {
     public enum Operator {
         EQUALS,
         /** {@code <}, {@code <=}, {@code >}, {@code >=} and BETWEEN. */
@@ -120,9 +124,27 @@ public record SqlComparison(Column column, Operator operator, List<PlainSelect> 
         private void add(Expression whole, Column column, JdbcParameter parameter, Operator operator) {
             Expression where = scopes.isEmpty() ? null : scopes.getFirst().getWhere();
             boolean required = where != null && SqlSyntax.conjuncts(where).contains(whole);
+            boolean filters =
+                    !scopes.isEmpty() && conditionsOf(scopes.getFirst()).anyMatch(condition -> joins(condition, whole));
             found.putIfAbsent(
                     SqlSyntax.positionOf(parameter),
-                    new SqlComparison(column, operator, List.copyOf(scopes), required));
+                    new SqlComparison(column, operator, List.copyOf(scopes), required, filters));
+        }
+
+        private static Stream<Expression> conditionsOf(PlainSelect select) {
+            return Stream.concat(
+                    Stream.ofNullable(select.getWhere()),
+                    Stream.ofNullable(select.getJoins())
+                            .flatMap(List::stream)
+                            .flatMap(join -> join.getOnExpressions().stream()));
+        }
+
+        private static boolean joins(Expression condition, Expression comparison) {
+            return SqlSyntax.conjuncts(condition).stream()
+                    .anyMatch(part -> part.equals(comparison)
+                            || (part instanceof OrExpression or
+                                    && (joins(or.getLeftExpression(), comparison)
+                                            || joins(or.getRightExpression(), comparison))));
         }
     }
 }

@@ -105,6 +105,19 @@ class SqlScannerTest {
     }
 
     @Test
+    void knowsWhereUnknownIsAsGoodAsFalse() {
+        SqlTemplate sql = query(
+                "SELECT a = @data.a FROM t LEFT JOIN u ON b = @data.b WHERE (c = @data.c OR (d IN (@data.d) AND e))"
+                        + " AND NOT (f = @data.f OR e) AND (g = @data.g) IS NULL",
+                SqlStyle.STANDARD);
+        assertThat(SqlComparison.findAll(SqlSyntax.parseSelect(sql).orElseThrow())
+                        .values())
+                .filteredOn(SqlComparison::filters)
+                .map(comparison -> comparison.column().toString())
+                .containsExactlyInAnyOrder("b", "c", "d");
+    }
+
+    @Test
     void readsOrderBy() {
         assertThat(SortKey.parse("a, table.\"b, c\" desc NULLS first, [d.e] ASC"))
                 .containsExactly(
