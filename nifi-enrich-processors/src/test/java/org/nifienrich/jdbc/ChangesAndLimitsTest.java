@@ -55,9 +55,9 @@ class ChangesAndLimitsTest {
         }
     }
 
-    /** The rows of the second key are more than the tests' whole heap. */
+    /** The rows of the second key are more than the tests' whole heap. An emulated MySQL would send them for minutes. */
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"POSTGRES", "MARIADB"})
     void aKeyWithTooManyBytesFailsWithoutFillingTheHeap(Server kind) {
         String query = "SELECT REPEAT('x', 200000 * (id - 1) + 1) AS filler FROM t, " + kind.numbers(6000)
                 + " WHERE id = @data.n AND (id = 2 OR seq = 1)";
@@ -81,6 +81,18 @@ class ChangesAndLimitsTest {
             assertThat(flow.records("matched")).hasSize(59);
             assertThat(flow.warnings()).doesNotContain("no longer");
             assertThat(pool.statements()).isLessThan(20);
+        }
+    }
+
+    @Test
+    void aSyntaxErrorInAValueFailsOneRecordAndBatchingGoesOn() {
+        String query = "SELECT id FROM t WHERE to_tsvector(name) @@ to_tsquery(@data.k)";
+        try (TestPool pool = Server.POSTGRES.newPool();
+                MockFlow flow = Flows.query(pool, query)) {
+            assertThat(Flows.answers(flow, Flows.keyed("\"n1\"", "\"n2\"", "\"two words\"", "\"n3\"")))
+                    .containsExactly("[[1]]", "[[2]]", "[[3]]");
+            assertThat(flow.errors()).contains("Record 3", "syntax error in tsquery");
+            assertThat(flow.warnings()).isEmpty();
         }
     }
 

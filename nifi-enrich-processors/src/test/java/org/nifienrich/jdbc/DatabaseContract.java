@@ -37,6 +37,7 @@ import org.nifienrich.value.Json;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class DatabaseContract {
     private static final int RECORDS = 70;
+    private static final List<String> BATCH_SIZES = List.of("1", "100");
     private static final Pattern PLACEHOLDER = Pattern.compile("@data\\.(\\w+)|'\\{\\{\\$\\.(\\w+)}}'");
 
     TestPool pool;
@@ -118,7 +119,7 @@ abstract class DatabaseContract {
             pool.execute(
                     "INSERT INTO enrich_type VALUES (1, NULL)",
                     "INSERT INTO enrich_type VALUES (2, " + type.literal() + ")");
-            for (String batchSize : List.of("1", "100")) {
+            for (String batchSize : BATCH_SIZES) {
                 // The second query of each pair takes another batch form.
                 for (String condition : List.of("id = @data.k", "id = @data.k OR id = -1")) {
                     assertThat(run(
@@ -127,17 +128,12 @@ abstract class DatabaseContract {
                                     List.of("1", "2")))
                             .containsExactly("{\"k\":1,\"v\":null}", "{\"k\":2,\"v\":" + json(type.json()) + "}");
                 }
-                for (String condition :
-                        type.hits().isEmpty() ? List.<String>of() : List.of("v = @data.k", "v = @data.k OR id = -1")) {
-                    List<String> keys = Stream.of(type.misses(), List.of("null"), type.hits())
-                            .flatMap(List::stream)
-                            .toList();
-                    assertThat(run("SELECT id AS \"id\" FROM enrich_type WHERE " + condition, batchSize, keys))
-                            .as("%s, Batch Size %s", condition, batchSize)
-                            .containsExactlyElementsOf(type.hits().stream()
-                                    .map(key -> "{\"k\":" + json(key) + ",\"id\":2}")
-                                    .toList());
-                }
+            }
+            if (!type.hits().isEmpty()) {
+                assertFoundByItsKeys(type, "with no index");
+                // To look a key up in an index, a database may first convert it to the column's type.
+                pool.execute("CREATE INDEX enrich_type_v ON enrich_type (" + vendor.indexed("v", type) + ")");
+                assertFoundByItsKeys(type, "with an index");
             }
         } finally {
             pool.execute("DROP TABLE enrich_type");
@@ -208,6 +204,21 @@ abstract class DatabaseContract {
         assertThat(rows).hasSize(150);
     }
 
+    private void assertFoundByItsKeys(TypeCase type, String how) {
+        List<String> keys = Stream.of(type.misses(), List.of("null"), type.hits())
+                .flatMap(List::stream)
+                .toList();
+        for (String batchSize : BATCH_SIZES) {
+            for (String condition : List.of("v = @data.k", "v = @data.k OR id = -1")) {
+                assertThat(run("SELECT id AS \"id\" FROM enrich_type WHERE " + condition, batchSize, keys))
+                        .as("%s, Batch Size %s, %s", condition, batchSize, how)
+                        .containsExactlyElementsOf(type.hits().stream()
+                                .map(key -> "{\"k\":" + json(key) + ",\"id\":2}")
+                                .toList());
+            }
+        }
+    }
+
     private List<String> run(String query, String batchSize, List<String> keys) {
         try (MockFlow flow = Flows.query(service(), query).set("Batch Size", batchSize)) {
             flow.run(Flows.keyed(keys.stream().map(DatabaseContract::json).toArray(String[]::new)));
@@ -225,7 +236,10 @@ abstract class DatabaseContract {
         String sql = PLACEHOLDER.matcher(StringUtils.stripEnd(query, ";")).replaceAll(found -> {
             String field = Objects.requireNonNullElse(found.group(1), found.group(2));
             return switch (record.get(field)) {
-                case null -> "CAST(NULL AS " + (field.equals("name") ? "VARCHAR(1)" : "INTEGER") + ")";
+                case null ->
+                    vendor == Vendor.MYSQL
+                            ? "NULL"
+                            : "CAST(NULL AS " + (field.equals("name") ? "VARCHAR(1)" : "INTEGER") + ")";
                 case String text -> "'" + text.replace("'", "''") + "'";
                 case List<?> list -> list.isEmpty() ? "-99" : StringUtils.join(list, ", ");
                 case Object number -> number.toString();

@@ -3,6 +3,7 @@ package org.nifienrich.jdbc;
 import org.apache.nifi.dbcp.DBCPService;
 import org.junit.jupiter.api.Nested;
 import org.nifienrich.testing.MariaDbServer;
+import org.nifienrich.testing.MySqlServer;
 import org.nifienrich.testing.PostgresServer;
 
 /** The contract on each database that can run here, and on H2 where one cannot. */
@@ -36,6 +37,14 @@ class DatabasesTest {
         @Override
         String url() {
             return MariaDbServer.shared().newDatabase().replace("jdbc:mariadb:", "jdbc:mysql:");
+        }
+    }
+
+    @Nested
+    class MySql extends DatabaseContract {
+        @Override
+        String url() {
+            return MySqlServer.shared().newDatabase();
         }
     }
 

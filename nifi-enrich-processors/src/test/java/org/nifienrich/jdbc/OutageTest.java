@@ -39,8 +39,8 @@ class OutageTest {
                 TestPool pool = kind.filled(new TestPool(server.newDatabase()));
                 MockFlow flow = Flows.query(pool, BY_ID).set("Max Retries", "1").run(Flows.numbered(3))) {
             assertThat(flow.records("matched")).hasSize(3);
-            // MariaDB writes its log once a second.
-            pool.execute(kind == Server.MARIADB ? "FLUSH LOGS" : "CHECKPOINT");
+            // MariaDB and MySQL write their logs once a second.
+            pool.execute(kind == Server.POSTGRES ? "CHECKPOINT" : "FLUSH LOGS");
             server.kill();
             for (int attempt = 0; attempt < 2; attempt++) {
                 MockFlowFile failed =
@@ -59,7 +59,10 @@ class OutageTest {
     @ParameterizedTest
     @EnumSource
     void aWrongAccountIsNotRetryable(Server kind) {
-        String url = kind.shared.get().newDatabase().replaceAll("user=\\w+", "user=nobody&password=not-a-real-one");
+        String url = kind.shared
+                .get()
+                .newDatabase()
+                .replaceAll("user=\\w+", "user=nobody&password=not-a-real-one&allowPublicKeyRetrieval=true");
         try (TestPool pool = new TestPool(url);
                 MockFlow flow = Flows.query(pool, BY_ID).run(Flows.numbered(1))) {
             assertThat(flow.errors()).contains("refused", "nobody").doesNotContain("not-a-real-one");

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.function.Supplier;
 import org.nifienrich.testing.DatabaseServer;
 import org.nifienrich.testing.MariaDbServer;
+import org.nifienrich.testing.MySqlServer;
 import org.nifienrich.testing.PostgresServer;
 import org.nifienrich.testing.TestPool;
 
@@ -22,7 +23,13 @@ enum Server {
             MariaDbServer::startPrivate,
             "SLEEP(%s)",
             "seq_1_to_%d",
-            "SELECT COUNT(*) FROM information_schema.processlist WHERE state = 'User sleep' AND db = DATABASE()");
+            "SELECT COUNT(*) FROM information_schema.processlist WHERE state = 'User sleep' AND db = DATABASE()"),
+    MYSQL(
+            MySqlServer::shared,
+            MySqlServer::startPrivate,
+            MARIADB.sleep,
+            "JSON_TABLE(CONCAT('[0', REPEAT(',0', %d - 1), ']'), '$[*]' COLUMNS (seq FOR ORDINALITY)) numbers",
+            MARIADB.sleepers);
 
     final Supplier<DatabaseServer> shared;
     final Supplier<DatabaseServer> own;

@@ -38,6 +38,11 @@ enum Vendor {
         return longText;
     }
 
+    /** MySQL indexes only the start of a TEXT. */
+    String indexed(String column, TypeCase type) {
+        return this == MYSQL && type.type().equals("TEXT") ? column + "(100)" : column;
+    }
+
     String sqlOf(Shape shape) {
         return shape.sql().replaceAll("<first (\\d+)>", limit);
     }

@@ -21,7 +21,7 @@ import org.nifienrich.testing.MockFlow;
 import org.nifienrich.testing.PostgresServer;
 import org.nifienrich.testing.TestPool;
 
-/** The SQL, types and connections that only PostgreSQL or only MariaDB has. */
+/** The SQL, types and connections that only PostgreSQL, only MariaDB or only MySQL has. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class VendorSyntaxTest {
     @AutoClose
@@ -90,6 +90,24 @@ class VendorSyntaxTest {
             """)
     void mariaDbConditions(String condition, String hit, String miss) {
         assertFinds(mariaDb, condition, hit, miss);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '¦', quoteCharacter = '´', textBlock = """
+            code = @data.k                                  ¦ "nö"                  ¦ "NO "
+            doc->>'$.a' = @data.k                           ¦ "x"                   ¦ "X"
+            @data.k MEMBER OF (doc->'$.tags')               ¦ 2                     ¦ 3
+            JSON_CONTAINS(doc, @data.k)                     ¦ {"a": "x"}            ¦ {"a": "y"}
+            EXISTS (SELECT 1 FROM v w WHERE w.at = @data.k) ¦ "2024-03-10T09:30:00" ¦ "2024-03-10T09:30:00.4"
+            NOT (at = @data.k)                              ¦ "2024-03-10T09:30:00.4" ¦ "2024-03-10T09:30:00"
+            """)
+    void mySqlConditions(String condition, String hit, String miss) {
+        try (TestPool mySql = new TestPool(Server.MYSQL.shared.get().newDatabase())
+                .execute(
+                        "CREATE TABLE v (id INT, code CHAR(2), doc JSON, at DATETIME, KEY (code), KEY (at))",
+                        "INSERT INTO v VALUES (1, 'NO', '{\"a\": \"x\", \"tags\": [1, 2]}', '2024-03-10 09:30:00')")) {
+            assertFinds(mySql, condition, hit, miss);
+        }
     }
 
     @ParameterizedTest

@@ -64,9 +64,7 @@ public final class MongoServer implements AutoCloseable {
     }
 
     private static MongoServer startReal() {
-        String cached = System.getProperty("user.home") + "/.cache/nifi-enrich/mongodb";
-        Path home = Path.of(System.getenv().getOrDefault("MONGODB_HOME", cached));
-        Path mongod = Programs.require("mongod", INSTALL, home.resolve("bin"));
+        Path mongod = Programs.require("mongod", INSTALL, Programs.condaFolder("MONGODB_HOME", "mongodb"));
         ServerProcess process = new ServerProcess("mongodb", null);
         try {
             Files.createDirectory(process.home().resolve("data"));
