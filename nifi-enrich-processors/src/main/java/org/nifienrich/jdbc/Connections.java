@@ -25,9 +25,10 @@ final class Connections {
     private static final Pattern SERVER_FULL =
             Pattern.compile("^53300|Too many connections|max_user_connections|ORA-(?:00018|00020|02391|12516|12519)");
 
-    /** SQLSTATE, and the words of MySQL, SQL Server and Oracle, for a wrong account or database. */
+    /** SQLSTATE, and the words of MySQL, SQL Server and Oracle, for a wrong account, login method or database. */
     private static final Pattern REFUSED = Pattern.compile(
-            "^(?:28|3D|42)|no password was provided|Login failed for user|ORA-(?:01017|28000|28001|01045)");
+            "^(?:28|3D|42)|no password was provided|Login failed for user|ORA-(?:01017|28000|28001|01045)"
+                    + "|Plugin '\\w+' is not loaded|Public Key Retrieval is not allowed");
 
     /** A pool may repeat its URL, which can hold a password as a setting or before an @. */
     private static final Pattern URL_PASSWORD = Pattern.compile(

@@ -59,13 +59,14 @@ class OutageTest {
     @ParameterizedTest
     @EnumSource
     void aWrongAccountIsNotRetryable(Server kind) {
-        String url = kind.shared
-                .get()
-                .newDatabase()
-                .replaceAll("user=\\w+", "user=nobody&password=not-a-real-one&allowPublicKeyRetrieval=true");
+        String url = kind.shared.get().newDatabase().replaceAll("user=\\w+", "user=nobody&password=not-a-real-one");
         try (TestPool pool = new TestPool(url);
                 MockFlow flow = Flows.query(pool, BY_ID).run(Flows.numbered(1))) {
-            assertThat(flow.errors()).contains("refused", "nobody").doesNotContain("not-a-real-one");
+            // MySQL hides that an account is unknown, by asking it for a random login method.
+            assertThat(flow.errors())
+                    .contains("refused")
+                    .containsAnyOf("nobody", "Plugin", "Public Key")
+                    .doesNotContain("not-a-real-one");
             flow.flowFiles("failure").getFirst().assertAttributeEquals("enrich.error.retryable", "false");
         }
     }
