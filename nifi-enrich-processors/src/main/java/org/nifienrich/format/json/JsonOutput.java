@@ -18,7 +18,7 @@ import org.nifienrich.value.Json;
 
 /** Writes records in the layout of their input. */
 final class JsonOutput implements Format.Output {
-    private static final int FLUSH_BYTES = 32 * 1024;
+    private static final int FLUSH_BYTES = 128 * 1024;
 
     private final JsonInput input;
     private final @Nullable RootPath root;

@@ -7,7 +7,7 @@ import java.util.Arrays;
 /** Keeps the bytes that a parser has read, from the end of the last record on, so that a record can be cut out as written. */
 final class RetainingStream extends InputStream {
     private static final int MAX_RECORD_MEGABYTES = 64;
-    private static final int USUAL_CAPACITY = 64 * 1024;
+    private static final int USUAL_CAPACITY = 128 * 1024;
 
     private final InputStream source;
     private byte[] buffer;
@@ -15,12 +15,13 @@ final class RetainingStream extends InputStream {
     private long base;
 
     private int needed;
+    private int served;
     private int length;
     private int lastByte;
 
     RetainingStream(InputStream source, long size) {
         this.source = source;
-        buffer = new byte[Math.clamp(size, 1, USUAL_CAPACITY)];
+        buffer = new byte[Math.clamp(size + 1, 1, USUAL_CAPACITY)];
     }
 
     /** The bytes between two positions in the content. Nothing before the end can be taken afterwards. */
@@ -33,15 +34,21 @@ final class RetainingStream extends InputStream {
         return lastByte == '\n';
     }
 
+    /** A parser asks for little at a time, and each read of NiFi's content is a call to the operating system. */
     @Override
     public int read(byte[] target, int offset, int most) throws IOException {
-        int count = source.read(target, offset, most);
-        if (count > 0) {
-            makeRoom(count);
-            System.arraycopy(target, offset, buffer, length, count);
+        if (served == length) {
+            makeRoom();
+            int count = source.read(buffer, length, buffer.length - length);
+            if (count <= 0) {
+                return count;
+            }
             length += count;
-            lastByte = target[offset + count - 1];
+            lastByte = buffer[length - 1];
         }
+        int count = Math.min(most, length - served);
+        System.arraycopy(buffer, served, target, offset, count);
+        served += count;
         return count;
     }
 
@@ -56,8 +63,8 @@ final class RetainingStream extends InputStream {
         source.close();
     }
 
-    private void makeRoom(int count) throws IOException {
-        if (length + count <= buffer.length) {
+    private void makeRoom() throws IOException {
+        if (length < buffer.length) {
             return;
         }
         int kept = length - needed;
@@ -65,13 +72,13 @@ final class RetainingStream extends InputStream {
         if (kept > limit) {
             throw new IOException("It is larger than " + MAX_RECORD_MEGABYTES + " MB, the limit for one JSON record");
         }
-        byte[] room = kept + count <= buffer.length
-                ? buffer
-                : new byte[Math.max(kept + count, Math.min(2 * buffer.length, limit + USUAL_CAPACITY))];
+        int capacity = Math.clamp(2L * kept, buffer.length, limit + USUAL_CAPACITY);
+        byte[] room = capacity == buffer.length ? buffer : new byte[capacity];
         System.arraycopy(buffer, needed, room, 0, kept);
         buffer = room;
         base += needed;
         length = kept;
+        served = kept;
         needed = 0;
     }
 }
