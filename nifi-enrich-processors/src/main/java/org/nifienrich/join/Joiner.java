@@ -28,10 +28,10 @@ public final class Joiner {
     private final JoinRules rules;
     private final Struct rowType;
     private final boolean declared;
-    private final List<String> rowNames;
     private final Map<List<String>, Edits> editsByNames = new HashMap<>();
     private final Edits edits;
     private final List<Match> miss;
+    private List<String> rowNames;
 
     /**
      * Rows of an open type each bring their own fields; any other row is given exactly the type's.
@@ -109,6 +109,8 @@ public final class Joiner {
 
     private Match match(Row row) {
         if (row.names().equals(rowNames)) {
+            // The next row will most likely share this very list, which is quick to compare.
+            rowNames = row.names();
             return new Match(edits, row, Match.Kind.FOUND);
         }
         if (rowType.open()) {

@@ -19,7 +19,13 @@ public class Ticket {
     }
 
     static Ticket failed(InvalidValueException fault) {
-        return of(Answer.Failed.permanently(String.valueOf(fault.getMessage())), false);
+        Ticket ticket = new Ticket();
+        ticket.settle(fault);
+        return ticket;
+    }
+
+    final void settle(InvalidValueException fault) {
+        settle(Answer.Failed.permanently(String.valueOf(fault.getMessage())), false);
     }
 
     final void settle(Answer settled, boolean isStale) {

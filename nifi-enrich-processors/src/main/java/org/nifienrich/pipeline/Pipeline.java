@@ -90,6 +90,9 @@ final class Pipeline {
             windowBytes += entry.weight();
             if (++sinceWrite == RECORDS_BETWEEN_WRITES || isBlocked()) {
                 makeRoom();
+            } else if (asked.isSettled()) {
+                // Its neighbours may have been answered with it, and are still in the processor's cache.
+                writeOldest();
             }
         }
     }
@@ -115,10 +118,14 @@ final class Pipeline {
         return window.size() >= MAX_RECORDS || windowBytes > MAX_BYTES;
     }
 
-    private void writeSettled() {
+    private void writeOldest() {
         while (!window.isEmpty() && isWritable(window.getFirst())) {
             write(window.removeFirst());
         }
+    }
+
+    private void writeSettled() {
+        writeOldest();
         if (enrichment.keepsOrder()) {
             return;
         }

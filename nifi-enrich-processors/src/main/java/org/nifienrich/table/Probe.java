@@ -44,6 +44,10 @@ final class Probe {
         return complete;
     }
 
+    long hash() {
+        return hash;
+    }
+
     void search(Finder finder, Finder.Visitor visitor) {
         finder.find(
                 hash,

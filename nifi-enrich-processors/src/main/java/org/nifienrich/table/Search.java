@@ -25,17 +25,21 @@ import org.nifienrich.value.Names;
 
 /** Answers the records of one FlowFile from one snapshot. */
 final class Search implements LocalLookup, Finder.Visitor {
+    /** A smaller table stays in the processor's cache. */
+    private static final int ROWS_WORTH_PREFETCHING = 20_000;
+
     private final Snapshot snapshot;
     private final Plan plan;
     private final List<Index> indexes;
     private final boolean stale;
     private final Warnings warnings;
-    private final Probe probe;
     private final Wanted wanted;
     /** The equalities with text such as 007, until a number has been compared with them. */
     private final List<Criterion> zeroPadded = new ArrayList<>();
 
     private final List<Hit> hits = new ArrayList<>();
+    private Probe probe;
+    private @Nullable Prefetch prefetch;
     private int segment;
     private int narrowest;
 
@@ -96,7 +100,28 @@ final class Search implements LocalLookup, Finder.Visitor {
     }
 
     @Override
+    public int lookAhead() {
+        return indexes.size() == 1 && snapshot.segments().getFirst().rows().size() >= ROWS_WORTH_PREFETCHING
+                ? Prefetch.KEYS
+                : 0;
+    }
+
+    @Override
+    public void expect(List<List<@Nullable Object>> upcoming) {
+        if (prefetch == null) {
+            prefetch = new Prefetch(
+                    plan,
+                    indexes.getFirst().finder(),
+                    snapshot.segments().getFirst().rows());
+        }
+        prefetch.run(upcoming);
+    }
+
+    @Override
     public Answer find(List<@Nullable Object> values) throws InvalidValueException {
+        if (prefetch != null) {
+            probe = prefetch.nextProbe();
+        }
         if (!probe.fill(values)) {
             return Answer.MISSING;
         }

@@ -48,6 +48,11 @@ final class ExactFinder implements Finder {
     }
 
     @Override
+    public long touch(long[] hashes) {
+        return groups.touch(hashes);
+    }
+
+    @Override
     public boolean isOrdered() {
         return true;
     }

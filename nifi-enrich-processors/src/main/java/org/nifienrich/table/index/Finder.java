@@ -26,6 +26,11 @@ public interface Finder {
      */
     void find(long hash, @Nullable Object leading, @Nullable Object opposite, Visitor visitor);
 
+    /** Reads where searches for these hashes start, for the processor's cache. The result means nothing. */
+    default long touch(long[] hashes) {
+        return 0;
+    }
+
     /** Whether candidates come in the order of the answer, so that the first to pass is the first row. */
     boolean isOrdered();
 

@@ -58,6 +58,14 @@ final class Groups {
         return (int) slots[slotOf(hash)] - 1;
     }
 
+    long touch(long[] hashes) {
+        long sum = 0;
+        for (long hash : hashes) {
+            sum += slots[homeOf(hash)];
+        }
+        return sum;
+    }
+
     int count() {
         return count;
     }
@@ -76,8 +84,12 @@ final class Groups {
         }
     }
 
+    private int homeOf(long hash) {
+        return (int) (((hash >>> Integer.SIZE) * slots.length) >>> Integer.SIZE);
+    }
+
     private int slotOf(long hash) {
-        int slot = (int) (((hash >>> Integer.SIZE) * slots.length) >>> Integer.SIZE);
+        int slot = homeOf(hash);
         while (slots[slot] != 0 && slots[slot] >>> Integer.SIZE != (hash & LOWER_HALF)) {
             slot = slot + 1 == slots.length ? 0 : slot + 1;
         }

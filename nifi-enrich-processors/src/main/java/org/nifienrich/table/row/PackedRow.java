@@ -24,6 +24,11 @@ public final class PackedRow implements Row {
         return Packing.cell(cells, index);
     }
 
+    /** Reads both ends of the row, for the processor's cache. The result means nothing. */
+    public int touch() {
+        return cells.length == 0 ? 0 : cells[cells.length - 1];
+    }
+
     public long heapBytes() {
         return Packing.heapBytes(cells);
     }

@@ -1,0 +1,74 @@
+package org.nifienrich.table;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.Row;
+import org.nifienrich.table.index.Finder;
+import org.nifienrich.table.row.PackedRow;
+import org.nifienrich.value.InvalidValueException;
+
+/**
+ * Brings what the next lookups will read into the processor's cache. A lookup in a large table waits for memory three
+ * times in a row; in short loops over many keys, those waits overlap. No answer depends on it.
+ */
+final class Prefetch implements Finder.Visitor {
+    static final int KEYS = 32;
+
+    private final Finder finder;
+    private final List<? extends Row> rows;
+    private final Probe[] probes = new Probe[KEYS];
+    private final boolean[] complete = new boolean[KEYS];
+    private final long[] hashes = new long[KEYS];
+    private final int[] candidates = new int[KEYS];
+    private int found;
+    private int next;
+
+    @SuppressWarnings({"UnusedVariable", "FieldCanBeLocal"}) // Without it, the compiler would drop the reads.
+    private long sum;
+
+    Prefetch(Plan plan, Finder finder, List<? extends Row> rows) {
+        this.finder = finder;
+        this.rows = rows;
+        Arrays.setAll(probes, unused -> new Probe(plan));
+    }
+
+    void run(List<List<@Nullable Object>> upcoming) {
+        for (int key = 0; key < upcoming.size(); key++) {
+            complete[key] = fills(probes[key], upcoming.get(key));
+            hashes[key] = probes[key].hash();
+        }
+        long read = finder.touch(hashes);
+        found = 0;
+        for (int key = 0; key < upcoming.size(); key++) {
+            if (complete[key]) {
+                probes[key].search(finder, this);
+            }
+        }
+        for (int index = 0; index < found; index++) {
+            read += rows.get(candidates[index]) instanceof PackedRow row ? row.touch() : 0;
+        }
+        sum = read;
+        next = 0;
+    }
+
+    /** Any probe would do; this one has converted the next record's values already. */
+    Probe nextProbe() {
+        return probes[next++ % KEYS];
+    }
+
+    @Override
+    public boolean visit(int row, int breadth) {
+        candidates[found++] = row;
+        return false;
+    }
+
+    private static boolean fills(Probe probe, List<@Nullable Object> values) {
+        try {
+            return probe.fill(values);
+        } catch (InvalidValueException e) {
+            // The lookup itself reports it.
+            return false;
+        }
+    }
+}
