@@ -4,7 +4,6 @@ import java.util.List;
 
 /** A {@linkplain QueryShape#isPlain plain} query with a table of keys joined in, whose columns replace its parameters. */
 final class KeyTableForm implements BatchForm {
-
     private final KeyTable table;
     private final Layout layout;
     private final String head;
@@ -20,7 +19,6 @@ final class KeyTableForm implements BatchForm {
     }
 
     KeyTableForm(Query query, KeyTable table) {
-
         this.table = table;
         boolean star = new QueryShape(query).selectsStar();
         layout = star ? new Layout(true, 1 + query.parameters().size()) : Layout.ORDINAL_LAST;

@@ -15,7 +15,6 @@ import org.nifienrich.value.Values;
 
 /** Runs the statements for some keys on one connection, and sorts their rows by key, within bounds of rows and bytes. */
 final class RoundTrip {
-
     private final Query query;
     private final Columns columns;
     private final Pace pace;
@@ -60,7 +59,6 @@ final class RoundTrip {
             return;
         }
         for (int index = 0; index < positions.size(); index++) {
-
             ResultSet next = index == 0 ? result : session.nextResult();
             read(session, next, reader, layout, positions.subList(index, index + 1), fetchSize);
         }

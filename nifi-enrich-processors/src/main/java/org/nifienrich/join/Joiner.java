@@ -29,6 +29,7 @@ public final class Joiner {
     private final Struct rowType;
     private final boolean declared;
     private final Map<List<String>, Edits> editsByNames = new HashMap<>();
+    private final List<String> resultNames;
     private final Edits edits;
     private final List<Match> miss;
     private List<String> rowNames;
@@ -43,15 +44,14 @@ public final class Joiner {
         this.rules = rules;
         this.rowType = rowType;
         rowNames = rowType.names();
+        resultNames = resultNames(rowNames);
         edits = editsFor(rowNames);
         miss = List.of(
                 rules.noMatch() == NoMatch.BLANK
                         ? blank()
                         : new Match(
                                 edits,
-                                Row.of(
-                                        resultNames(),
-                                        new @Nullable Object[resultNames().size()]),
+                                Row.of(resultNames, new @Nullable Object[resultNames.size()]),
                                 Match.Kind.PASS_THROUGH));
     }
 
@@ -74,7 +74,7 @@ public final class Joiner {
     }
 
     public List<String> resultNames() {
-        return resultNames(rowNames);
+        return resultNames;
     }
 
     /** Whether every row is sure to have every result field. */
@@ -102,7 +102,7 @@ public final class Joiner {
         return rules.noMatch() == NoMatch.BLANK && rules.defaults() instanceof Map<?, ?> given
                 ? given.keySet().stream()
                         .map(String::valueOf)
-                        .filter(name -> Names.indexOf(resultNames(rowNames), name) < 0)
+                        .filter(name -> Names.indexOf(resultNames, name) < 0)
                         .toList()
                 : List.of();
     }
@@ -134,7 +134,7 @@ public final class Joiner {
     }
 
     private Match blank() throws InvalidValueException {
-        List<String> names = resultNames(rowNames);
+        List<String> names = resultNames;
         List<FieldType> types = resultTypes();
         @Nullable Object[] values = new @Nullable Object[names.size()];
         if (rules.multipleMatches() == MultipleMatches.ARRAY) {
