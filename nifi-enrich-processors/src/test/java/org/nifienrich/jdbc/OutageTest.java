@@ -65,7 +65,7 @@ class OutageTest {
             // MySQL hides that an account is unknown, by asking it for a random login method.
             assertThat(flow.errors())
                     .contains("refused")
-                    .containsAnyOf("nobody", "Plugin", "Public Key")
+                    .containsPattern(kind == Server.MYSQL ? "nobody|Plugin|Public Key" : "nobody")
                     .doesNotContain("not-a-real-one");
             flow.flowFiles("failure").getFirst().assertAttributeEquals("enrich.error.retryable", "false");
         }
