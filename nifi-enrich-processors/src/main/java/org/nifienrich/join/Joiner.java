@@ -134,22 +134,21 @@ public final class Joiner {
     }
 
     private Match blank() throws InvalidValueException {
-        List<String> names = resultNames;
         List<FieldType> types = resultTypes();
-        @Nullable Object[] values = new @Nullable Object[names.size()];
+        @Nullable Object[] values = new @Nullable Object[resultNames.size()];
         if (rules.multipleMatches() == MultipleMatches.ARRAY) {
             values[0] = List.of();
         }
         Map<?, ?> given = switch (rules.defaults()) {
             case null -> Map.of();
             case Map<?, ?> named -> named;
-            case Object value when isSingleField(rowNames) -> Map.of(names.getFirst(), value);
+            case Object value when isSingleField(rowNames) -> Map.of(resultNames.getFirst(), value);
             default ->
                 throw new InvalidValueException("Default Values must be a JSON object with some of the result fields: "
-                        + String.join(", ", names));
+                        + String.join(", ", resultNames));
         };
         for (Map.Entry<?, ?> entry : given.entrySet()) {
-            int index = Names.indexOf(names, String.valueOf(entry.getKey()));
+            int index = Names.indexOf(resultNames, String.valueOf(entry.getKey()));
             try {
                 if (index >= 0) {
                     values[index] = Values.convert(entry.getValue(), types.get(index));
@@ -158,7 +157,7 @@ public final class Joiner {
                 throw e.in("Default Values: " + entry.getKey());
             }
         }
-        return new Match(edits, Row.of(names, values), given.isEmpty() ? Match.Kind.BLANK : Match.Kind.DEFAULTS);
+        return new Match(edits, Row.of(resultNames, values), given.isEmpty() ? Match.Kind.BLANK : Match.Kind.DEFAULTS);
     }
 
     private Edits editsFor(List<String> names) {

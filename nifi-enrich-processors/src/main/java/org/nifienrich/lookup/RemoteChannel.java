@@ -83,12 +83,12 @@ final class RemoteChannel implements Channel {
             return Ticket.failed(e);
         }
         if (key == null) {
-            return Ticket.of(Answer.MISSING, false);
+            return Ticket.of(Answer.MISSING);
         }
         Answer cached = readOnly ? cache.fresh(scope, key) : null;
         if (cached != null) {
             cacheHits++;
-            return Ticket.of(cached, false);
+            return Ticket.of(cached);
         }
         KeyTicket ticket = new KeyTicket(key, values);
         KeyTicket earlier = readOnly ? held.putIfAbsent(key, ticket) : null;

@@ -12,9 +12,9 @@ public class Ticket {
     private @Nullable LookupException sourceFault;
     private boolean stale;
 
-    static Ticket of(Answer answer, boolean stale) {
+    static Ticket of(Answer answer) {
         Ticket ticket = new Ticket();
-        ticket.settle(answer, stale);
+        ticket.settle(answer, false);
         return ticket;
     }
 
