@@ -38,6 +38,7 @@
     <kafka.version>4.4.0</kafka.version>
     <postgresql.version>42.7.15</postgresql.version>
     <mariadb.version>3.5.11</mariadb.version>
+    <duckdb.version>1.5.6.0</duckdb.version>
     <hsqldb.version>2.7.4</hsqldb.version>
   </properties>
 

@@ -22,6 +22,7 @@
     <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-oauth2-provider-api</artifactId><version>${nifi.version}</version><scope>provided</scope></dependency>
     <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-ssl-context-service-api</artifactId><version>${nifi.version}</version><scope>provided</scope></dependency>
     <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-proxy-configuration-api</artifactId><version>${nifi.version}</version><scope>provided</scope></dependency>
+    <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-file-resource-service-api</artifactId><version>${nifi.version}</version><scope>provided</scope></dependency>
     <dependency><groupId>com.google.auto.service</groupId><artifactId>auto-service-annotations</artifactId><version>${auto-service.version}</version><scope>provided</scope></dependency>
     <!-- Bundled -->
     <dependency><groupId>org.nifienrich</groupId><artifactId>nifi-enrich-services-api</artifactId><version>${project.version}</version></dependency>
@@ -49,6 +50,10 @@
     </dependency>
     <dependency><groupId>org.yaml</groupId><artifactId>snakeyaml</artifactId><version>2.4</version></dependency>
     <dependency><groupId>de.siegmar</groupId><artifactId>fastcsv</artifactId><version>4.4.0</version></dependency>
+    <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-record-path</artifactId><version>${nifi.version}</version></dependency>
+    <dependency><groupId>org.apache.avro</groupId><artifactId>avro</artifactId><version>1.12.2</version></dependency>
+    <dependency><groupId>org.apache.commons</groupId><artifactId>commons-compress</artifactId><version>1.28.0</version></dependency>
+    <dependency><groupId>org.tukaani</groupId><artifactId>xz</artifactId><version>1.10</version></dependency>
     <dependency><groupId>com.github.seancfoley</groupId><artifactId>ipaddress</artifactId><version>5.6.2</version></dependency>
     <dependency><groupId>com.unboundid</groupId><artifactId>unboundid-ldapsdk</artifactId></dependency>
     <dependency><groupId>org.apache.kafka</groupId><artifactId>kafka-clients</artifactId></dependency>
@@ -59,6 +64,9 @@
     <dependency><groupId>org.nifienrich</groupId><artifactId>nifi-enrich-test-support</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>net.jqwik</groupId><artifactId>jqwik</artifactId><version>1.9.3</version><scope>test</scope></dependency>
     <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><version>1.5.1</version><scope>test</scope></dependency>
+    <dependency><groupId>org.apache.derby</groupId><artifactId>derby</artifactId><version>10.16.1.1</version><scope>test</scope></dependency>
+    <dependency><groupId>org.apache.derby</groupId><artifactId>derbytools</artifactId><version>10.16.1.1</version><scope>test</scope></dependency>
+    <dependency><groupId>org.duckdb</groupId><artifactId>duckdb_jdbc</artifactId><version>${duckdb.version}</version><scope>test</scope></dependency>
   </dependencies>
 
   <build>
@@ -79,6 +87,7 @@
                     <regexpmapper from="^(Enrich.*|LookupEnrich)\.md$" to="org.nifienrich.processor.\1/additionalDetails.md"/>
                     <regexpmapper from="^(.*Credentials)\.md$" to="org.nifienrich.credentials.\1/additionalDetails.md"/>
                     <regexpmapper from="^(CsvLookupTable)\.md$" to="org.nifienrich.table.csv.\1/additionalDetails.md"/>
+                    <regexpmapper from="^(RecordLookupTable)\.md$" to="org.nifienrich.table.records.\1/additionalDetails.md"/>
                     <regexpmapper from="^(DatabaseLookupTable)\.md$" to="org.nifienrich.table.jdbc.\1/additionalDetails.md"/>
                     <regexpmapper from="^(LdapLookupTable)\.md$" to="org.nifienrich.table.ldap.\1/additionalDetails.md"/>
                     <regexpmapper from="^(KafkaLookupTable)\.md$" to="org.nifienrich.table.kafka.\1/additionalDetails.md"/>

@@ -18,6 +18,7 @@ import org.nifienrich.api.FieldType;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.Deadline;
+import org.nifienrich.source.HeapClaim;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.source.RemoteLookup;
@@ -78,13 +79,15 @@ final class BigQueryLookup implements RemoteLookup<List<Argument>> {
     }
 
     @Override
-    public List<Answer> fetch(List<List<Argument>> keys, Cancellation cancellation) throws LookupException {
+    public List<Answer> fetch(List<List<Argument>> keys, Cancellation cancellation, HeapClaim heap)
+            throws LookupException {
         if (keys.stream()
                         .flatMap(List::stream)
                         .mapToLong(Argument::requestBytes)
                         .sum()
                 > MAX_REQUEST_BYTES) {
-            throw new LookupException(Kind.KEY, "The key is too large for BigQuery, which takes a request of 10 MB");
+            throw new LookupException(
+                    Kind.BATCH_REFUSED, "The key is too large for BigQuery, which takes a request of 10 MB");
         }
         Deadline deadline = new Deadline(timeout, cancellation);
         List<List<Argument>> typed = withNullsTyped(keys);
@@ -99,7 +102,7 @@ final class BigQueryLookup implements RemoteLookup<List<Argument>> {
         Answer[] answers = new Answer[keys.size()];
         for (List<Integer> group : groups.values()) {
             Iterator<Answer> found =
-                    ask(group.stream().map(typed::get).toList(), deadline).iterator();
+                    ask(group.stream().map(typed::get).toList(), deadline, heap).iterator();
             group.forEach(index -> answers[index] = found.next());
         }
         return List.of(answers);
@@ -128,18 +131,19 @@ final class BigQueryLookup implements RemoteLookup<List<Argument>> {
                 .toList();
     }
 
-    private List<Answer> ask(List<List<Argument>> keys, Deadline deadline) throws LookupException {
+    private List<Answer> ask(List<List<Argument>> keys, Deadline deadline, HeapClaim heap) throws LookupException {
         Plan.Batch batch = plan.batch();
         try {
             if (batch == null) {
-                return runAsWritten(plan.sql(), keys.getFirst(), deadline);
+                return runAsWritten(plan.sql(), keys.getFirst(), deadline, heap);
             }
             // This comes first, so that its fault does not waste a batch that is paid for.
-            Answer unmatched =
-                    batch.query().answersWithoutRows(batch.variant()) ? answerWithoutRows(deadline) : Answer.MISSING;
+            Answer unmatched = batch.query().answersWithoutRows(batch.variant())
+                    ? answerWithoutRows(deadline, heap)
+                    : Answer.MISSING;
             Statement statement = batch.query().statement(batch.variant(), plan.slots(), keys);
             return jobs
-                    .run(statement, plan.estimate(), new Results(plan, keys.size(), batch.query()), deadline)
+                    .run(statement, plan.estimate(), new Results(plan, keys.size(), batch.query(), heap), deadline)
                     .stream()
                     .map(answer -> answer instanceof Answer.Missing ? unmatched : answer)
                     .toList();
@@ -152,16 +156,18 @@ final class BigQueryLookup implements RemoteLookup<List<Argument>> {
     }
 
     /** What an aggregate gives when no row matches. It is the same for every key, and scans nothing. */
-    private Answer answerWithoutRows(Deadline deadline) throws LookupException {
+    private Answer answerWithoutRows(Deadline deadline, HeapClaim heap) throws LookupException {
 
         Clauses clauses = new Clauses(plan.sql());
         int start = clauses.start(Clauses.Clause.WHERE);
         int end = clauses.end(Clauses.Clause.WHERE);
         SqlTemplate nothing = plan.sql().replace(end, end, ") AND FALSE ").replace(start, start, " (");
-        return runAsWritten(nothing, plan.standIns(), deadline).getFirst();
+        return runAsWritten(nothing, plan.standIns(), deadline, heap).getFirst();
     }
 
-    private List<Answer> runAsWritten(SqlTemplate sql, List<Argument> key, Deadline deadline) throws LookupException {
-        return jobs.run(Plan.asWritten(sql, plan.slots(), key), plan.estimate(), new Results(plan, 1, null), deadline);
+    private List<Answer> runAsWritten(SqlTemplate sql, List<Argument> key, Deadline deadline, HeapClaim heap)
+            throws LookupException {
+        return jobs.run(
+                Plan.asWritten(sql, plan.slots(), key), plan.estimate(), new Results(plan, 1, null, heap), deadline);
     }
 }

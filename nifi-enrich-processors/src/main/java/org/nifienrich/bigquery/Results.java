@@ -6,6 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Row;
 import org.nifienrich.source.Answer;
+import org.nifienrich.source.HeapClaim;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.RowCollector;
 
@@ -19,12 +20,12 @@ final class Results {
     private final long[] seen;
 
     /** The rows of a batch end with their key's ordinal. */
-    Results(Plan plan, int keys, @Nullable BatchQuery batch) {
+    Results(Plan plan, int keys, @Nullable BatchQuery batch, HeapClaim heap) {
         this.declared = plan.estimate().columns();
         this.names = declared.stream().map(TableFieldSchema::getName).toList();
         this.typesMayVary = !plan.rowType().isDeclared();
         this.batch = batch;
-        this.rows = new RowCollector(keys);
+        this.rows = new RowCollector(keys, heap);
         this.seen = new long[keys];
     }
 
@@ -56,7 +57,7 @@ final class Results {
         if (!same) {
             // A fault of the source makes the engine ask for the columns again.
             throw new LookupException(
-                            LookupException.Kind.UNAVAILABLE,
+                            LookupException.Kind.SCHEMA_CHANGED,
                             "The query's columns changed while the processor ran. A retry takes the new ones")
                     .withoutRetry();
         }

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.HeapClaim;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.RemoteLookup;
 import org.nifienrich.value.InvalidValueException;
@@ -39,7 +40,7 @@ public final class SingleLookup implements RemoteLookup<Request> {
     }
 
     @Override
-    public List<Answer> fetch(List<Request> keys, Cancellation cancellation) throws LookupException {
+    public List<Answer> fetch(List<Request> keys, Cancellation cancellation, HeapClaim heap) throws LookupException {
         try {
             return List.of(api.answer(keys.getFirst(), cancellation));
         } catch (LookupException e) {

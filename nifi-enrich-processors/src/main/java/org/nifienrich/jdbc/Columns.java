@@ -93,7 +93,7 @@ final class Columns {
             if (!typed(now).equals(typed(before.getValue()))) {
                 // The FlowFile stays in the queue, and starts again with the query opened anew.
                 throw new LookupException(
-                                Kind.NOT_READY, "The columns changed from " + before.getValue() + " to " + now)
+                                Kind.SCHEMA_CHANGED, "The columns changed from " + before.getValue() + " to " + now)
                         .withoutRetry();
             }
         }

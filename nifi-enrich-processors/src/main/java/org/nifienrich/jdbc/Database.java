@@ -39,7 +39,7 @@ record Database(Connections connections, Map<String, String> attributes, Dialect
             if (session.isLate() && !cancellation.isCancelled() && fault != Fault.CONNECTION) {
                 String reason = "The database did not answer within Request Timeout ("
                         + connections.timeout().toMillis() + " ms)";
-                throw new LookupException(Kind.TRANSIENT, reason, new SQLTimeoutException(reason, e));
+                throw new LookupException(Kind.TIMEOUT, reason, new SQLTimeoutException(reason, e));
             }
             throw (cancellation.isCancelled() ? Fault.TRANSIENT : fault).toException(e);
         } finally {

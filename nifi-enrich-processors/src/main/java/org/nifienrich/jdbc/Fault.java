@@ -17,7 +17,7 @@ import org.nifienrich.source.LookupException.Kind;
 /** What a database's error says about its cause. */
 enum Fault {
     /** A value, bound or read. */
-    VALUE(Kind.KEY),
+    VALUE(Kind.BAD_KEY),
     /** The statement is wrong, or else the type of a value in it. */
     STATEMENT(Kind.REJECTED),
     /** The error's code does not say. */

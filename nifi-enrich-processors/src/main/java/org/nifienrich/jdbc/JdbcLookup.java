@@ -1,19 +1,18 @@
 package org.nifienrich.jdbc;
 
 import java.sql.SQLException;
-import java.sql.SQLTimeoutException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.jdbc.Batching.Group;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.HeapClaim;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.source.RemoteLookup;
@@ -49,7 +48,7 @@ final class JdbcLookup implements RemoteLookup<Key> {
         this.batching = batching;
         this.batchSize = batchSize;
         this.stableOrder = stableOrder;
-        pace = new Pace(database.connections().timeout());
+        pace = new Pace();
         inputOfParameter =
                 query.sql().parameters().stream().mapToInt(inputs::indexOf).toArray();
         nullMisses = new QueryShape(query).isPlain();
@@ -79,23 +78,15 @@ final class JdbcLookup implements RemoteLookup<Key> {
 
     @Override
     public int batchSize() {
-        int wanted = batching.bestForm()
+        return batching.bestForm()
                 .map(form -> batchSize.orElse(form.tunedSize()))
                 .orElseGet(() -> Math.min(
                         batchSize.orElse(Integer.MAX_VALUE), query.dialect().keysInTurn()));
-        return Math.min(wanted, pace.maxKeys());
     }
 
     @Override
-    public List<Answer> fetch(List<Key> keys, Cancellation cancellation) throws LookupException {
-        if (keys.size() > 1 && keys.size() / 2 >= pace.maxKeys()) {
-            if (pace.isStalled()) {
-                // Splitting helps a slow query. If one key times out too, the table is locked and it would not.
-                ask(List.of(keys.get(ThreadLocalRandom.current().nextInt(keys.size()))), cancellation);
-            }
-            throw new LookupException(Kind.KEY, "Too many keys for one round trip");
-        }
-        return ask(keys, cancellation);
+    public List<Answer> fetch(List<Key> keys, Cancellation cancellation, HeapClaim heap) throws LookupException {
+        return ask(keys, cancellation, heap);
     }
 
     /** For Verify: PostgreSQL checks the account's rights only when a query runs. Other errors may be the stand-in key's. */
@@ -129,12 +120,13 @@ final class JdbcLookup implements RemoteLookup<Key> {
         return Optional.empty();
     }
 
-    private List<Answer> ask(List<Key> keys, Cancellation cancellation) throws LookupException {
-        return ask(keys, cancellation, MAX_STALE_PLANS);
+    private List<Answer> ask(List<Key> keys, Cancellation cancellation, HeapClaim heap) throws LookupException {
+        return ask(keys, cancellation, heap, MAX_STALE_PLANS);
     }
 
-    private List<Answer> ask(List<Key> keys, Cancellation cancellation, int stalePlansLeft) throws LookupException {
-        RoundTrip trip = new RoundTrip(query, columns, pace, keys);
+    private List<Answer> ask(List<Key> keys, Cancellation cancellation, HeapClaim heap, int stalePlansLeft)
+            throws LookupException {
+        RoundTrip trip = new RoundTrip(query, columns, pace, keys, heap);
         Deque<Group> pending = new ArrayDeque<>(batching.group(keys));
         List<Answer> answers;
         try {
@@ -143,16 +135,13 @@ final class JdbcLookup implements RemoteLookup<Key> {
             if (stalePlansLeft > 0
                     && e.getCause() instanceof SQLException cause
                     && query.dialect().isStalePlan(cause)) {
-                return ask(keys, cancellation, stalePlansLeft - 1);
-            }
-            if (e.getCause() instanceof SQLTimeoutException) {
-                pace.timedOut(keys.size());
+                return ask(keys, cancellation, heap, stalePlansLeft - 1);
             }
             if (e.mayPass() || pending.isEmpty()) {
                 throw e;
             }
             columns.confirm(trip.seenColumns(), cancellation);
-            throw diagnose(e, pending.getFirst(), keys, cancellation);
+            throw diagnose(e, pending.getFirst(), keys, cancellation, heap);
         }
         columns.confirm(trip.seenColumns(), cancellation);
         return answers;
@@ -161,7 +150,6 @@ final class JdbcLookup implements RemoteLookup<Key> {
     /** A group leaves the queue only when it has been answered, so a failure leaves its own group first. */
     private List<Answer> run(Session session, RoundTrip trip, Deque<Group> pending)
             throws SQLException, LookupException {
-        long start = System.nanoTime();
         for (; !pending.isEmpty(); pending.removeFirst()) {
             Group group = pending.getFirst();
             BatchForm form = group.form();
@@ -172,11 +160,12 @@ final class JdbcLookup implements RemoteLookup<Key> {
                 batching.worked(form);
             }
         }
-        return trip.finish(System.nanoTime() - start);
+        return trip.finish();
     }
 
     /** Decides whether a key, the batch's form or the query itself is at fault. */
-    private LookupException diagnose(LookupException failure, Group group, List<Key> keys, Cancellation cancellation)
+    private LookupException diagnose(
+            LookupException failure, Group group, List<Key> keys, Cancellation cancellation, HeapClaim heap)
             throws LookupException {
         Fault fault = database.faultOf(failure).orElse(null);
         BatchForm form = group.form();
@@ -189,10 +178,10 @@ final class JdbcLookup implements RemoteLookup<Key> {
             // A value can cause a syntax error too, so the form is at fault only if keys that work alone fail together.
             List<Key> pair = group.positions().stream().limit(2).map(keys::get).toList();
             if (group.positions().size() > pair.size()) {
-                ask(pair, cancellation);
+                ask(pair, cancellation, heap);
             } else {
                 for (Key key : pair) {
-                    ask(List.of(key), cancellation);
+                    ask(List.of(key), cancellation, heap);
                 }
                 batching.failed(form, fault == Fault.STATEMENT ? failure : asKeyFault(failure));
             }
@@ -204,6 +193,6 @@ final class JdbcLookup implements RemoteLookup<Key> {
     }
 
     private static LookupException asKeyFault(LookupException failure) {
-        return new LookupException(Kind.KEY, failure.reason(), failure.getCause());
+        return new LookupException(Kind.BAD_KEY, failure.reason(), failure.getCause());
     }
 }

@@ -51,7 +51,7 @@ public final class PlainQuery {
         BoundSql sql = new BoundSql()
                 .append(JdbcSource.readAs(database.dialect(), this::read).text(position -> "?"));
         return database.call(cancellation, session -> {
-            Pace pace = new Pace(timeout);
+            Pace pace = new Pace();
             // SQLite's driver would take a running statement's types from its first row.
             List<ColumnInfo> columns = session.describe(sql);
             RowReader reader = RowReader.of(columns, Set.of(), nestedArrays, database.dialect());

@@ -8,6 +8,7 @@ import java.util.Set;
 import org.nifienrich.api.Row;
 import org.nifienrich.jdbc.BatchForm.Layout;
 import org.nifienrich.source.Answer;
+import org.nifienrich.source.HeapClaim;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.source.RowCollector;
@@ -24,12 +25,12 @@ final class RoundTrip {
     private int rows;
     private long bytes;
 
-    RoundTrip(Query query, Columns columns, Pace pace, List<Key> keys) {
+    RoundTrip(Query query, Columns columns, Pace pace, List<Key> keys, HeapClaim heap) {
         this.query = query;
         this.columns = columns;
         this.pace = pace;
         this.keys = keys;
-        collector = new RowCollector(keys.size());
+        collector = new RowCollector(keys.size(), heap);
     }
 
     /** Asks for the keys at these positions, which have one shape, with a statement each. */
@@ -69,8 +70,7 @@ final class RoundTrip {
         return seenColumns;
     }
 
-    List<Answer> finish(long nanos) {
-        pace.answered(keys.size(), nanos, rows, bytes);
+    List<Answer> finish() {
         return collector.answers();
     }
 
@@ -108,9 +108,8 @@ final class RoundTrip {
         pace.sawRow(weight);
         bytes += weight;
         if (++rows > Answer.MAX_ROWS || (keys.size() > 1 && bytes > Pace.MAX_BATCH_BYTES)) {
-            pace.overflowed(keys.size());
             // Only a lone key's record shows the reason; a batch is split.
-            throw new LookupException(Kind.KEY, ((Answer.Failed) Answer.TOO_MANY_ROWS).reason());
+            throw new LookupException(Kind.TOO_LARGE, ((Answer.Failed) Answer.TOO_MANY_ROWS).reason());
         }
     }
 }

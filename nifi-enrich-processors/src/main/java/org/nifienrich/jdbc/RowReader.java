@@ -82,7 +82,7 @@ final class RowReader {
             try {
                 values[index] = readers[index].getter().get(result, firstColumn + index);
             } catch (InvalidValueException | DateTimeException e) {
-                throw new LookupException(Kind.KEY, "Column " + names.get(index) + ": " + e.getMessage(), e);
+                throw new LookupException(Kind.BAD_KEY, "Column " + names.get(index) + ": " + e.getMessage(), e);
             }
             if (readers[index].type() instanceof ListOf type && values[index] instanceof List<?> elements) {
                 checkDimensions(index, type, elements);
@@ -98,7 +98,7 @@ final class RowReader {
                 && !varying.contains(index)) {
             nestedArrays.add(names.get(index));
             throw new LookupException(
-                            Kind.NOT_READY,
+                            Kind.SCHEMA_CHANGED,
                             "Column " + names.get(index)
                                     + " holds arrays of several dimensions, so the query will be run again to read it as free-form")
                     .withoutRetry();

@@ -124,7 +124,13 @@ final class RemoteChannel implements Channel {
         List<Object> keys = batch.tickets().stream().map(ticket -> ticket.key).toList();
         return cancellation -> {
             try {
-                List<Answer> answers = lookup.fetch(keys, cancellation);
+                List<Answer> answers = lookup.fetch(keys, cancellation, new org.nifienrich.source.HeapClaim() {
+                    @Override
+                    public void take(long bytes) {}
+
+                    @Override
+                    public void giveBack(long bytes) {}
+                });
                 if (answers.size() != keys.size()) {
                     throw new IllegalStateException(answers.size() + " answers for " + keys.size() + " keys");
                 }
@@ -157,7 +163,12 @@ final class RemoteChannel implements Channel {
     }
 
     void failed(List<KeyTicket> tickets, LookupException fault) {
-        if (fault.kind() == LookupException.Kind.KEY && tickets.size() > 1) {
+        if (java.util.Set.of(
+                                LookupException.Kind.BAD_KEY,
+                                LookupException.Kind.TOO_LARGE,
+                                LookupException.Kind.BATCH_REFUSED)
+                        .contains(fault.kind())
+                && tickets.size() > 1) {
             int half = tickets.size() / 2;
             send(new ArrayList<>(tickets.subList(0, half)));
             send(new ArrayList<>(tickets.subList(half, tickets.size())));
@@ -166,8 +177,8 @@ final class RemoteChannel implements Channel {
         String reason = hide(fault.reason(), tickets);
         boolean ofRoundTrip =
                 fault.kind() == LookupException.Kind.TRANSIENT || fault.kind() == LookupException.Kind.FORBIDDEN;
-        if (fault.kind() == LookupException.Kind.KEY
-                || fault.kind() == LookupException.Kind.ELSEWHERE
+        if (fault.kind() == LookupException.Kind.BAD_KEY
+                || fault.kind() == LookupException.Kind.OTHER_HOST
                 || (ofRoundTrip && !scope.failedTooOften())) {
             Answer failure = new Answer.Failed(reason, fault.mayPass());
             tickets.stream()

@@ -132,7 +132,7 @@ final class Database {
                             .authorizedCollections(true)
                             .into(new ArrayList<>()));
         } catch (LookupException e) {
-            throw e.kind() == Kind.KEY ? new LookupException(Kind.REJECTED, e.reason(), e) : e;
+            throw e.kind() == Kind.BAD_KEY ? new LookupException(Kind.REJECTED, e.reason(), e) : e;
         }
     }
 
@@ -161,7 +161,7 @@ final class Database {
             case MongoException lost ->
                 new LookupException(Kind.UNAVAILABLE, "No connection to MongoDB: " + explain(lost));
             case BSONException unsendable ->
-                new LookupException(Kind.KEY, "MongoDB cannot take this query: " + explain(unsendable));
+                new LookupException(Kind.BAD_KEY, "MongoDB cannot take this query: " + explain(unsendable));
             default -> new LookupException(Kind.UNAVAILABLE, "The MongoDB driver failed: " + failure, failure);
         };
     }
@@ -176,7 +176,7 @@ final class Database {
                 || error instanceof MongoNodeIsRecoveringException) {
             return new LookupException(Kind.TRANSIENT, "MongoDB cannot answer now: " + explain(error));
         }
-        return new LookupException(Kind.KEY, "MongoDB rejected the query: " + explain(error));
+        return new LookupException(Kind.BAD_KEY, "MongoDB rejected the query: " + explain(error));
     }
 
     private LookupException timedOut() {

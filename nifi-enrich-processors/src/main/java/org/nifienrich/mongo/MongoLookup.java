@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.HeapClaim;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.RemoteLookup;
 import org.nifienrich.source.RowCollector;
@@ -48,12 +49,12 @@ record MongoLookup(
     }
 
     @Override
-    public List<Answer> fetch(List<ByteBuffer> keys, Cancellation cancellation) throws LookupException {
+    public List<Answer> fetch(List<ByteBuffer> keys, Cancellation cancellation, HeapClaim heap) throws LookupException {
         BatchForm sent = keys.size() == 1 ? BatchForm.SINGLE : form;
         List<BsonDocument> pipeline = sent.combine(
                 collection, keys.stream().map(MongoLookup::pipelineOf).toList());
         return database.aggregate(collection, pipeline, cancellation, replies -> {
-            RowCollector rows = new RowCollector(keys.size());
+            RowCollector rows = new RowCollector(keys.size(), heap);
             while (replies.hasNext()) {
                 sent.split(replies.next(), (key, document) -> rows.add(key, query.rowOf(document)));
             }

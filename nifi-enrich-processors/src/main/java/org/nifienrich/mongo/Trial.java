@@ -88,7 +88,7 @@ final class Trial {
             database.aggregate(collection, pipeline, cancellation, Iterator::hasNext);
             return Optional.empty();
         } catch (LookupException e) {
-            if (e.kind() != Kind.KEY) {
+            if (e.kind() != Kind.BAD_KEY) {
                 throw e;
             }
             return Optional.of(e.reason());

@@ -19,6 +19,7 @@ import org.nifienrich.http.RequestFailure;
 import org.nifienrich.http.Slots;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.HeapClaim;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.RemoteLookup;
 import org.nifienrich.source.RemoteOptions;
@@ -92,7 +93,7 @@ final class BatchLookup implements RemoteLookup<BatchLookup.Key> {
     }
 
     @Override
-    public List<Answer> fetch(List<Key> keys, Cancellation cancellation) throws LookupException {
+    public List<Answer> fetch(List<Key> keys, Cancellation cancellation, HeapClaim heap) throws LookupException {
         IdentityHashMap<Key, Answer> answers = new IdentityHashMap<>();
         List<Call> calls = new ArrayList<>();
         groupsOf(keys).forEach(group -> plan(group, calls, answers));
@@ -215,6 +216,6 @@ final class BatchLookup implements RemoteLookup<BatchLookup.Key> {
     }
 
     private static LookupException split(String reason) {
-        return new LookupException(LookupException.Kind.KEY, reason);
+        return new LookupException(LookupException.Kind.BATCH_REFUSED, reason);
     }
 }

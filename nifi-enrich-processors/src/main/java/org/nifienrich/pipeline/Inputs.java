@@ -42,6 +42,7 @@ final class Inputs {
     private static @Nullable Object read(Part part, Node record, Node child, Map<String, String> attributes) {
         return switch (part) {
             case Part.Field field -> (field.fromTop() ? record : child).select(field.path());
+            case Part.Computed computed -> throw new IllegalStateException();
             case Part.Attribute attribute -> attributes.get(attribute.name());
             case Part.Literal literal -> literal.text();
         };

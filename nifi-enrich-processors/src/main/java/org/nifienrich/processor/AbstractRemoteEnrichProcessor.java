@@ -132,7 +132,8 @@ public abstract class AbstractRemoteEnrichProcessor extends AbstractEnrichProces
                 new RemoteOptions(
                         batchSize == null ? OptionalInt.empty() : OptionalInt.of(batchSize),
                         context.getProperty(maxConcurrentLookups).asInteger(),
-                        context.getProperty(REQUEST_TIMEOUT).asDuration()),
+                        context.getProperty(REQUEST_TIMEOUT).asDuration(),
+                        JoinProperties.epochUnit(context)),
                 warnings);
     }
 

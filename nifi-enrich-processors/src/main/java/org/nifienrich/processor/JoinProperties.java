@@ -14,6 +14,7 @@ import org.nifienrich.join.NoMatch;
 import org.nifienrich.join.ResultFields;
 import org.nifienrich.join.RootPath;
 import org.nifienrich.source.Checks;
+import org.nifienrich.value.EpochUnit;
 
 /** The properties that say how results join records. */
 final class JoinProperties {
@@ -44,6 +45,18 @@ final class JoinProperties {
             .add(NameClash.OVERWRITE, "Overwrite", "A match replaces the input's value. A miss never does.")
             .add(NameClash.FILL_NULLS, "Fill Nulls", "The result is written only where the input is null or absent.");
 
+    private static final Choices<EpochUnit> EPOCH = new Choices<EpochUnit>()
+            .add(
+                    EpochUnit.DETECT,
+                    "Detect",
+                    "20240131 is that day, and 11 to 15 digits are milliseconds. A number that could be seconds fails its record.")
+            .add(EpochUnit.SECONDS, "Seconds", "Seconds since 1970 in UTC, which may have a fraction.")
+            .add(EpochUnit.MILLISECONDS, "Milliseconds", "Milliseconds since 1970 in UTC.");
+
+    private static final PropertyDescriptor EPOCH_UNIT = EPOCH.property(
+                    "Epoch Unit",
+                    "What a number means where a date or a time is needed, as when it is compared with a date column.")
+            .build();
     private static final PropertyDescriptor NO_MATCH_CONDITION = NO_MATCH.property(
                     "No Match Condition", "What happens to a record that nothing matches.")
             .build();
@@ -94,9 +107,14 @@ final class JoinProperties {
             NAME_CLASH,
             REMOVE_FIELDS,
             RENAME_FIELDS,
-            ROOT_RECORD_PATH);
+            ROOT_RECORD_PATH,
+            EPOCH_UNIT);
 
     private JoinProperties() {}
+
+    static EpochUnit epochUnit(PropertyContext context) {
+        return EPOCH.chosen(context, EPOCH_UNIT);
+    }
 
     static JoinRules rules(PropertyContext context) {
         Function<PropertyDescriptor, String> text = property ->

@@ -15,6 +15,7 @@ import org.nifienrich.api.Row;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.Findings;
+import org.nifienrich.source.HeapClaim;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.source.RemoteLookup;
@@ -95,8 +96,8 @@ record UniqueRowsSource(RemoteSource source, List<String> columns) implements Re
         }
 
         @Override
-        public List<Answer> fetch(List<K> keys, Cancellation cancellation) throws LookupException {
-            return lookup.fetch(keys, cancellation).stream()
+        public List<Answer> fetch(List<K> keys, Cancellation cancellation, HeapClaim heap) throws LookupException {
+            return lookup.fetch(keys, cancellation, heap).stream()
                     .map(answer ->
                             answer instanceof Answer.Found found && found.rows().size() > 1
                                     ? unique(found.rows())

@@ -33,5 +33,5 @@ public interface RemoteLookup<K> extends Lookup {
      *
      * @return an answer for each key, in order
      */
-    List<Answer> fetch(List<K> keys, Cancellation cancellation) throws LookupException;
+    List<Answer> fetch(List<K> keys, Cancellation cancellation, HeapClaim heap) throws LookupException;
 }

@@ -6,10 +6,16 @@ import java.util.Map;
 public non-sealed interface RemoteSource extends Source {
     /**
      * Whatever of the attributes decides where a lookup goes, such as the database and the table, as a value with equals.
-     * FlowFiles of one scope share a lookup, its batches and its cache. This does no I/O.
+     * FlowFiles of one scope share a lookup, its batches, its cache and its faults, so it also holds whatever a refusal can
+     * depend on, such as a token, and the text of an expression that changes. It is called for each FlowFile, and does no I/O.
      */
     default Object scopeOf(Map<String, String> attributes) {
         return "";
+    }
+
+    /** False when {@link #open} does no I/O, so that it need not wait for a worker. */
+    default boolean opensOverNetwork() {
+        return true;
     }
 
     /**

@@ -9,33 +9,25 @@ import org.nifienrich.value.Values;
 
 /** Sorts a round trip's rows by key, within the limits on rows for a key and on heap for a round trip. */
 public final class RowCollector {
-    private static final long MAX_WEIGHT = Runtime.getRuntime().maxMemory() / 12;
-
     private final List<List<Row>> rows;
     private final int[] counts;
-    private long weight;
+    private final HeapClaim heap;
 
-    public RowCollector(int keys) {
+    public RowCollector(int keys, HeapClaim heap) {
+        this.heap = heap;
         rows = Stream.<List<Row>>generate(ArrayList::new).limit(keys).toList();
         counts = new int[keys];
     }
 
-    /** Blames the keys when their rows would crowd the heap, so that the batch is split. */
     public void add(int key, Row row) throws LookupException {
         List<Row> kept = rows.get(key);
         if (++counts[key] > Answer.MAX_ROWS) {
-            weight -= kept.stream().mapToLong(Values::weight).sum();
+            heap.giveBack(kept.stream().mapToLong(Values::weight).sum());
             kept.clear();
             return;
         }
+        heap.take(Values.weight(row));
         kept.add(row);
-        weight += Values.weight(row);
-        if (weight > MAX_WEIGHT) {
-            throw new LookupException(
-                    LookupException.Kind.KEY,
-                    "The matching rows need more than " + (MAX_WEIGHT >> 20)
-                            + " MB, a twelfth of NiFi's heap. Select fewer rows or columns");
-        }
     }
 
     public List<Answer> answers() {

@@ -16,6 +16,16 @@ public sealed interface Source extends AutoCloseable permits LocalSource, Remote
         return Set.of();
     }
 
+    /** Names the source in provenance, with no secret: a URL without its query, a database and table, or a service. */
+    default String describe(Map<String, String> attributes) {
+        return "";
+    }
+
+    /** What only this source can count, by the names that NiFi shows. Each call returns the counts since the last. */
+    default Map<String, Long> takeCounters() {
+        return Map.of();
+    }
+
     /** Text that no message may show. It is read again for each message, so it can follow a token's renewal. */
     default Collection<String> secrets() {
         return List.of();

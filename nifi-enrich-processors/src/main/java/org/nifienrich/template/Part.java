@@ -14,6 +14,14 @@ public sealed interface Part {
         }
     }
 
+    /** A NiFi RecordPath, such as {@code toLowerCase(/email)}. */
+    record Computed(String recordPath) implements Placeholder {
+        @Override
+        public String toString() {
+            return recordPath;
+        }
+    }
+
     record Attribute(String name) implements Placeholder {
         @Override
         public String toString() {

@@ -16,7 +16,7 @@ import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Reads a time that is typed, ISO 8601 text or epoch milliseconds. A time without a zone is taken in UTC. */
+/** Reads a time that is typed, ISO 8601 text or a number. A time without a zone is taken in UTC. */
 final class Times {
     private static final DateTimeFormatter ISO = new DateTimeFormatterBuilder()
             .parseCaseInsensitive()
@@ -28,33 +28,32 @@ final class Times {
             .toFormatter(Locale.ROOT)
             .withResolverStyle(ResolverStyle.STRICT);
 
-    /** Shorter digits are more likely a year, a day such as 20240131 or epoch seconds. */
-    private static final Pattern EPOCH_MILLIS = Pattern.compile("-?\\d{11,15}");
+    private static final Pattern NUMBER = Pattern.compile("-?\\d+(?:\\.\\d+)?");
 
     private static final int DATE_LENGTH = "2024-01-31".length();
 
     private Times() {}
 
-    static LocalDateTime timestamp(Object value) throws InvalidValueException {
+    static LocalDateTime timestamp(Object value, EpochUnit unit) throws InvalidValueException {
         return value instanceof ZonedDateTime typed
                 ? typed.toLocalDateTime()
-                : LocalDateTime.ofInstant(instant(value), ZoneOffset.UTC);
+                : LocalDateTime.ofInstant(instant(value, unit), ZoneOffset.UTC);
     }
 
-    static Instant instant(Object value) throws InvalidValueException {
+    static Instant instant(Object value, EpochUnit unit) throws InvalidValueException {
         return switch (value) {
             case Instant instant -> instant;
             case ZonedDateTime typed -> typed.toInstant();
             case OffsetDateTime time -> time.toInstant();
             case LocalDateTime time -> time.toInstant(ZoneOffset.UTC);
             case LocalDate day -> day.atStartOfDay().toInstant(ZoneOffset.UTC);
-            case Number number when Numbers.canonical(number) instanceof Long millis -> Instant.ofEpochMilli(millis);
-            case String text -> instant(parse(text.strip()));
+            case Number number -> unit.instantOf(Numbers.decimal(number));
+            case String text -> instant(parse(text.strip()), unit);
             default -> throw notATime(value);
         };
     }
 
-    static LocalTime time(Object value) throws InvalidValueException {
+    static LocalTime time(Object value, EpochUnit unit) throws InvalidValueException {
         if (value instanceof LocalTime time) {
             return time;
         }
@@ -65,7 +64,7 @@ final class Times {
                 throw InvalidValueException.isNot(value, "a time of day such as 09:30:00");
             }
         }
-        return timestamp(value).toLocalTime();
+        return timestamp(value, unit).toLocalTime();
     }
 
     private static Object parse(String text) throws InvalidValueException {
@@ -87,8 +86,8 @@ final class Times {
                     ? LocalDate.from(parsed)
                     : LocalDateTime.from(parsed);
         } catch (DateTimeException e) {
-            if (EPOCH_MILLIS.matcher(text).matches()) {
-                return Long.valueOf(text);
+            if (NUMBER.matcher(text).matches()) {
+                return Numbers.decimal(text);
             }
             throw notATime(text);
         }
@@ -96,6 +95,6 @@ final class Times {
 
     private static InvalidValueException notATime(Object value) {
         return InvalidValueException.isNot(
-                value, "an ISO 8601 date or time (2024-01-31, 2024-01-31T09:30:00Z) or epoch milliseconds");
+                value, "an ISO 8601 date or time (2024-01-31, 2024-01-31T09:30:00Z) or a number in the Epoch Unit");
     }
 }

@@ -40,7 +40,8 @@ public final class Values {
      * DECIMAL the result is a Long where one holds the value and otherwise a BigDecimal, so that 1.5 misses an integer
      * column and equal numbers are equal objects.
      */
-    public static @Nullable Object forComparison(@Nullable Object value, FieldType type) throws InvalidValueException {
+    public static @Nullable Object forComparison(@Nullable Object value, FieldType type, EpochUnit unit)
+            throws InvalidValueException {
         if (value == null || type == Scalar.ANY) {
             return value;
         }
@@ -57,20 +58,30 @@ public final class Values {
             return null;
         }
         boolean exact = type == Scalar.INT || type == Scalar.LONG || type instanceof Decimal;
-        return exact ? Numbers.canonical(value) : convert(value, type);
+        return exact ? Numbers.canonical(value) : convert(value, type, unit);
+    }
+
+    public static @Nullable Object forComparison(@Nullable Object value, FieldType type) throws InvalidValueException {
+        return forComparison(value, type, EpochUnit.DETECT);
+    }
+
+    /** For a value that cannot be a number in place of a time, such as a driver's own. */
+    public static @Nullable Object convert(@Nullable Object value, FieldType type) throws InvalidValueException {
+        return convert(value, type, EpochUnit.DETECT);
     }
 
     /** The value as this type's class. Fields that a closed struct does not declare are dropped. */
-    public static @Nullable Object convert(@Nullable Object value, FieldType type) throws InvalidValueException {
+    public static @Nullable Object convert(@Nullable Object value, FieldType type, EpochUnit unit)
+            throws InvalidValueException {
         if (value == null) {
             return null;
         }
         return switch (type) {
-            case Scalar scalar -> toScalar(value, scalar);
+            case Scalar scalar -> toScalar(value, scalar, unit);
             case Decimal decimal -> Numbers.decimal(value);
             case OneOf oneOf -> value;
-            case ListOf list -> toList(value, list);
-            case Struct struct -> toStruct(value, struct);
+            case ListOf list -> toList(value, list, unit);
+            case Struct struct -> toStruct(value, struct, unit);
         };
     }
 
@@ -129,7 +140,7 @@ public final class Values {
         };
     }
 
-    private static Object toScalar(Object value, Scalar type) throws InvalidValueException {
+    private static Object toScalar(Object value, Scalar type, EpochUnit unit) throws InvalidValueException {
         return switch (type) {
             case ANY -> value;
             case TEXT -> text(value);
@@ -145,10 +156,10 @@ public final class Values {
                         ? value
                         : Double.valueOf(Numbers.decimal(value).doubleValue());
             case BYTES -> toBytes(value);
-            case DATE -> Times.timestamp(value).toLocalDate();
-            case TIME -> Times.time(value);
-            case TIMESTAMP -> Times.timestamp(value);
-            case INSTANT -> Times.instant(value);
+            case DATE -> Times.timestamp(value, unit).toLocalDate();
+            case TIME -> Times.time(value, unit);
+            case TIMESTAMP -> Times.timestamp(value, unit);
+            case INSTANT -> Times.instant(value, unit);
         };
     }
 
@@ -181,18 +192,20 @@ public final class Values {
         throw InvalidValueException.isNot(value, "bytes or Base64");
     }
 
-    private static List<@Nullable Object> toList(Object value, ListOf type) throws InvalidValueException {
+    private static List<@Nullable Object> toList(Object value, ListOf type, EpochUnit unit)
+            throws InvalidValueException {
         if (!(value instanceof List<?> elements)) {
             throw InvalidValueException.isNot(value, "a list");
         }
         List<@Nullable Object> converted = new ArrayList<>(elements.size());
         for (Object element : elements) {
-            converted.add(convert(element, type.element()));
+            converted.add(convert(element, type.element(), unit));
         }
         return converted;
     }
 
-    private static Map<String, @Nullable Object> toStruct(Object value, Struct type) throws InvalidValueException {
+    private static Map<String, @Nullable Object> toStruct(Object value, Struct type, EpochUnit unit)
+            throws InvalidValueException {
         if (!(value instanceof Map<?, ?> fields)) {
             throw InvalidValueException.isNot(value, "an object");
         }
@@ -202,7 +215,7 @@ public final class Values {
             FieldType declared = type.fields().get(name);
             try {
                 if (declared != null || type.open()) {
-                    converted.put(name, convert(field.getValue(), declared == null ? Scalar.ANY : declared));
+                    converted.put(name, convert(field.getValue(), declared == null ? Scalar.ANY : declared, unit));
                 }
             } catch (InvalidValueException e) {
                 throw e.in(name);

@@ -26,6 +26,7 @@ import org.nifienrich.source.RemoteOptions;
 import org.nifienrich.testing.Certificates;
 import org.nifienrich.testing.WebReply;
 import org.nifienrich.testing.WebServer;
+import org.nifienrich.value.EpochUnit;
 
 /** Every name resolves to loopback here. The stub decides whether that counts as public. */
 class AddressGuardTest {
@@ -67,7 +68,7 @@ class AddressGuardTest {
         if (caller == null) {
             SSLContext tls = CERTIFICATES.trustService().createContext();
             HttpSettings settings = new HttpSettings(
-                    new RemoteOptions(OptionalInt.empty(), 2, Duration.ofSeconds(20)),
+                    new RemoteOptions(OptionalInt.empty(), 2, Duration.ofSeconds(20), EpochUnit.DETECT),
                     tls,
                     proxy,
                     Set.of(),

@@ -35,7 +35,7 @@ class ErrorsTest {
 
     @Test
     void aBadKeyIsSplitOutOfItsBatch() {
-        failWhen(key -> key == 37, new LookupException(Kind.KEY, "division by zero"));
+        failWhen(key -> key == 37, new LookupException(Kind.BAD_KEY, "division by zero"));
         flow.run(numbered(100));
 
         assertThat(flow.records("failure")).containsExactly("{\"id\":37}");

@@ -18,6 +18,7 @@ import org.nifienrich.api.FieldType.Struct;
 import org.nifienrich.api.Row;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.HeapClaim;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.RemoteLookup;
 import org.nifienrich.source.RemoteOptions;
@@ -170,7 +171,7 @@ final class ScriptedProcessor extends AbstractRemoteEnrichProcessor {
         }
 
         @Override
-        public List<Answer> fetch(List<Long> keys, Cancellation cancellation) throws LookupException {
+        public List<Answer> fetch(List<Long> keys, Cancellation cancellation, HeapClaim heap) throws LookupException {
             roundTrips.add(keys);
             List<Answer> answers = new ArrayList<>();
             for (long each : keys) {

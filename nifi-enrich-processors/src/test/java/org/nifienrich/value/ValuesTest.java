@@ -52,7 +52,7 @@ class ValuesTest {
                 "\"yes please\"|BOOLEAN",
                 "\"2024-02-30\"|DATE",
                 "\"03/04/2024\"|DATE",
-                "\"20240131\"|DATE",
+                "\"20241331\"|DATE",
                 "\"25:00\"|TIME",
                 "\"?\"|BYTES"
             })
