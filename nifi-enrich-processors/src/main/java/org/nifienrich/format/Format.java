@@ -46,5 +46,8 @@ public interface Format {
 
         /** Completes the content and returns its attributes. */
         Map<String, String> finish() throws IOException;
+
+        /** Releases the writer after a failure. It does nothing once the content is finished. */
+        default void close() {}
     }
 }
