@@ -16,6 +16,7 @@ import org.apache.nifi.processor.util.StandardValidators;
 import org.nifienrich.source.Checks;
 import org.nifienrich.table.AbstractLoadedTable;
 import org.nifienrich.table.TableLoader;
+import org.nifienrich.value.Delimiters;
 
 @AutoService(ControllerService.class)
 @Tags({"enrich", "lookup", "table", "csv", "reference", "range", "cidr"})
@@ -31,9 +32,8 @@ public final class CsvLookupTable extends AbstractLoadedTable {
             .build();
     private static final PropertyDescriptor DELIMITER = new PropertyDescriptor.Builder()
             .name("Delimiter")
-            .description("The character between cells; write a tab as \\t. Empty takes the one on a sep= line, or else"
-                    + " the comma, semicolon, tab or bar that the first rows show.")
-            .addValidator(Checks.parsedBy(CsvOptions::parseDelimiter))
+            .description(Delimiters.DESCRIPTION)
+            .addValidator(Checks.parsedBy(Delimiters::parse))
             .build();
     private static final PropertyDescriptor HAS_HEADER_ROW = new PropertyDescriptor.Builder()
             .name("Has Header Row")
@@ -84,7 +84,7 @@ public final class CsvLookupTable extends AbstractLoadedTable {
         return new CsvLoader(
                 CsvSource.of(context.getProperty(CSV_SOURCE).getValue(), charset),
                 new CsvOptions(
-                        CsvOptions.parseDelimiter(context.getProperty(DELIMITER).getValue()),
+                        Delimiters.parse(context.getProperty(DELIMITER).getValue()),
                         context.getProperty(HAS_HEADER_ROW).asBoolean(),
                         CsvOptions.parseNames(context.getProperty(COLUMN_NAMES).getValue()),
                         ColumnType.parseAll(context.getProperty(COLUMN_TYPES).getValue())));

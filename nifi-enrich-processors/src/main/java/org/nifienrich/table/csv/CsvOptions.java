@@ -6,27 +6,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.template.Lists;
 
 /** What the user has said about a file's layout. The parsers throw IllegalArgumentException. */
 record CsvOptions(Optional<Character> delimiter, boolean hasHeader, List<String> names, List<ColumnType> types) {
     private static final Pattern QUOTED = Pattern.compile("(['\"])(.*)\\1");
-
-    static Optional<Character> parseDelimiter(@Nullable String written) {
-        if (written == null || written.isEmpty()) {
-            return Optional.empty();
-        }
-        String text = written.length() == 1 ? written : written.strip();
-        if (text.equals("\\t") || text.equalsIgnoreCase("tab")) {
-            return Optional.of('\t');
-        }
-        if (text.length() != 1 || StringUtils.containsAny(text, "\"\r\n")) {
-            throw new IllegalArgumentException("Write one character other than a quote, or \\t for a tab");
-        }
-        return Optional.of(text.charAt(0));
-    }
 
     static List<String> parseNames(@Nullable String written) {
         List<String> names =

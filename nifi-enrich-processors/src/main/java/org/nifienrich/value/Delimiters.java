@@ -1,0 +1,65 @@
+package org.nifienrich.value;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The rules of the Delimiter property, which CSV tables and CSV FlowFiles share. */
+public final class Delimiters {
+    public static final String DESCRIPTION = "The character between cells; write a tab as \\t. Empty takes the one on a"
+            + " sep= line, or else the comma, semicolon, tab or bar that the first rows show.";
+
+    /** The candidates when neither the property nor a sep= line names one. The first is the fallback. */
+    public static final List<Character> USUAL = List.of(',', ';', '\t', '|');
+
+    private static final Pattern SEP_LINE = Pattern.compile("(?i)\"?sep=([^\"])\"?\\1*+[,; ]*");
+
+    private Delimiters() {}
+
+    /** Reads the property's value, and throws IllegalArgumentException for one that is not a delimiter. */
+    public static Optional<Character> parse(@Nullable String written) {
+        if (written == null || written.isEmpty()) {
+            return Optional.empty();
+        }
+        String text = written.length() == 1 ? written : written.strip();
+        if (text.equals("\\t") || text.equalsIgnoreCase("tab")) {
+            return Optional.of('\t');
+        }
+        if (text.length() != 1 || StringUtils.containsAny(text, "\"\r\n")) {
+            throw new IllegalArgumentException("Write one character other than a quote, or \\t for a tab");
+        }
+        return Optional.of(text.charAt(0));
+    }
+
+    /** The delimiter that a first line such as Excel's {@code sep=;} names. The line comes without its line end. */
+    public static Optional<Character> announcedBy(String firstLine) {
+        Matcher line = SEP_LINE.matcher(firstLine);
+        return line.matches() ? Optional.of(line.group(1).charAt(0)) : Optional.empty();
+    }
+
+    /**
+     * The delimiter that suits the first rows best, or empty if there is no candidate.
+     *
+     * @param fits a score for each candidate that splits the rows into several columns; higher is better
+     * @throws InvalidValueException if two are equally good
+     */
+    public static Optional<Character> best(Map<Character, Integer> fits) throws InvalidValueException {
+        List<Map.Entry<Character, Integer>> ranked = fits.entrySet().stream()
+                .sorted(Map.Entry.<Character, Integer>comparingByValue(Comparator.reverseOrder())
+                        .thenComparing(Map.Entry.comparingByKey()))
+                .toList();
+        if (ranked.size() > 1
+                && ranked.getFirst().getValue().equals(ranked.get(1).getValue())) {
+            throw new InvalidValueException("the cells could be separated by %s or by %s. Set Delimiter"
+                    .formatted(
+                            Json.write(ranked.getFirst().getKey().toString()),
+                            Json.write(ranked.get(1).getKey().toString())));
+        }
+        return ranked.stream().findFirst().map(Map.Entry::getKey);
+    }
+}
