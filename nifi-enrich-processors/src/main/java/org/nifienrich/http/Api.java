@@ -9,6 +9,7 @@ import org.nifienrich.api.Row;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.Findings;
+import org.nifienrich.source.HeapClaim;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.RemoteOptions;
 import org.nifienrich.source.Secrets;
@@ -17,6 +18,14 @@ import org.nifienrich.value.InvalidValueException;
 
 /** An HTTP API as one processor calls it. Several threads use it at once. */
 public final class Api implements AutoCloseable {
+    static final HeapClaim UNCOUNTED = new HeapClaim() {
+        @Override
+        public void take(long bytes) {}
+
+        @Override
+        public void giveBack(long bytes) {}
+    };
+
     private final HttpSettings settings;
     private final Requests requests;
     private final Authentication authentication;
@@ -40,7 +49,7 @@ public final class Api implements AutoCloseable {
     public static byte[] download(Url url, int maxBytes, Configuration configuration, RemoteOptions options) {
         HttpSettings settings = HttpSettings.from(configuration, options).forDownload(maxBytes);
         try (Caller caller = new Caller(settings, Authentication.NONE, Routes.Network.REAL)) {
-            Reply reply = caller.call(Request.get(url), ResponseFormat.TEXT, true, new Cancellation())
+            Reply reply = caller.call(Request.get(url), ResponseFormat.TEXT.terms(true), new Cancellation(), UNCOUNTED)
                     .reply();
             if (!Reply.isSuccess(reply.status())) {
                 throw new IllegalArgumentException(url + " answered " + reply.status()
@@ -100,7 +109,7 @@ public final class Api implements AutoCloseable {
 
     /** Returns only a success or a miss. */
     private Caller.Outcome call(Request request, Cancellation cancellation) throws LookupException, RequestFailure {
-        Caller.Outcome outcome = caller.call(request, format, isReadOnly(), cancellation);
+        Caller.Outcome outcome = caller.call(request, format.terms(isReadOnly()), cancellation, UNCOUNTED);
         if (Reply.isSuccess(outcome.reply().status()) || isMiss(outcome)) {
             return outcome;
         }
@@ -128,7 +137,7 @@ public final class Api implements AutoCloseable {
             Request request = get
                     ? made.get()
                     : new Request("OPTIONS", made.get().url(), made.get().headers(), null, false);
-            Caller.Outcome outcome = caller.call(request, format, true, new Cancellation());
+            Caller.Outcome outcome = caller.call(request, format.terms(true), new Cancellation(), UNCOUNTED);
             int status = outcome.reply().status();
             String answered = request + " answered " + status;
             if (!get) {

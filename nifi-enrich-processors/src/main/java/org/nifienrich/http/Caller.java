@@ -1,11 +1,13 @@
 package org.nifienrich.http;
 
 import dev.failsafe.RateLimiter;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.HeapClaim;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.value.InvalidValueException;
 
@@ -30,41 +32,76 @@ final class Caller implements AutoCloseable {
                 : RateLimiter.smoothBuilder(settings.requestInterval()).build();
     }
 
-    Outcome call(Request request, ResponseFormat format, boolean repeatable, Cancellation cancellation)
+    /**
+     * How a call is made.
+     *
+     * @param headers sent to every host on the way, unless the request has its own of that name
+     * @param repeatable whether sending it again is harmless
+     */
+    record Terms(List<Header> headers, boolean repeatable, boolean httpsOnly) {}
+
+    /** Leaves the length of a successful reply's body claimed. */
+    Outcome call(Request request, Terms terms, Cancellation cancellation, HeapClaim heap)
             throws LookupException, RequestFailure {
-        Hop hop = redirects.first(request, repeatable);
-        long nanosLeft = settings.options().requestTimeout().toNanos();
+        try (Exchange exchange = open(request, terms, settings.options().requestTimeout(), cancellation)) {
+            try {
+                return new Outcome(
+                        exchange.hop(),
+                        Reply.isSuccess(exchange.head().status())
+                                ? exchange.readAll(settings.maxResponseBytes(), heap)
+                                : exchange.readStart());
+            } catch (LookupException e) {
+                throw blamed(e, exchange.hop(), request);
+            }
+        }
+    }
+
+    /** Returns the last exchange of the call, with its body unread. */
+    Exchange open(Request request, Terms terms, Duration limit, Cancellation cancellation)
+            throws LookupException, RequestFailure {
+        Hop hop = redirects.first(request, terms.repeatable());
+        TimeLimit time = transport.timeLimit(limit);
         boolean renewed = false;
         for (int redirected = 0; redirected <= Redirects.LIMIT; redirected++) {
-            if (format.isPage() && !hop.request().url().secure()) {
+            if (terms.httpsOnly() && !hop.request().url().secure()) {
                 throw unusable("A web page is read only over HTTPS, and "
                         + hop.request().url() + " is not");
             }
+            Exchange exchange = null;
             try {
                 waitForTurn();
-                Hop sent = hop.with(
-                        format.accepting(hop.entrusted() ? authentication.sign(hop.request()) : hop.request()));
-                long start = System.nanoTime();
-                Reply reply =
-                        transport.send(sent, hop.entrusted() ? authentication.digest() : null, nanosLeft, cancellation);
-                nanosLeft -= System.nanoTime() - start;
-                if (Redirects.isRedirect(reply)) {
-                    hop = follow(hop, reply);
-                } else if (reply.status() == 401
+                Request sent = (hop.entrusted() ? authentication.sign(hop.request()) : hop.request())
+                        .withDefaults(terms.headers());
+                exchange = transport.open(
+                        hop.with(sent), hop.entrusted() ? authentication.digest() : null, time, cancellation);
+                Reply head = exchange.head();
+                if (Redirects.isRedirect(head)) {
+                    hop = follow(hop, exchange.readStart());
+                } else if (head.status() == 401
                         && hop.entrusted()
                         && !renewed
-                        && authentication.renew(sent.request())
-                        && repeatable) {
+                        && authentication.renew(sent)
+                        && terms.repeatable()) {
                     renewed = true;
                 } else {
-                    return new Outcome(sent, reply);
+                    Exchange last = exchange;
+                    exchange = null;
+                    return last;
                 }
             } catch (LookupException e) {
-                LookupException fault = hop.afterEffect() ? e.withoutRetry() : e;
-                throw hop.request().url().host().equals(request.url().host()) ? fault : fault.elsewhere();
+                throw blamed(e, hop, request);
+            } finally {
+                if (exchange != null) {
+                    exchange.close();
+                }
             }
         }
         throw unusable(request + " was redirected more than " + Redirects.LIMIT + " times");
+    }
+
+    private static LookupException blamed(LookupException fault, Hop hop, Request first) {
+        LookupException safe = hop.afterEffect() ? fault.withoutRetry() : fault;
+        return hop.request().url().host().equals(first.url().host()) ? safe : safe.elsewhere();
     }
 
     Collection<String> secrets() {

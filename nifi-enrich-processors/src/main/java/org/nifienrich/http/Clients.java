@@ -20,7 +20,7 @@ import org.apache.hc.core5.http.io.SocketConfig;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
 
-/** Sets up Apache HttpClient to send one request and no more: no retries, redirects or cookies of its own. */
+/** Sets up Apache HttpClient to send one request and no more: no retries, redirects, cookies or decompression of its own. */
 final class Clients {
     private static final int MAX_HEADER_LENGTH = 64 * 1024;
     private static final int MAX_HEADERS = 500;
@@ -38,6 +38,10 @@ final class Clients {
 
         Attempt(HttpRoute way) {
             this.way = way;
+        }
+
+        HttpRoute way() {
+            return way;
         }
 
         /** Until this is true, the server has seen nothing of the request. */
@@ -82,6 +86,7 @@ final class Clients {
                 .disableAutomaticRetries()
                 .disableRedirectHandling()
                 .disableCookieManagement()
+                .disableContentCompression()
                 // Otherwise a connection with a client certificate is never used twice.
                 .disableConnectionState()
                 .evictIdleConnections(IDLE_BEFORE_CLOSE)

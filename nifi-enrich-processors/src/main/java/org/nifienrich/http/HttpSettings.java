@@ -4,6 +4,7 @@ import com.google.common.primitives.Doubles;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
@@ -15,6 +16,7 @@ import org.apache.nifi.ssl.SSLContextProvider;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.source.RemoteOptions;
 import org.nifienrich.template.Lists;
+import org.nifienrich.value.EpochUnit;
 
 /**
  * The values of the shared properties.
@@ -55,6 +57,20 @@ record HttpSettings(
     /** For fetching one file through the same TLS and proxy. */
     HttpSettings forDownload(int maxBytes) {
         return new HttpSettings(options, tls, proxy, Set.of(), Duration.ZERO, maxBytes, false, allowedHosts, secrets);
+    }
+
+    static HttpSettings forDownload(@Nullable SSLContext tls, Duration timeout) {
+        RemoteOptions options = new RemoteOptions(OptionalInt.empty(), 1, timeout, EpochUnit.DETECT);
+        return new HttpSettings(
+                options,
+                tls,
+                ProxyConfiguration.DIRECT_CONFIGURATION,
+                Set.of(),
+                Duration.ZERO,
+                0,
+                false,
+                AllowedHosts.parse(null),
+                List.of());
     }
 
     static ProxyConfiguration proxyOf(PropertyContext context) {

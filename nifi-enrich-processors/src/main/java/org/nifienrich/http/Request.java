@@ -1,5 +1,6 @@
 package org.nifienrich.http;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,16 @@ public record Request(
 
     public static Request get(Url url) {
         return new Request("GET", url, List.of(), null, false);
+    }
+
+    Request withDefaults(List<Header> defaults) {
+        List<Header> all = new ArrayList<>(headers);
+        for (Header fallback : defaults) {
+            if (headers.stream().noneMatch(header -> header.is(fallback.name()))) {
+                all.add(fallback);
+            }
+        }
+        return new Request(method, url, all, body, hostFromRecord);
     }
 
     @Override

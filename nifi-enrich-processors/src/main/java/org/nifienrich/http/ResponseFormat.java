@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.apache.commons.lang3.Strings;
@@ -40,12 +39,8 @@ public enum ResponseFormat implements DescribedValue {
         return this == HTML || this == HTML_TEXT;
     }
 
-    Request accepting(Request request) {
-        List<Header> headers = new ArrayList<>(request.headers());
-        if (headers.stream().noneMatch(header -> header.is("Accept"))) {
-            headers.add(new Header("Accept", accepted));
-        }
-        return new Request(request.method(), request.url(), headers, request.body(), request.hostFromRecord());
+    Caller.Terms terms(boolean repeatable) {
+        return new Caller.Terms(List.of(new Header("Accept", accepted)), repeatable, isPage());
     }
 
     String textOf(Reply reply) throws InvalidValueException {

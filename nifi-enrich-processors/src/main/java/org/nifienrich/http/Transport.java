@@ -1,14 +1,11 @@
 package org.nifienrich.http;
 
-import java.io.IOException;
 import java.net.URI;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.Objects;
-import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import org.apache.hc.client5.http.HttpRoute;
 import org.apache.hc.client5.http.auth.AuthCache;
 import org.apache.hc.client5.http.auth.AuthScope;
 import org.apache.hc.client5.http.auth.StandardAuthScheme;
@@ -17,21 +14,17 @@ import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.impl.auth.BasicAuthCache;
 import org.apache.hc.client5.http.impl.auth.BasicCredentialsProvider;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
-import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.ContentType;
-import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
-import org.apache.hc.core5.http.io.entity.EntityUtils;
 import org.apache.hc.core5.io.CloseMode;
 import org.apache.hc.core5.net.URIAuthority;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
 
-/** Sends one request and reads its reply, within a deadline and a size. */
+/** Holds the connections, and sends single requests on them. */
 final class Transport implements AutoCloseable {
-    private static final int MAX_ERROR_BYTES = 64 * 1024;
     private static final URI ROOT = URI.create("/");
 
     private final HttpSettings settings;
@@ -48,51 +41,25 @@ final class Transport implements AutoCloseable {
         deadlines.setRemoveOnCancelPolicy(true);
     }
 
-    /** The digest login, if any, answers a server's Digest challenge. */
-    Reply send(Hop hop, @Nullable UsernamePasswordCredentials digest, long nanosLeft, Cancellation cancellation)
-            throws LookupException, RequestFailure {
-        HttpUriRequestBase message = messageOf(hop.request());
-        Future<?> deadline = deadlines.schedule(message::cancel, nanosLeft, TimeUnit.NANOSECONDS);
-        try (Cancellation.Registration stop = cancellation.onCancel(message::cancel)) {
-            Url url = hop.request().url();
-            HttpRoute route = hop.guarded() ? routes.guarded(url) : routes.trusted(url);
-            Clients.Attempt attempt = new Clients.Attempt(route);
-            answerChallenges(attempt, digest);
-            try {
-                ClassicHttpResponse response = client.executeOpen(route.getTargetHost(), message, attempt);
-                if (!attempt.isConnected()) {
-                    throw Faults.ofTunnel(hop, response.getCode());
-                }
-                return read(hop, response);
-            } catch (IOException | IllegalStateException e) {
-                // A request that is cancelled between two steps ends in IllegalStateException.
-                throw message.isCancelled()
-                        ? Faults.ofTimeout(
-                                hop, attempt.isConnected(), settings.options().requestTimeout())
-                        : Faults.ofNetwork(hop, attempt.isConnected(), e);
-            } finally {
-                // A reply that was read to its end has already given its connection back. Any other loses it.
-                message.cancel();
-            }
-        } finally {
-            deadline.cancel(false);
-        }
+    TimeLimit timeLimit(Duration limit) {
+        return new TimeLimit(deadlines, limit);
     }
 
-    private Reply read(Hop hop, ClassicHttpResponse response) throws IOException, RequestFailure {
-        HttpEntity entity = response.getEntity();
-        boolean success = Reply.isSuccess(response.getCode());
-        int limit = success ? settings.maxResponseBytes() : MAX_ERROR_BYTES;
-        // Closing the stream would read the rest, however long.
-        byte[] body = entity == null ? new byte[0] : entity.getContent().readNBytes(limit + 1);
-        if (body.length <= limit) {
-            EntityUtils.consume(entity);
-        } else if (success) {
-            throw new RequestFailure(
-                    RequestFailure.Kind.UNUSABLE,
-                    "The reply to %s is larger than Max Response Size (%,d bytes)".formatted(hop.request(), limit));
+    /** Returns once the headers have come. The digest login, if any, answers a server's Digest challenge. */
+    Exchange open(Hop hop, @Nullable UsernamePasswordCredentials digest, TimeLimit time, Cancellation cancellation)
+            throws LookupException, RequestFailure {
+        Exchange exchange =
+                new Exchange(hop, messageOf(hop.request()), settings.options().requestTimeout(), time, cancellation);
+        try {
+            Url url = hop.request().url();
+            Clients.Attempt attempt = new Clients.Attempt(hop.guarded() ? routes.guarded(url) : routes.trusted(url));
+            answerChallenges(attempt, digest);
+            exchange.send(client, attempt);
+            return exchange;
+        } catch (LookupException | RequestFailure | RuntimeException e) {
+            exchange.close();
+            throw e;
         }
-        return new Reply(response.getCode(), response, body);
     }
 
     private void answerChallenges(Clients.Attempt attempt, @Nullable UsernamePasswordCredentials digest) {

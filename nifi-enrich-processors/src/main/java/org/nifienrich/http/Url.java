@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
 import org.apache.hc.core5.net.PercentCodec;
 import org.nifienrich.value.InvalidValueException;
 
@@ -57,6 +58,11 @@ public record Url(boolean secure, String host, int port, String path, String que
             throw InvalidValueException.isNot(withoutQuery(text), "a valid URL");
         }
         throw InvalidValueException.isNot(parts.group(2), "a host, or a host and a port");
+    }
+
+    /** Whether a property that takes a URL, a file or text is meant as a URL. */
+    public static boolean isMeant(String text) {
+        return Strings.CI.startsWithAny(text.strip(), "http://", "https://");
     }
 
     /** For a property, whose mistakes make the processor invalid. */

@@ -81,7 +81,7 @@ class AddressGuardTest {
             caller = new Caller(settings, Authentication.usual(key, List.of()), network);
         }
         Request request = new Request("GET", Url.of(url), List.of(new Header("X-Tenant", "t1")), null, fromRecord);
-        return caller.call(request, ResponseFormat.TEXT, true, new Cancellation())
+        return caller.call(request, ResponseFormat.TEXT.terms(true), new Cancellation(), Api.UNCOUNTED)
                 .reply();
     }
 

@@ -7,9 +7,11 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.lang3.math.NumberUtils;
 
 /**
  * What a {@link WebServer} answers.
@@ -56,6 +58,12 @@ public record WebReply(int status, Map<String, String> headers, byte[] body, Dur
         return new WebReply(status, headers, body, delay, newPause);
     }
 
+    /** Announces the whole body, and closes the connection after this many of its bytes. */
+    public WebReply cutAfter(int bytes) {
+        return new WebReply(status, headers, Arrays.copyOf(body, bytes), delay, pause)
+                .withHeader("Content-Length", Integer.toString(body.length));
+    }
+
     public WebReply gzipped() {
         ByteArrayOutputStream compressed = new ByteArrayOutputStream();
         try (OutputStream gzip = new GZIPOutputStream(compressed)) {
@@ -69,7 +77,8 @@ public record WebReply(int status, Map<String, String> headers, byte[] body, Dur
 
     void send(HttpExchange exchange) throws IOException, InterruptedException {
         headers.forEach(exchange.getResponseHeaders()::set);
-        exchange.sendResponseHeaders(status, body.length == 0 ? -1 : body.length);
+        int announced = NumberUtils.toInt(headers.get("Content-Length"), body.length);
+        exchange.sendResponseHeaders(status, announced == 0 ? -1 : announced);
         OutputStream output = exchange.getResponseBody();
         int step = pause.isZero() ? body.length : 1;
         for (int sent = 0; sent < body.length; sent += step) {
