@@ -30,8 +30,13 @@ public interface Node extends Shape {
 
     Node field(String name);
 
-    /** Roughly the bytes of heap that a top-level record holds. */
+    /** Roughly the bytes of heap that a top-level record holds, with whatever has been parsed of it so far. */
     long weight();
+
+    /** Why a top-level record must fail alone, with no lookup. It is null for a sound record. */
+    default @Nullable String fault() {
+        return null;
+    }
 
     default @Nullable Object raw(String name) {
         return field(name).raw();
