@@ -2,32 +2,56 @@ package org.nifienrich.pipeline;
 
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.join.JoinRules;
 import org.nifienrich.join.Node;
 import org.nifienrich.template.Part;
+import org.nifienrich.template.RecordPathOutline.Reference;
+import org.nifienrich.template.RecordPathOutline.Start;
 import org.nifienrich.template.Template;
 import org.nifienrich.value.Values;
 
-/** Reads from a record the values that the source asks for. */
+/** Reads from a record the values that some templates ask for. */
 final class Inputs {
     private final List<Template> templates;
     private final JoinRules rules;
-    private final List<Part.Field> fields;
+    private final Map<Part.Computed, ComputedValue> computedValues = new HashMap<>();
+    private final List<Reference> references;
+
+    /** A RecordPath that cannot be evaluated on a record, which fails that record alone. */
+    static final class UncomputableException extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        UncomputableException(String message) {
+            super(message, null, false, false);
+        }
+    }
 
     Inputs(List<Template> templates, JoinRules rules) {
         this.templates = templates;
         this.rules = rules;
-        fields = templates.stream().flatMap(Inputs::fieldsOf).distinct().toList();
+        List<Part> parts = templates.stream()
+                .flatMap(template -> template.parts().stream())
+                .toList();
+        for (Part part : parts) {
+            if (part instanceof Part.Computed computed) {
+                computedValues.put(computed, new ComputedValue(computed.recordPath(), rules.root()));
+            }
+        }
+        references = parts.stream().flatMap(this::referencesOf).distinct().toList();
     }
 
+    /** @throws UncomputableException when a RecordPath's function refuses this record's value */
     List<@Nullable Object> read(Node record, Node child, Map<String, String> attributes) {
         @Nullable Object[] values = new @Nullable Object[templates.size()];
         for (int index = 0; index < values.length; index++) {
@@ -39,17 +63,28 @@ final class Inputs {
         return Arrays.asList(values);
     }
 
-    private static @Nullable Object read(Part part, Node record, Node child, Map<String, String> attributes) {
+    private @Nullable Object read(Part part, Node record, Node child, Map<String, String> attributes) {
         return switch (part) {
             case Part.Field field -> (field.fromTop() ? record : child).select(field.path());
-            case Part.Computed computed -> throw new IllegalStateException();
+            case Part.Computed computed -> compute(computed, record, child);
             case Part.Attribute attribute -> attributes.get(attribute.name());
             case Part.Literal literal -> literal.text();
         };
     }
 
-    private static @Nullable String concatenate(
-            List<Part> parts, Node record, Node child, Map<String, String> attributes) {
+    private @Nullable Object compute(Part.Computed computed, Node record, Node child) {
+        try {
+            return valueOf(computed).read(record, child);
+        } catch (RuntimeException e) {
+            // A function's own message can quote the value.
+            String reason = isSecret(computed)
+                    ? "its reason is withheld, since it reads a field of Remove Fields"
+                    : ExceptionUtils.getRootCauseMessage(e);
+            throw new UncomputableException("{{" + computed + "}} cannot be computed: " + reason);
+        }
+    }
+
+    private @Nullable String concatenate(List<Part> parts, Node record, Node child, Map<String, String> attributes) {
         StringBuilder text = new StringBuilder();
         for (Part part : parts) {
             Object value = read(part, record, child, attributes);
@@ -62,24 +97,29 @@ final class Inputs {
         return text.toString();
     }
 
+    /** The fields that a format may decode ahead. It must still give any other on demand. */
     Set<String> topLevelFields() {
-        return fields.stream()
-                .filter(field -> !field.path().isRoot()
-                        && (field.fromTop() || rules.root().isTop()))
-                .map(field -> field.path().names().getFirst())
+        return references.stream()
+                .filter(reference -> !reference.names().isEmpty()
+                        && (reference.start() == Start.TOP || rules.root().isTop()))
+                .map(reference -> reference.names().getFirst())
                 .collect(Collectors.toSet());
     }
 
-    /** The inputs that hold, or are part of, a field of Remove Fields. */
+    /** The inputs that hold, are part of, or are computed from a field of Remove Fields. */
     List<Integer> secretPositions() {
         return IntStream.range(0, templates.size())
-                .filter(index -> fieldsOf(templates.get(index))
-                        .map(this::fromTop)
-                        .anyMatch(path -> rules.inputEdits().removals().stream()
-                                .map(this::underRoot)
-                                .anyMatch(removed -> overlap(path, removed))))
+                .filter(index -> templates.get(index).parts().stream().anyMatch(this::isSecret))
                 .boxed()
                 .toList();
+    }
+
+    private boolean isSecret(Part part) {
+        return referencesOf(part)
+                .map(this::fromTop)
+                .anyMatch(path -> rules.inputEdits().removals().stream()
+                        .map(this::underRoot)
+                        .anyMatch(removed -> overlap(path, removed)));
     }
 
     /** What each record should have, as nested names from the top, each with the warning for a FlowFile where none does. */
@@ -98,8 +138,10 @@ final class Inputs {
                 .renames()
                 .keySet()
                 .forEach(path -> expected.putIfAbsent(underRoot(path), lacking("Rename Fields", path)));
-        fields.forEach(field ->
-                expected.put(fromTop(field), lacking("The lookup", field.path().names()) + ", so it is taken as null"));
+        references.stream()
+                .map(this::fromTop)
+                .filter(path -> !path.isEmpty())
+                .forEach(path -> expected.put(path, lacking("The lookup", path) + ", so it is taken as null"));
         return expected;
     }
 
@@ -115,8 +157,13 @@ final class Inputs {
         return user + " names the field " + String.join(".", path) + ", which no record of a FlowFile has";
     }
 
-    private List<String> fromTop(Part.Field field) {
-        return field.fromTop() ? field.path().names() : underRoot(field.path().names());
+    /** What lies behind {@code ..} could be anything, so it counts as the whole record. */
+    private List<String> fromTop(Reference reference) {
+        return switch (reference.start()) {
+            case TOP -> reference.names();
+            case CHILD -> underRoot(reference.names());
+            case PARENT -> List.of();
+        };
     }
 
     private List<String> underRoot(List<String> path) {
@@ -128,7 +175,17 @@ final class Inputs {
         return left.subList(0, shared).equals(right.subList(0, shared));
     }
 
-    private static Stream<Part.Field> fieldsOf(Template template) {
-        return template.parts().stream().filter(Part.Field.class::isInstance).map(Part.Field.class::cast);
+    private Stream<Reference> referencesOf(Part part) {
+        return switch (part) {
+            case Part.Field field ->
+                Stream.of(new Reference(
+                        field.fromTop() ? Start.TOP : Start.CHILD, field.path().names()));
+            case Part.Computed computed -> valueOf(computed).references().stream();
+            default -> Stream.empty();
+        };
+    }
+
+    private ComputedValue valueOf(Part.Computed computed) {
+        return Objects.requireNonNull(computedValues.get(computed));
     }
 }

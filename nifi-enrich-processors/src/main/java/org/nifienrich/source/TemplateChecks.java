@@ -26,8 +26,10 @@ public final class TemplateChecks {
             EMPTY_EXPRESSION
                     + "pick a record's rows in LookupEnrich's Match Criteria, or write $${ for the characters ${");
 
-    public static final Validator DOUBLE_BRACES =
-            refusing("\\{\\{\\s*[A-Za-z_][\\w.]*\\s*}}", "{{name}} is not a placeholder. Write a field as {{$.name}}");
+    /** PostgreSQL's arrays of arrays are let through: they hold a comma, or start with a number or a quote. */
+    public static final Validator DOUBLE_BRACES = refusing(
+            "\\{\\{\\s*+(?!\\w+\\s*\\()(?:[\\p{L}_@#*\\[]|\\.\\p{L})[^{},]*}}",
+            "{{name}} is not a placeholder. Write a field as {{$.name}}, or a RecordPath as {{toLowerCase(/name)}}");
 
     /** API manuals write a URL's variables like this. */
     public static final Validator URL_BRACES = refusing(

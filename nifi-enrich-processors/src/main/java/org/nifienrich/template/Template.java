@@ -56,7 +56,7 @@ public record Template(List<Part> parts) {
     }
 
     public boolean usesRecord() {
-        return parts.stream().anyMatch(Part.Field.class::isInstance);
+        return parts.stream().anyMatch(part -> part instanceof Part.Field || part instanceof Part.Computed);
     }
 
     /** Names the template in a message. */

@@ -23,6 +23,9 @@ class TemplateTest {
                 "@attribute.tenant.id|@attribute.tenant.id",
                 "{\"a\":{\"b\":{{$.x}}}}|{\"a\":{\"b\":{{x}}}}",
                 "{{not one}}|{{not one}}",
+                "{{ toLowerCase(/email) }}|toLowerCase(/email)",
+                "{\"a\":{{./b[0]}}}|{\"a\":{{./b[0]}}}",
+                "{{replaceRegex(/a, 'x{2}}}', '\\'')}}|replaceRegex(/a, 'x{2}}}', '\\'')",
                 "@data.größe|größe"
             })
     void findsThePlaceholders(String text, String parsed) {
@@ -30,7 +33,31 @@ class TemplateTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"{{$.a", "{{$..a}}", "{{$.a[x]}}"})
+    @ValueSource(
+            strings = {
+                "{\"a\":{\"b\":{}}}",
+                "{{1,2},{3,4}}",
+                "{{.5,.6}}",
+                "{{/usr,/bin},{f(x),g}}",
+                "{{#items}}{{.}}{{/items}} {{^ empty}}-{{/empty}} {{#if a}}{{b}}{{/if}}",
+                "{{ .Name }}"
+            })
+    void leavesOtherBracesAsText(String text) {
+        assertThat(Template.parse(text).parts()).containsExactly(new Part.Literal(text));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{{$.a",
+                "{{$..a}}",
+                "{{$.a[x]}}",
+                "{{/a}",
+                "{{lower(/a)}}",
+                "{{trim($.a)}}",
+                "{{/a[}}",
+                "{{/a b}}"
+            })
     void refusesABrokenPlaceholder(String text) {
         assertThatThrownBy(() -> Template.parse(text)).isInstanceOf(IllegalArgumentException.class);
     }
