@@ -16,8 +16,8 @@ public final class PropertyText {
 
     public PropertyText(PropertyValue property) {
         this.property = property;
-        changes = CHANGING.matcher(property.getValue()).find();
         first = evaluate(property);
+        changes = CHANGING.matcher(property.getValue()).find();
     }
 
     /** True when a source must ask again for each FlowFile, and a table for each refresh. */
