@@ -27,18 +27,19 @@ class ArchitectureTest {
         "api, api",
         "value, api",
         "template, template",
+        "condition, api value template",
         "source, api value template",
         "join, api value template",
         "format, api value template source join",
         "lookup, api value template source",
-        "pipeline, api value template source join format lookup",
+        "pipeline, api value template source condition join format lookup",
         "credentials, api",
-        "jdbc, api value template source",
-        "mongo, api value template source",
-        "bigquery, api value template source",
-        "http, api value template source",
+        "jdbc, api value template condition source",
+        "mongo, api value template condition source",
+        "bigquery, api value template condition source",
+        "http, api value template source format",
         "openapi, api value template source http",
-        "table, api value template source format jdbc"
+        "table, api value template condition source format jdbc http"
     })
     void dependenciesPointOneWay(String name, String allowed) {
         String[] packages = Stream.of((name + " " + allowed).split(" "))

@@ -46,6 +46,15 @@ public record InputEdits(List<List<String>> removals, Map<List<String>, String> 
         return path.names();
     }
 
+    /** The same edits for a flat record, where the path customer.id is one name. */
+    InputEdits flattened() {
+        UnaryOperator<List<String>> joined = path -> List.of(String.join(".", path));
+        return new InputEdits(
+                removals.stream().map(joined).toList(),
+                renames.entrySet().stream()
+                        .collect(Collectors.toMap(rename -> joined.apply(rename.getKey()), Map.Entry::getValue)));
+    }
+
     boolean isEmpty() {
         return removals.isEmpty() && renames.isEmpty();
     }

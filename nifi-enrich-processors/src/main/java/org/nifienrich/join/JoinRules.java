@@ -3,25 +3,25 @@ package org.nifienrich.join;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.template.FieldPath;
-import org.nifienrich.value.InvalidValueException;
-import org.nifienrich.value.Json;
+import org.nifienrich.value.EpochUnit;
 
 /**
  * The joining properties, parsed.
  *
- * @param defaults Default Values as a plain value
  * @param outputPath nested field names; empty merges
+ * @param flat whether records have no nesting, as attributes have none, so that a path is one name with dots
  */
 public record JoinRules(
         NoMatch noMatch,
-        @Nullable Object defaults,
+        DefaultValues defaultValues,
         MultipleMatches multipleMatches,
         List<String> outputPath,
         ResultFields resultFields,
         NameClash nameClash,
         InputEdits inputEdits,
-        RootPath root) {
-
+        RootPath root,
+        EpochUnit epochUnit,
+        boolean flat) {
     public static List<String> parseOutputPath(String text) {
         FieldPath path = text.isBlank() ? FieldPath.ROOT : FieldPath.parse(text);
         if (path.names().size() != path.steps().size()) {
@@ -31,16 +31,28 @@ public record JoinRules(
         return path.names();
     }
 
-    public static @Nullable Object parseDefaults(String text) {
-        try {
-            return text.isBlank() ? null : Json.parse(text);
-        } catch (InvalidValueException e) {
-            throw new IllegalArgumentException(e.getMessage() + ". Write it like {\"tier\": \"standard\"}", e);
-        }
+    /** Default Values, as far as they are the same for every record. */
+    public @Nullable Object defaults() {
+        return defaultValues.constant();
     }
 
     /** Whether the result fields land beside the input's. */
     public boolean merges() {
         return outputPath.isEmpty() && multipleMatches != MultipleMatches.ARRAY;
+    }
+
+    /** The rules that set one value at a path from the top of the record, and change nothing else. */
+    public JoinRules onlySetting(List<String> path) {
+        return new JoinRules(
+                NoMatch.REMOVE,
+                DefaultValues.NONE,
+                MultipleMatches.FIRST_ROW,
+                path,
+                ResultFields.parse(""),
+                NameClash.OVERWRITE,
+                InputEdits.NONE,
+                new RootPath(List.of()),
+                epochUnit,
+                flat);
     }
 }

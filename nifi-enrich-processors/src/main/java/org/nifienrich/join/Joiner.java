@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.ListOf;
@@ -32,6 +33,7 @@ public final class Joiner {
     private final List<String> resultNames;
     private final Edits edits;
     private final List<Match> miss;
+    private final List<Match> untouched;
     private List<String> rowNames;
 
     /**
@@ -46,13 +48,9 @@ public final class Joiner {
         rowNames = rowType.names();
         resultNames = resultNames(rowNames);
         edits = editsFor(rowNames);
-        miss = List.of(
-                rules.noMatch() == NoMatch.BLANK
-                        ? blank()
-                        : new Match(
-                                edits,
-                                Row.of(resultNames, new @Nullable Object[resultNames.size()]),
-                                Match.Kind.PASS_THROUGH));
+        untouched = List.of(new Match(
+                edits, Row.of(resultNames, new @Nullable Object[resultNames.size()]), Match.Kind.PASS_THROUGH));
+        miss = rules.noMatch() == NoMatch.BLANK ? miss(rules.defaults()) : untouched;
     }
 
     public JoinRules rules() {
@@ -84,6 +82,11 @@ public final class Joiner {
 
     public List<Match> miss() {
         return miss;
+    }
+
+    /** For a record that was not looked up. */
+    public List<Match> untouched() {
+        return untouched;
     }
 
     public List<Match> found(List<Row> rows) {
@@ -133,13 +136,14 @@ public final class Joiner {
         return fields;
     }
 
-    private Match blank() throws InvalidValueException {
+    /** A miss that gets these Default Values. */
+    public List<Match> miss(@Nullable Object defaults) throws InvalidValueException {
         List<FieldType> types = resultTypes();
         @Nullable Object[] values = new @Nullable Object[resultNames.size()];
         if (rules.multipleMatches() == MultipleMatches.ARRAY) {
             values[0] = List.of();
         }
-        Map<?, ?> given = switch (rules.defaults()) {
+        Map<?, ?> given = switch (defaults) {
             case null -> Map.of();
             case Map<?, ?> named -> named;
             case Object value when isSingleField(rowNames) -> Map.of(resultNames.getFirst(), value);
@@ -151,13 +155,14 @@ public final class Joiner {
             int index = Names.indexOf(resultNames, String.valueOf(entry.getKey()));
             try {
                 if (index >= 0) {
-                    values[index] = Values.convert(entry.getValue(), types.get(index));
+                    values[index] = Values.convert(entry.getValue(), types.get(index), rules.epochUnit());
                 }
             } catch (InvalidValueException e) {
                 throw e.in("Default Values: " + entry.getKey());
             }
         }
-        return new Match(edits, Row.of(resultNames, values), given.isEmpty() ? Match.Kind.BLANK : Match.Kind.DEFAULTS);
+        return List.of(new Match(
+                edits, Row.of(resultNames, values), given.isEmpty() ? Match.Kind.BLANK : Match.Kind.DEFAULTS));
     }
 
     private Edits editsFor(List<String> names) {
@@ -168,6 +173,14 @@ public final class Joiner {
             List<String> path = rules.outputPath();
             boolean single = isSingleField(names);
             List<String> parent = single && !path.isEmpty() ? path.subList(0, path.size() - 1) : path;
+            if (rules.flat()) {
+                String prefix = parent.stream().map(name -> name + ".").collect(Collectors.joining());
+                List<String> prefixed =
+                        resultNames(names).stream().map(prefix::concat).toList();
+                return new Edits(
+                        rules.inputEdits().flattened(),
+                        new Edits.Insertion(List.of(), prefixed, rules.nameClash(), false));
+            }
             return new Edits(
                     rules.inputEdits(), new Edits.Insertion(parent, resultNames(names), rules.nameClash(), !single));
         });

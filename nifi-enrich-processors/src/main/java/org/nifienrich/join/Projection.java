@@ -15,52 +15,102 @@ import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.api.FieldType.Struct;
 import org.nifienrich.api.Row;
 import org.nifienrich.template.FieldPath;
+import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Json;
 import org.nifienrich.value.Names;
+import org.nifienrich.value.Utf8Row;
 
 /** Applies Result Fields to a source's rows and to their type. Names match exactly, else ignoring case. For one thread. */
 public final class Projection {
     private final ResultFields fields;
+    private final Struct source;
     private final boolean keepsAll;
+
     private List<String> plannedFor = List.of();
     private List<String> names = List.of();
-    private List<Pick> picks;
+    private List<Pick> picks = List.of();
 
-    /** The source column, or -1; the path below it; and the nested names to leave out of it. */
-    private record Pick(int column, FieldPath path, List<List<String>> exclusions) {}
+    /** The source column of each pick, while every pick is a whole column. */
+    private int @Nullable [] wholeColumns;
 
-    public Projection(ResultFields fields) {
-        this.fields = fields;
-        keepsAll = fields.selections().isEmpty() && fields.exclusions().isEmpty();
-        picks = plan(plannedFor);
+    /**
+     * One result field.
+     *
+     * @param column the source column, or -1
+     * @param path the way to the value, from the column's name down
+     * @param exclusions the nested names to leave out of the value
+     * @param intoText whether the path or an exclusion reaches into a text column, which then holds JSON
+     */
+    private record Pick(int column, FieldPath path, List<List<String>> exclusions, boolean intoText) {
+        boolean isWholeColumn() {
+            return column >= 0 && path.steps().size() == 1 && exclusions.isEmpty();
+        }
     }
 
-    public Row apply(Row row) {
+    /** Some columns of a table's row, which stay undecoded until a format asks for them. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared, and shared by every row.
+    private record SomeColumns(List<String> names, int[] columns, Utf8Row row) implements Utf8Row {
+        @Override
+        public @Nullable Object value(int index) {
+            return row.value(columns[index]);
+        }
+
+        @Override
+        public boolean copyText(int index, Sink sink) {
+            return row.copyText(columns[index], sink);
+        }
+    }
+
+    public Projection(ResultFields fields, Struct source) {
+        this.fields = fields;
+        this.source = source;
+        keepsAll = fields.selections().isEmpty() && fields.exclusions().isEmpty();
+        plan(source.names());
+    }
+
+    public Row apply(Row row) throws InvalidValueException {
         if (keepsAll) {
             return row;
         }
         if (!row.names().equals(plannedFor)) {
-            picks = plan(row.names());
+            plan(row.names());
         }
         // The next row will most likely share this very list, which is quick to compare.
         plannedFor = row.names();
+        if (wholeColumns != null && row instanceof Utf8Row packed) {
+            return new SomeColumns(names, wholeColumns, packed);
+        }
         @Nullable Object[] values = new @Nullable Object[picks.size()];
         for (int index = 0; index < values.length; index++) {
             Pick pick = picks.get(index);
-            values[index] = pick.column() < 0
-                    ? null
-                    : exclude(pick.path().select(row.value(pick.column()), 1), pick.exclusions());
+            values[index] = pick.column() < 0 ? null : select(pick, row.value(pick.column()));
         }
         return Row.of(names, values);
     }
 
-    public Struct apply(Struct source) {
-        picks = plan(source.names());
+    /** The type of the rows that {@link #apply} gives. */
+    public Struct type() {
+        plan(source.names());
         Map<String, FieldType> types = new LinkedHashMap<>();
         for (int index = 0; index < picks.size(); index++) {
             Pick pick = picks.get(index);
             types.put(names.get(index), exclude(typeAt(source, pick.path()).orElse(Scalar.TEXT), pick.exclusions()));
         }
         return new Struct(types, source.open() && fields.starAt() >= 0);
+    }
+
+    private static @Nullable Object select(Pick pick, @Nullable Object column) throws InvalidValueException {
+        if (!(pick.intoText() && column instanceof String text)) {
+            return exclude(pick.path().select(column, 1), pick.exclusions());
+        }
+        try {
+            Object selected =
+                    text.isBlank() ? null : exclude(pick.path().select(Json.parse(text), 1), pick.exclusions());
+            return pick.path().steps().size() == 1 && selected != null ? Json.write(selected) : selected;
+        } catch (InvalidValueException e) {
+            throw new InvalidValueException("Result Fields reaches into the column "
+                    + pick.path().names().getFirst() + ", whose text is not JSON");
+        }
     }
 
     /** Empty when rows of this type have no such field; ANY when only the rows can tell. */
@@ -82,7 +132,7 @@ public final class Projection {
             } else if (!(step instanceof FieldPath.Name) && type instanceof ListOf list) {
                 many |= step instanceof FieldPath.Each;
                 type = list.element();
-            } else if (type instanceof FieldType.OneOf) {
+            } else if (type instanceof FieldType.OneOf || (at == 1 && type == Scalar.TEXT)) {
                 type = Scalar.ANY;
             } else {
                 return Optional.empty();
@@ -91,12 +141,12 @@ public final class Projection {
         return Optional.of(many && type != Scalar.ANY ? new ListOf(type) : type);
     }
 
-    private List<Pick> plan(List<String> columns) {
+    private void plan(List<String> columns) {
         List<Map.Entry<String, Pick>> planned = new ArrayList<>();
         Set<Integer> renamed = new HashSet<>();
         fields.selections().forEach((name, path) -> {
             int column = Names.indexOf(columns, path.names().getFirst());
-            planned.add(Map.entry(name, new Pick(column, path, exclusionsBelow(path.names()))));
+            planned.add(Map.entry(name, pick(columns, column, path)));
             if (path.steps().size() == 1) {
                 renamed.add(column);
             }
@@ -107,14 +157,21 @@ public final class Projection {
             boolean excluded = fields.exclusions().stream()
                     .anyMatch(path -> path.size() == 1 && path.getFirst().equalsIgnoreCase(name));
             if (!excluded && !renamed.contains(column) && !fields.selections().containsKey(name)) {
-                planned.add(
-                        starAt++,
-                        Map.entry(name, new Pick(column, FieldPath.of(name), exclusionsBelow(List.of(name)))));
+                planned.add(starAt++, Map.entry(name, pick(columns, column, FieldPath.of(name))));
             }
         }
         plannedFor = columns;
         names = planned.stream().map(Map.Entry::getKey).toList();
-        return planned.stream().map(Map.Entry::getValue).toList();
+        picks = planned.stream().map(Map.Entry::getValue).toList();
+        wholeColumns = picks.stream().allMatch(Pick::isWholeColumn)
+                ? picks.stream().mapToInt(Pick::column).toArray()
+                : null;
+    }
+
+    private Pick pick(List<String> columns, int column, FieldPath path) {
+        List<List<String>> exclusions = exclusionsBelow(path.names());
+        boolean isText = column >= 0 && source.fields().get(columns.get(column)) == Scalar.TEXT;
+        return new Pick(column, path, exclusions, isText && (path.steps().size() > 1 || !exclusions.isEmpty()));
     }
 
     private List<List<String>> exclusionsBelow(List<String> path) {

@@ -2,83 +2,167 @@ package org.nifienrich.lookup;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
 import org.nifienrich.source.Answer;
 
-/** Remembers rows and misses between triggers. An expired entry stays, to answer while the source is down. */
+/** Remembers rows and misses between triggers. An expired entry stays for Stale If Error, to answer while the source is down. */
 final class AnswerCache {
+    private static final long ENTRY_BYTES = 200;
+    private static final Duration SHORTEST_SWEEP = Duration.ofSeconds(1);
+
     private final CacheSettings settings;
     private final LongSupplier nanoTime;
     private final Map<Key, Entry> entries;
 
-    private record Key(Object scope, Object key) {}
+    /** The part of the cache for one scope. Rows with other columns are on another shelf. */
+    static final class Shelf {
+        private final Object scope;
+        private final FieldType.Struct rowType;
+        private final int hash;
 
-    private record Entry(Answer answer, long loadedAt) {}
+        Shelf(Object scope, FieldType.Struct rowType) {
+            this.scope = scope;
+            this.rowType = rowType;
+            hash = scope.hashCode();
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return this == other
+                    || (other instanceof Shelf shelf && scope.equals(shelf.scope) && rowType.equals(shelf.rowType));
+        }
+
+        @Override
+        public int hashCode() {
+            return hash;
+        }
+    }
+
+    private record Key(Shelf shelf, Object key) {}
+
+    private record Entry(Answer answer, long loadedAt, long bytes) {}
 
     AnswerCache(CacheSettings settings, LongSupplier nanoTime) {
         this.settings = settings;
         this.nanoTime = nanoTime;
-        entries = switch (settings.eviction()) {
-            case ADAPTIVE ->
-                Caffeine.newBuilder()
-                        .maximumSize(settings.size())
-                        .executor(Runnable::run)
-                        .<Key, Entry>build()
-                        .asMap();
-            case LEAST_RECENTLY_USED -> evictingEldest(settings.size(), true);
-            case FIRST_IN_FIRST_OUT -> evictingEldest(settings.size(), false);
-        };
+        entries = settings.eviction() == Eviction.ADAPTIVE
+                ? adaptive(settings)
+                : Collections.synchronizedMap(new EldestFirst(settings));
+    }
+
+    boolean isOn() {
+        return settings.size() > 0;
     }
 
     @Nullable
-    Answer fresh(Object scope, Object key) {
-        return younger(scope, key, Duration.ZERO);
+    Answer fresh(Shelf shelf, Object key) {
+        return younger(shelf, key, Duration.ZERO);
     }
 
     @Nullable
-    Answer stale(Object scope, Object key) {
-        return settings.staleIfError().isZero() ? null : younger(scope, key, settings.staleIfError());
+    Answer stale(Shelf shelf, Object key) {
+        return settings.staleIfError().isZero() ? null : younger(shelf, key, settings.staleIfError());
     }
 
-    void put(Object scope, Object key, Answer answer) {
-        if (settings.size() == 0 || answer instanceof Answer.Failed) {
-            return;
-        }
-        Key scoped = new Key(scope, key);
-        if (settings.eviction() == Eviction.FIRST_IN_FIRST_OUT || isNeverKept(answer)) {
+    /** The bytes are those of the key and the rows. */
+    void put(Shelf shelf, Object key, Answer answer, long bytes) {
+        Key shelved = new Key(shelf, key);
+        boolean kept = bytes + ENTRY_BYTES <= settings.maxBytes()
+                && !(answer instanceof Answer.Missing
+                        && settings.missExpiration().isZero());
+        if (settings.eviction() == Eviction.FIRST_IN_FIRST_OUT || !kept) {
             // A reloaded entry is the newest, and a row that has gone must not come back as stale.
-            entries.remove(scoped);
+            entries.remove(shelved);
         }
-        if (!isNeverKept(answer)) {
-            entries.put(scoped, new Entry(answer, nanoTime.getAsLong()));
+        if (kept) {
+            entries.put(shelved, new Entry(answer, nanoTime.getAsLong(), bytes + ENTRY_BYTES));
         }
     }
 
-    private boolean isNeverKept(Answer answer) {
-        return answer instanceof Answer.Missing && settings.missExpiration().isZero();
-    }
-
-    private @Nullable Answer younger(Object scope, Object key, Duration grace) {
-        Entry entry = settings.size() == 0 ? null : entries.get(new Key(scope, key));
-        if (entry == null) {
-            return null;
+    /** Releases expired entries until the thread is interrupted, whether or not FlowFiles arrive. */
+    void sweepUntilInterrupted() {
+        Duration pause = settings.expiration().dividedBy(4).plus(SHORTEST_SWEEP);
+        try {
+            while (true) {
+                Thread.sleep(pause);
+                releaseExpired();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
-        Duration life = entry.answer() instanceof Answer.Missing ? settings.missExpiration() : settings.expiration();
-        return Duration.ofNanos(nanoTime.getAsLong() - entry.loadedAt()).compareTo(life.plus(grace)) < 0
-                ? entry.answer()
-                : null;
     }
 
-    private static Map<Key, Entry> evictingEldest(int size, boolean byAccess) {
-        return Collections.synchronizedMap(new LinkedHashMap<Key, AnswerCache.Entry>(16, 0.75f, byAccess) {
-            @Override
-            protected boolean removeEldestEntry(Map.Entry<Key, AnswerCache.Entry> eldest) {
-                return size() > size;
+    void releaseExpired() {
+        List<Key> expired = new ArrayList<>();
+        entries.forEach((key, entry) -> {
+            if (!isYounger(entry, settings.staleIfError())) {
+                expired.add(key);
             }
         });
+        expired.forEach(entries::remove);
+    }
+
+    int size() {
+        return entries.size();
+    }
+
+    private @Nullable Answer younger(Shelf shelf, Object key, Duration grace) {
+        Entry entry = isOn() ? entries.get(new Key(shelf, key)) : null;
+        return entry != null && isYounger(entry, grace) ? entry.answer() : null;
+    }
+
+    private boolean isYounger(Entry entry, Duration grace) {
+        Duration life = entry.answer() instanceof Answer.Missing ? settings.missExpiration() : settings.expiration();
+        return nanoTime.getAsLong() - entry.loadedAt() < life.toNanos() + grace.toNanos();
+    }
+
+    /** Caffeine has one bound. An entry that weighs at least an even share of the bytes makes it bound their number too. */
+    private static Map<Key, Entry> adaptive(CacheSettings settings) {
+        long share = Math.clamp(settings.maxBytes() / Math.max(1, settings.size()), 1, Integer.MAX_VALUE);
+        return Caffeine.newBuilder()
+                .maximumWeight(Math.min(settings.maxBytes(), share * settings.size()))
+                .<Key, Entry>weigher((key, entry) -> Math.clamp(entry.bytes(), (int) share, Integer.MAX_VALUE))
+                .executor(Runnable::run)
+                .build()
+                .asMap();
+    }
+
+    private static final class EldestFirst extends LinkedHashMap<Key, AnswerCache.Entry> {
+        private static final long serialVersionUID = 1L;
+
+        private final transient CacheSettings settings;
+        private long bytes;
+
+        EldestFirst(CacheSettings settings) {
+            super(16, 0.75f, settings.eviction() == Eviction.LEAST_RECENTLY_USED);
+            this.settings = settings;
+        }
+
+        @Override
+        public AnswerCache.@Nullable Entry put(Key key, AnswerCache.Entry entry) {
+            AnswerCache.Entry replaced = super.put(key, entry);
+            bytes += entry.bytes() - (replaced == null ? 0 : replaced.bytes());
+            Iterator<AnswerCache.Entry> eldest = values().iterator();
+            while (size() > settings.size() || bytes > settings.maxBytes()) {
+                bytes -= eldest.next().bytes();
+                eldest.remove();
+            }
+            return replaced;
+        }
+
+        @Override
+        public AnswerCache.@Nullable Entry remove(Object key) {
+            AnswerCache.Entry removed = super.remove(key);
+            bytes -= removed == null ? 0 : removed.bytes();
+            return removed;
+        }
     }
 }

@@ -4,4 +4,9 @@ import java.time.Duration;
 
 /** A size of 0 turns the cache off. */
 public record CacheSettings(
-        int size, Eviction eviction, Duration expiration, Duration missExpiration, Duration staleIfError) {}
+        int size,
+        long maxBytes,
+        Eviction eviction,
+        Duration expiration,
+        Duration missExpiration,
+        Duration staleIfError) {}

@@ -1,90 +1,111 @@
 package org.nifienrich.lookup;
 
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.nifienrich.lookup.RemoteChannel.Batch;
-import org.nifienrich.source.Answer;
 import org.nifienrich.source.LookupException;
 
 /**
  * Hands one trigger's batches to the workers, oldest first, and their outcomes back to the channels.
  *
- * <p>All state belongs to the trigger's thread; workers only put a finished batch on a queue. While the answers that
- * wait to be written are over their budget, one batch at a time is sent. That is the oldest, which the writer needs next,
- * so memory stays bounded and nothing deadlocks.
+ * <p>All state belongs to the trigger's thread; a worker only puts its flight on a queue, when it ends or waits for heap.
+ * While the answers that wait to be written are over their budget, one batch at a time is sent. That is the oldest, which the
+ * writer needs next, so memory stays bounded and nothing deadlocks.
  */
 final class Dispatcher {
     private static final long WAIT_MILLIS = 100;
-    private static final long ANSWER_BUDGET =
-            Math.min(64L << 20, Runtime.getRuntime().maxMemory() / 32);
 
     private final Workers workers;
-    /** Twice the workers, so that each finds its next batch ready while this thread reads or writes. */
-    private final int depth;
+    private final IntakeLimit intake;
+    private final HeldAnswers held;
 
     private final Queue<Batch> waiting = new PriorityQueue<>(Comparator.comparingLong(Batch::position));
-    private final IdentityHashMap<Batch, Workers.Call<List<Answer>>> sent = new IdentityHashMap<>();
-    private final BlockingQueue<Batch> finished = new LinkedBlockingQueue<>();
-    private long heldBytes;
+    private final Set<Flight> sent = new HashSet<>();
+    private final BlockingQueue<Flight> news = new LinkedBlockingQueue<>();
     private long lastPosition;
+    private long fastestNanos = Long.MAX_VALUE;
     private long roundTrips;
+    private long roundTripNanos;
     private long retries;
 
-    Dispatcher(Workers workers, int concurrency) {
+    /** A batch that is with the workers. */
+    private final class Flight {
+        private final Batch batch;
+        private final HeapAccount.Claim heap = held.newClaim(() -> news.add(this));
+        private final Workers.Call<List<RoundTrip.Weighed>> call;
+        private boolean overdrawn;
+
+        Flight(Batch batch) {
+            this.batch = batch;
+            call = workers.submit(batch.channel().roundTripFor(batch, heap));
+        }
+    }
+
+    Dispatcher(Workers workers, IntakeLimit intake, HeapAccount account) {
         this.workers = workers;
-        depth = 2 * concurrency;
+        this.intake = intake;
+        held = new HeldAnswers(account);
     }
 
     long nextPosition() {
         return lastPosition++;
     }
 
-    void hold(long bytes) {
-        heldBytes += bytes;
+    HeldAnswers held() {
+        return held;
     }
 
     boolean isSaturated() {
-        return sent.size() + waiting.size() >= depth || heldBytes > ANSWER_BUDGET;
+        return sent.size() + waiting.size() >= workers.depth() || held.isOverBudget();
+    }
+
+    boolean wantsMore() {
+        return intake.allows(sent.size() + waiting.size());
     }
 
     boolean isIdle() {
         return sent.isEmpty() && waiting.isEmpty();
     }
 
+    /** It goes out with the next {@link #send}. */
     void add(Batch batch) {
         waiting.add(batch);
-        if (heldBytes <= ANSWER_BUDGET) {
+    }
+
+    void send() {
+        if (!held.isOverBudget()) {
             sendWaiting();
         }
     }
 
     void collect() {
-        for (Batch batch = finished.poll(); batch != null; batch = finished.poll()) {
-            settle(batch);
+        for (Flight flight = news.poll(); flight != null; flight = news.poll()) {
+            settleIfDone(flight);
         }
-        if (heldBytes <= ANSWER_BUDGET) {
-            sendWaiting();
+        held.report();
+        if (held.hasOverdraft() && sent.stream().noneMatch(flight -> flight.overdrawn)) {
+            held.endOverdraftIfRepaid();
         }
+        send();
     }
 
-    /** Called when nothing more can be written. */
+    /** Called when nothing more can be written. Waits briefly for a round trip to end. */
     void await() {
+        held.report();
         sendWaiting();
         try {
-            Batch batch = sent.isEmpty() ? null : finished.poll(WAIT_MILLIS, TimeUnit.MILLISECONDS);
-            if (batch != null) {
-                settle(batch);
+            Flight flight =
+                    sent.isEmpty() || !arrangeOverdraft() ? null : news.poll(WAIT_MILLIS, TimeUnit.MILLISECONDS);
+            if (flight != null) {
+                settleIfDone(flight);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -92,75 +113,89 @@ final class Dispatcher {
         collect();
     }
 
-    /** Waits briefly, and says whether the call has ended. */
-    boolean awaitDone(Workers.Call<?> call) {
-        try {
-            call.result().get(WAIT_MILLIS, TimeUnit.MILLISECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        } catch (ExecutionException | TimeoutException e) {
-            // The caller reads a failure from the call, and waits again after a timeout.
-        }
-        return call.result().isDone();
-    }
-
     /** Takes back, and cancels, all of a channel's batches. */
     List<Batch> withdraw(RemoteChannel channel) {
-        Predicate<Batch> own = batch -> batch.channel().equals(channel);
-        List<Batch> withdrawn = Stream.concat(waiting.stream(), sent.keySet().stream())
-                .filter(own)
-                .toList();
-        waiting.removeIf(own);
-        withdrawn.stream().map(sent::remove).filter(Objects::nonNull).forEach(this::cancel);
+        List<Batch> withdrawn = new ArrayList<>();
+        waiting.removeIf(batch -> batch.channel().equals(channel) && withdrawn.add(batch));
+        for (Flight flight : List.copyOf(sent)) {
+            if (flight.batch.channel().equals(channel)) {
+                cancel(flight);
+                withdrawn.add(flight.batch);
+            }
+        }
         return withdrawn;
     }
 
-    void cancelAll() {
-        sent.values().forEach(this::cancel);
-        sent.clear();
+    void close() {
+        List.copyOf(sent).forEach(this::cancel);
+        held.close();
     }
 
-    long roundTrips() {
-        return roundTrips;
+    Map<String, Long> counters() {
+        return Map.of(
+                "Round Trips", roundTrips,
+                "Round Trip Milliseconds", Math.round(roundTripNanos / 1e6),
+                "Retries", retries);
     }
 
-    long retries() {
-        return retries;
+    /** Lets the oldest running round trip overdraw, if it waits for heap. False after a wait for another trigger's overdraft. */
+    private boolean arrangeOverdraft() throws InterruptedException {
+        Flight oldest = null;
+        for (Flight flight : sent) {
+            if (flight.overdrawn) {
+                return true;
+            }
+            if (flight.call.attempts() > 0 && (oldest == null || flight.batch.position() < oldest.batch.position())) {
+                oldest = flight;
+            }
+        }
+        held.endOverdraftIfRepaid();
+        if (oldest == null || !oldest.heap.isWaiting()) {
+            return true;
+        }
+        oldest.overdrawn = held.overdraw(oldest.heap, WAIT_MILLIS);
+        return oldest.overdrawn;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The outcome is read from the call once the batch is off the queue.
+    @SuppressWarnings("FutureReturnValueIgnored") // The outcome is read from the call once the flight is off the queue.
     private void sendWaiting() {
-        while (!waiting.isEmpty() && sent.size() < (heldBytes > ANSWER_BUDGET ? 1 : depth)) {
-            Batch batch = waiting.remove();
-            Workers.Trip<List<Answer>> trip = batch.channel().tripFor(batch);
-            if (trip != null) {
-                Workers.Call<List<Answer>> call = workers.submit(trip);
-                sent.put(batch, call);
-                call.result().whenComplete((answers, failure) -> finished.add(batch));
+        while (!waiting.isEmpty() && sent.size() < (held.isOverBudget() ? 1 : workers.depth())) {
+            Batch oldest = waiting.remove();
+            Batch batch = oldest.channel().readyToSend(oldest);
+            if (batch != null) {
+                Flight flight = new Flight(batch);
+                sent.add(flight);
+                flight.call.result().whenComplete((answers, failure) -> news.add(flight));
             }
         }
     }
 
-    private void settle(Batch batch) {
-        Workers.Call<List<Answer>> call = sent.remove(batch);
-        if (call == null) {
+    private void settleIfDone(Flight flight) {
+        if (!flight.call.result().isDone() || !sent.remove(flight)) {
             return;
         }
-        count(call);
+        fastestNanos = Math.min(fastestNanos, flight.call.nanosSinceSubmitted());
+        intake.finished(flight.call.nanosSinceSubmitted(), fastestNanos);
         try {
-            batch.channel().answered(batch.tickets(), call.outcome());
+            flight.batch.channel().answered(flight.batch, flight.call.outcome(), flight.overdrawn);
+            held.report();
         } catch (LookupException e) {
-            batch.channel().failed(batch.tickets(), e);
+            flight.batch.channel().failed(flight.batch, e, flight.call.attempts());
+        } finally {
+            end(flight);
         }
     }
 
-    private void cancel(Workers.Call<?> call) {
-        call.cancel();
-        count(call);
+    private void cancel(Flight flight) {
+        sent.remove(flight);
+        flight.call.cancel();
+        end(flight);
     }
 
-    private void count(Workers.Call<?> call) {
-        roundTrips += call.attempts();
-        retries += Math.max(0, call.attempts() - 1);
+    private void end(Flight flight) {
+        flight.heap.close();
+        roundTrips += flight.call.attempts();
+        roundTripNanos += flight.call.nanosInAttempts();
+        retries += Math.max(0, flight.call.attempts() - 1);
     }
 }

@@ -3,6 +3,7 @@ package org.nifienrich.lookup;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.source.Answer;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.Lookup;
 import org.nifienrich.source.LookupException;
@@ -11,13 +12,15 @@ import org.nifienrich.value.InvalidValueException;
 /** Asks on the calling thread: at once, or a few records together where the lookup gains by knowing them ahead. */
 final class LocalChannel implements Channel {
     private final LocalLookup lookup;
+    private final AnswerRules.Trimmer trimmer;
     private final Redactor redactor;
     private final int lookAhead;
     private final List<List<@Nullable Object>> waiting = new ArrayList<>();
     private final List<Ticket> tickets = new ArrayList<>();
     private long asked;
 
-    LocalChannel(LocalLookup lookup, Redactor redactor) {
+    LocalChannel(LocalLookup lookup, AnswerRules.Trimmer trimmer, Redactor redactor) {
+        this.trimmer = trimmer;
         this.lookup = lookup;
         this.redactor = redactor;
         lookAhead = lookup.lookAhead();
@@ -65,7 +68,8 @@ final class LocalChannel implements Channel {
 
     private Ticket settle(Ticket ticket, List<@Nullable Object> values) throws LookupException {
         try {
-            ticket.settle(lookup.find(values), lookup.isStale());
+            Answer answer = lookup.find(values);
+            ticket.settle(answer instanceof Answer.Found found ? trimmer.trim(found) : answer, lookup.isStale());
         } catch (InvalidValueException e) {
             ticket.settle(e);
         } catch (LookupException e) {

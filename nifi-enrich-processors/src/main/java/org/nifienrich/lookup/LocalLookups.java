@@ -1,22 +1,38 @@
 package org.nifienrich.lookup;
 
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LocalSource;
 import org.nifienrich.source.LookupException;
 
 /** The lookups of a source that needs no network. */
 public record LocalLookups(LocalSource source) implements Lookups {
     @Override
-    public LookupSession begin(Redactor redactor, Runnable stopCheck) {
+    public boolean isReady() {
+        try {
+            source.open(Map.of());
+            return true;
+        } catch (LookupException e) {
+            return e.kind() != LookupException.Kind.NOT_READY;
+        }
+    }
+
+    @Override
+    public LookupSession begin(AnswerRules rules, Runnable stopCheck) {
         return new LookupSession() {
             private final List<LocalChannel> channels = new ArrayList<>();
+            private final IdentityHashMap<FieldType.Struct, AnswerRules.Trimmer> trimmers = new IdentityHashMap<>(2);
 
             @Override
-            public Channel open(Map<String, String> attributes) throws LookupException {
+            public Channel open(Map<String, String> attributes, Runnable meanwhile) throws LookupException {
                 flush();
-                channels.add(new LocalChannel(source.open(attributes), redactor));
+                LocalLookup lookup = source.open(attributes);
+                channels.add(new LocalChannel(
+                        lookup, trimmers.computeIfAbsent(lookup.rowType(), rules.trimmers()), rules.redactor()));
                 return channels.getLast();
             }
 

@@ -5,7 +5,13 @@ import org.nifienrich.source.LookupException;
 
 /** The lookups of one trigger. Only that trigger's thread calls it, and tickets are settled only inside its calls. */
 public interface LookupSession extends AutoCloseable {
-    Channel open(Map<String, String> attributes) throws LookupException;
+    /** While it waits, it runs the action that writes the records whose answers have arrived. */
+    Channel open(Map<String, String> attributes, Runnable meanwhile) throws LookupException;
+
+    /** False when another FlowFile's lookups would only stand in a queue, and delay the commit of those that are finished. */
+    default boolean wantsMore() {
+        return true;
+    }
 
     /** True when asking for more would only use memory. */
     default boolean isSaturated() {

@@ -6,8 +6,13 @@ import org.nifienrich.source.Source;
 public interface Lookups extends AutoCloseable {
     Source source();
 
+    /** False while a table is catching up, so that no FlowFile need be taken from the queue to learn it. */
+    default boolean isReady() {
+        return true;
+    }
+
     /** The stop check ends any wait by throwing. */
-    LookupSession begin(Redactor redactor, Runnable stopCheck);
+    LookupSession begin(AnswerRules rules, Runnable stopCheck);
 
     @Override
     void close();

@@ -17,8 +17,21 @@ public record Redactor(Source source, List<Integer> secretInputs) {
     /** The values are those that each record gave for the source's inputs. */
     public String hide(String message, List<List<@Nullable Object>> values) {
         List<String> secrets = new ArrayList<>(source.secrets());
-        values.forEach(ofRecord -> secretInputs.forEach(input -> addLeaves(ofRecord.get(input), secrets)));
+        values.stream()
+                .filter(ofRecord -> !ofRecord.isEmpty())
+                .forEach(ofRecord -> secretInputs.forEach(input -> addLeaves(ofRecord.get(input), secrets)));
         return Secrets.hide(message, secrets);
+    }
+
+    /** Hides every value, for a reader whose records they are not. */
+    String hideAll(String message, List<List<@Nullable Object>> values) {
+        List<String> secrets = new ArrayList<>(source.secrets());
+        addLeaves(values, secrets);
+        return Secrets.hide(message, secrets);
+    }
+
+    boolean sendsSecrets() {
+        return !secretInputs.isEmpty();
     }
 
     private static void addLeaves(@Nullable Object value, List<String> leaves) {

@@ -1,80 +1,70 @@
 package org.nifienrich.lookup;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Lookup;
 import org.nifienrich.source.LookupException;
+import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.source.RemoteLookup;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
 /** One trigger's lookups in one scope: merges equal keys, gathers them into batches, and settles their tickets. */
-final class RemoteChannel implements Channel {
+final class RemoteChannel {
     private final Scope scope;
     private final RemoteLookup<Object> lookup;
     private final boolean readOnly;
     private final AnswerCache cache;
     private final Dispatcher dispatcher;
-    private final Redactor redactor;
+    private final AnswerRules rules;
+
     private final Map<Object, KeyTicket> held = new HashMap<>();
+    private final SplitBudget splits = new SplitBudget();
     private List<KeyTicket> gathering = new ArrayList<>();
+    private int batchSize;
+
     /** Once the source has failed, it is not asked again in this trigger. */
-    private @Nullable LookupException sourceFault;
+    private @Nullable Function<KeyTicket, LookupException> sourceFault;
 
     private long asked;
     private long cacheHits;
-
-    /** The keys of one round trip. An older batch has a lower position. */
-    record Batch(RemoteChannel channel, List<KeyTicket> tickets, long position) {}
-
-    final class KeyTicket extends Ticket {
-        private final Object key;
-        private final List<@Nullable Object> values;
-        private final long position = dispatcher.nextPosition();
-        private int holders = 1;
-        private long weight;
-
-        private KeyTicket(Object key, List<@Nullable Object> values) {
-            this.key = key;
-            this.values = values;
-        }
-
-        @Override
-        public void release() {
-            if (--holders == 0) {
-                held.remove(key, this);
-                dispatcher.hold(-weight);
-            }
-        }
-    }
 
     RemoteChannel(
             Scope scope,
             AnswerCache cache,
             Dispatcher dispatcher,
-            Redactor redactor,
-            @Nullable LookupException sourceFault) {
+            AnswerRules rules,
+            @Nullable LookupException refusal) {
         this.scope = scope;
         this.lookup = scope.lookup();
         this.readOnly = lookup.isReadOnly();
         this.cache = cache;
         this.dispatcher = dispatcher;
-        this.redactor = redactor;
-        this.sourceFault = sourceFault;
+        this.rules = rules;
+        sourceFault = refusal == null ? null : ticket -> refusal;
     }
 
-    @Override
-    public Lookup lookup() {
-        return lookup;
+    Channel forFlowFile() {
+        return new Channel() {
+            @Override
+            public Lookup lookup() {
+                return lookup;
+            }
+
+            @Override
+            public Ticket ask(List<@Nullable Object> values) {
+                return ticketFor(values, this);
+            }
+        };
     }
 
-    @Override
-    public Ticket ask(List<@Nullable Object> values) {
+    private Ticket ticketFor(List<@Nullable Object> values, Object asker) {
         asked++;
         Object key;
         try {
@@ -85,115 +75,126 @@ final class RemoteChannel implements Channel {
         if (key == null) {
             return Ticket.of(Answer.MISSING);
         }
-        Answer cached = readOnly ? cache.fresh(scope, key) : null;
+        Answer cached = readOnly ? cache.fresh(scope.shelf(), key) : null;
         if (cached != null) {
             cacheHits++;
             return Ticket.of(cached);
         }
-        KeyTicket ticket = new KeyTicket(key, values);
+        KeyTicket ticket = new KeyTicket(this, key, values, dispatcher.nextPosition(), asker);
         KeyTicket earlier = readOnly ? held.putIfAbsent(key, ticket) : null;
         if (earlier != null) {
             earlier.holders++;
+            earlier.asker = asker.equals(earlier.asker) ? asker : null;
             return earlier;
         }
+        if (gathering.isEmpty()) {
+            batchSize = Math.min(lookup.batchSize(), scope.sizer().maxKeys());
+        }
         gathering.add(ticket);
-        if (gathering.size() >= lookup.batchSize() || sourceFault != null) {
+        if (gathering.size() >= batchSize || sourceFault != null) {
             flush();
         }
         return ticket;
     }
 
+    void released(KeyTicket ticket) {
+        held.remove(ticket.key, ticket);
+        dispatcher.held().add(-ticket.weight, ticket.overdrawn);
+    }
+
     void flush() {
-        if (!gathering.isEmpty()) {
-            List<KeyTicket> tickets = gathering;
-            gathering = new ArrayList<>(tickets.size());
-            send(tickets);
+        if (gathering.isEmpty()) {
+            return;
+        }
+        Batch batch = new Batch(this, gathering, false);
+        gathering = new ArrayList<>(batch.size());
+        if (sourceFault == null) {
+            dispatcher.add(batch);
+            dispatcher.send();
+        } else {
+            failWhole(batch, sourceFault);
         }
     }
 
-    /** The round trip for a batch whose turn has come, or null when it no longer needs one. */
-    Workers.@Nullable Trip<List<Answer>> tripFor(Batch batch) {
+    /** The part of a batch that can go now, or null when nothing is left of it. The rest waits for its turn again. */
+    @Nullable
+    Batch readyToSend(Batch batch) {
         // A FlowFile that has failed no longer waits for its keys.
         batch.tickets().removeIf(ticket -> ticket.holders == 0);
-        if (sourceFault != null) {
-            failSource(batch.tickets(), sourceFault);
+        int most = Math.min(scope.sizer().maxKeys(), batch.suspect() ? splits.maxKeys() : Integer.MAX_VALUE);
+        if (batch.size() <= most) {
+            return batch.size() == 0 ? null : batch;
         }
-        if (sourceFault != null || batch.tickets().isEmpty()) {
-            return null;
-        }
+        dispatcher.add(batch.part(most, batch.size(), batch.suspect()));
+        return batch.part(0, most, batch.suspect());
+    }
+
+    RoundTrip roundTripFor(Batch batch, HeapAccount.Claim heap) {
         List<Object> keys = batch.tickets().stream().map(ticket -> ticket.key).toList();
-        return cancellation -> {
-            try {
-                List<Answer> answers = lookup.fetch(keys, cancellation, new org.nifienrich.source.HeapClaim() {
-                    @Override
-                    public void take(long bytes) {}
+        return new RoundTrip(lookup, keys, scope.sizer(), rules.trimmers().apply(lookup.rowType()), heap);
+    }
 
-                    @Override
-                    public void giveBack(long bytes) {}
-                });
-                if (answers.size() != keys.size()) {
-                    throw new IllegalStateException(answers.size() + " answers for " + keys.size() + " keys");
+    void answered(Batch batch, List<RoundTrip.Weighed> answers, boolean overdrawn) {
+        Map<Answer.Failed, List<KeyTicket>> failures = new LinkedHashMap<>();
+        for (int index = 0; index < batch.size(); index++) {
+            KeyTicket ticket = batch.tickets().get(index);
+            RoundTrip.Weighed weighed = answers.get(index);
+            if (weighed.answer() instanceof Answer.Failed failed) {
+                failures.computeIfAbsent(failed, same -> new ArrayList<>()).add(ticket);
+                continue;
+            }
+            if (readOnly && cache.isOn()) {
+                // A key holds about as much as the values that it was made from.
+                cache.put(scope.shelf(), ticket.key, weighed.answer(), weighed.bytes() + Values.weight(ticket.values));
+            }
+            if (ticket.holders > 0) {
+                ticket.weight = weighed.bytes();
+                ticket.overdrawn = overdrawn;
+                dispatcher.held().add(ticket.weight, overdrawn);
+            }
+            splits.answeredKey();
+            ticket.settle(weighed.answer(), false);
+        }
+        scope.responded(failures.values().stream().mapToInt(List::size).sum() < batch.size());
+        failures.forEach((failed, tickets) -> {
+            Explanation why = new Explanation(failed.reason(), failed.summary(), tickets, rules.redactor());
+            tickets.forEach(ticket -> ticket.settle(new Answer.Failed(why.to(ticket), failed.retryable()), false));
+            if (batch.size() == 1 && failed.summary() != null && !failed.retryable()) {
+                noteFailedKey(why);
+            }
+        });
+    }
+
+    void failed(Batch batch, LookupException fault, int attempts) {
+        Kind kind = fault.kind();
+        if (batch.size() > 1 && (kind == Kind.BAD_KEY || kind == Kind.TOO_LARGE || kind == Kind.BATCH_REFUSED)) {
+            boolean suspect = batch.suspect() || kind == Kind.BAD_KEY;
+            dispatcher.add(batch.part(0, batch.size() / 2, suspect));
+            dispatcher.add(batch.part(batch.size() / 2, batch.size(), suspect));
+            return;
+        }
+        Explanation why = Explanation.of(fault, batch.tickets(), rules.redactor());
+        switch (kind) {
+            case BAD_KEY -> {
+                failRecords(batch, fault, why);
+                splits.foundBadKey();
+                noteFailedKey(why);
+            }
+            case TOO_LARGE, BATCH_REFUSED, OTHER_HOST -> failRecords(batch, fault, why);
+            case TIMEOUT, TRANSIENT, FORBIDDEN -> {
+                // Where batches have shrunk to this key, as on a locked table, every further attempt costs a whole
+                // timeout.
+                if (scope.failedTooOften(kind == Kind.TIMEOUT && lookup.batchSize() > 1 ? attempts : 1)) {
+                    failSource(kind, Scope.MAX_FAULTS_IN_A_ROW + " round trips in a row failed. The last: ", why);
                 }
-                return answers;
-            } catch (RuntimeException | StackOverflowError e) {
-                return Collections.nCopies(
-                        keys.size(), Answer.Failed.permanently("The lookup failed unexpectedly: " + e));
+                failRecords(batch, fault, why);
             }
-        };
-    }
-
-    void answered(List<KeyTicket> tickets, List<Answer> answers) {
-        scope.succeeded();
-        Map<String, String> hidden = new HashMap<>();
-        for (int index = 0; index < tickets.size(); index++) {
-            KeyTicket ticket = tickets.get(index);
-            Answer answer = answers.get(index);
-            if (answer instanceof Answer.Failed failed) {
-                answer = new Answer.Failed(
-                        hidden.computeIfAbsent(failed.reason(), reason -> hide(reason, tickets)), failed.retryable());
-            } else if (readOnly) {
-                cache.put(scope, ticket.key, answer);
+            case UNAVAILABLE, REJECTED, SCHEMA_CHANGED, NOT_READY -> {
+                // A FlowFile must not stay in the queue for ever because opening the source anew changes nothing.
+                failSource(kind == Kind.SCHEMA_CHANGED && scope.failedTooOften(1) ? Kind.UNAVAILABLE : kind, "", why);
+                failRecords(batch, fault, why);
             }
-            if (answer instanceof Answer.Found found && ticket.holders > 0) {
-                ticket.weight = Values.weight(found.rows());
-                dispatcher.hold(ticket.weight);
-            }
-            ticket.settle(answer, false);
         }
-    }
-
-    void failed(List<KeyTicket> tickets, LookupException fault) {
-        if (java.util.Set.of(
-                                LookupException.Kind.BAD_KEY,
-                                LookupException.Kind.TOO_LARGE,
-                                LookupException.Kind.BATCH_REFUSED)
-                        .contains(fault.kind())
-                && tickets.size() > 1) {
-            int half = tickets.size() / 2;
-            send(new ArrayList<>(tickets.subList(0, half)));
-            send(new ArrayList<>(tickets.subList(half, tickets.size())));
-            return;
-        }
-        String reason = hide(fault.reason(), tickets);
-        boolean ofRoundTrip =
-                fault.kind() == LookupException.Kind.TRANSIENT || fault.kind() == LookupException.Kind.FORBIDDEN;
-        if (fault.kind() == LookupException.Kind.BAD_KEY
-                || fault.kind() == LookupException.Kind.OTHER_HOST
-                || (ofRoundTrip && !scope.failedTooOften())) {
-            Answer failure = new Answer.Failed(reason, fault.mayPass());
-            tickets.stream()
-                    .filter(ticket -> !settleStale(ticket, fault))
-                    .forEach(ticket -> ticket.settle(failure, false));
-            return;
-        }
-        LookupException ofSource = new LookupException(
-                fault.kind(),
-                ofRoundTrip ? Scope.MAX_FAULTS_IN_A_ROW + " round trips in a row failed. The last: " + reason : reason);
-        sourceFault = ofSource;
-        scope.doubt();
-        failSource(tickets, ofSource);
-        dispatcher.withdraw(this).forEach(batch -> failSource(batch.tickets(), ofSource));
-        flush();
     }
 
     long asked() {
@@ -204,28 +205,49 @@ final class RemoteChannel implements Channel {
         return cacheHits;
     }
 
-    private void send(List<KeyTicket> tickets) {
-        if (sourceFault == null) {
-            dispatcher.add(new Batch(this, tickets, tickets.getFirst().position));
-        } else {
-            failSource(tickets, sourceFault);
+    private void noteFailedKey(Explanation why) {
+        if (scope.failsEveryKey(why.withoutKeys()) && !splits.hasAnswers()) {
+            failSource(Kind.REJECTED, Scope.MAX_KEYS_FAILED_ALIKE + " keys in a row failed alike. The last: ", why);
         }
     }
 
-    private void failSource(List<KeyTicket> tickets, LookupException fault) {
-        tickets.stream().filter(ticket -> !settleStale(ticket, fault)).forEach(ticket -> ticket.settle(fault));
+    private void failSource(Kind kind, String lead, Explanation why) {
+        Map<String, LookupException> byReason = new HashMap<>();
+        Function<KeyTicket, LookupException> fault =
+                ticket -> byReason.computeIfAbsent(why.to(ticket), reason -> new LookupException(kind, lead + reason));
+        sourceFault = fault;
+        scope.doubt();
+        dispatcher.withdraw(this).forEach(batch -> failWhole(batch, fault));
+        flush();
+    }
+
+    /** Once the source has failed, the records fail with their FlowFiles. */
+    private void failRecords(Batch batch, LookupException fault, Explanation why) {
+        if (sourceFault != null) {
+            failWhole(batch, sourceFault);
+            return;
+        }
+        for (KeyTicket ticket : batch.tickets()) {
+            if (!settleStale(ticket, fault)) {
+                ticket.settle(new Answer.Failed(why.to(ticket), fault.mayPass()), false);
+            }
+        }
+    }
+
+    private void failWhole(Batch batch, Function<KeyTicket, LookupException> faults) {
+        for (KeyTicket ticket : batch.tickets()) {
+            LookupException fault = faults.apply(ticket);
+            if (!settleStale(ticket, fault)) {
+                ticket.settle(fault);
+            }
+        }
     }
 
     private boolean settleStale(KeyTicket ticket, LookupException fault) {
-        Answer stale = fault.mayPass() ? cache.stale(scope, ticket.key) : null;
+        Answer stale = fault.mayPass() ? cache.stale(scope.shelf(), ticket.key) : null;
         if (stale != null) {
             ticket.settle(stale, true);
         }
         return stale != null;
-    }
-
-    private String hide(String reason, List<KeyTicket> tickets) {
-        return redactor.hide(
-                reason, tickets.stream().map(ticket -> ticket.values).toList());
     }
 }

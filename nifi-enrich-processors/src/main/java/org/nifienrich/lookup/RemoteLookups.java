@@ -5,6 +5,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.RemoteLookup;
 import org.nifienrich.source.RemoteSource;
@@ -15,9 +17,10 @@ public final class RemoteLookups implements Lookups {
     private static final int MAX_SCOPES = 1000;
 
     private final RemoteSource source;
-    private final int concurrency;
     private final Workers workers;
+    private final IntakeLimit intake;
     private final AnswerCache cache;
+    private final @Nullable Thread sweeper;
     private final Map<Object, Scope> scopes = Caffeine.newBuilder()
             .maximumSize(MAX_SCOPES)
             .executor(Runnable::run)
@@ -27,9 +30,10 @@ public final class RemoteLookups implements Lookups {
     public RemoteLookups(
             String name, RemoteSource source, int concurrency, int maxRetries, CacheSettings cacheSettings) {
         this.source = source;
-        this.concurrency = concurrency;
         workers = new Workers(name, concurrency, maxRetries);
+        intake = new IntakeLimit(workers.depth());
         cache = new AnswerCache(cacheSettings, System::nanoTime);
+        sweeper = cache.isOn() ? Thread.ofVirtual().name(name + " cache").start(cache::sweepUntilInterrupted) : null;
     }
 
     @Override
@@ -38,70 +42,87 @@ public final class RemoteLookups implements Lookups {
     }
 
     @Override
-    public LookupSession begin(Redactor redactor, Runnable stopCheck) {
-        return new Session(new Dispatcher(workers, concurrency), redactor, stopCheck);
+    public LookupSession begin(AnswerRules rules, Runnable stopCheck) {
+        return new Session(new Dispatcher(workers, intake, HeapAccount.NODE), rules, stopCheck);
     }
 
     @Override
     public void close() {
+        if (sweeper != null) {
+            sweeper.interrupt();
+        }
         workers.close();
         source.close();
     }
 
     private final class Session implements LookupSession {
         private final Dispatcher dispatcher;
-        private final Redactor redactor;
+        private final AnswerRules rules;
         private final Runnable stopCheck;
         private final Map<Object, RemoteChannel> channels = new LinkedHashMap<>();
+
         /** So that a thousand small FlowFiles do not each wait for the same refusal. */
         private final Map<Object, LookupException> refusals = new HashMap<>();
 
-        Session(Dispatcher dispatcher, Redactor redactor, Runnable stopCheck) {
+        Session(Dispatcher dispatcher, AnswerRules rules, Runnable stopCheck) {
             this.dispatcher = dispatcher;
-            this.redactor = redactor;
+            this.rules = rules;
             this.stopCheck = stopCheck;
         }
 
         @Override
-        public Channel open(Map<String, String> attributes) throws LookupException {
-            Object key = source.scopeOf(attributes);
-            if (refusals.containsKey(key)) {
-                throw refusals.get(key);
+        public Channel open(Map<String, String> attributes, Runnable meanwhile) throws LookupException {
+            Object name = source.scopeOf(attributes);
+            if (refusals.containsKey(name)) {
+                throw refusals.get(name);
             }
-            RemoteChannel channel = channels.get(key);
+            RemoteChannel channel = channels.get(name);
             if (channel == null) {
-                channel = connect(key, attributes);
-                channels.put(key, channel);
+                channel = connect(name, attributes, meanwhile);
+                channels.put(name, channel);
             }
-            return channel;
+            return channel.forFlowFile();
         }
 
-        private RemoteChannel connect(Object key, Map<String, String> attributes) throws LookupException {
-            Scope known = scopes.get(key);
+        private RemoteChannel connect(Object name, Map<String, String> attributes, Runnable meanwhile)
+                throws LookupException {
+            Scope known = scopes.get(name);
             if (known != null && !known.isDoubtful()) {
-                return new RemoteChannel(known, cache, dispatcher, redactor, null);
+                return new RemoteChannel(known, cache, dispatcher, rules, null);
             }
             try {
-                RemoteLookup<Object> lookup = openLookup(attributes);
+                RemoteLookup<Object> lookup = openLookup(attributes, meanwhile);
                 Scope scope = scopes.compute(
-                        key, (same, current) -> current == null ? new Scope(lookup) : current.reopened(lookup));
-                return new RemoteChannel(Objects.requireNonNull(scope), cache, dispatcher, redactor, null);
+                        name,
+                        (same, current) -> current == null ? new Scope(name, lookup) : current.reopened(name, lookup));
+                return new RemoteChannel(Objects.requireNonNull(scope), cache, dispatcher, rules, null);
             } catch (LookupException e) {
                 if (known != null) {
                     // The cache can still answer.
-                    return new RemoteChannel(known, cache, dispatcher, redactor, e);
+                    return new RemoteChannel(known, cache, dispatcher, rules, e);
                 }
-                refusals.put(key, e);
+                refusals.put(name, e);
                 throw e;
             }
         }
 
         @SuppressWarnings("unchecked") // A lookup is only ever given its own keys.
-        private RemoteLookup<Object> openLookup(Map<String, String> attributes) throws LookupException {
+        private RemoteLookup<Object> openLookup(Map<String, String> attributes, Runnable meanwhile)
+                throws LookupException {
+            if (!source.opensOverNetwork()) {
+                return (RemoteLookup<Object>) source.open(attributes, new Cancellation());
+            }
             Workers.Call<RemoteLookup<?>> call = workers.submit(cancellation -> source.open(attributes, cancellation));
             try {
-                while (!dispatcher.awaitDone(call)) {
+                while (!call.result().isDone()) {
                     stopCheck.run();
+                    // The workers may all be waiting for heap that only this thread's writing can free.
+                    if (call.attempts() == 0 && !dispatcher.isIdle()) {
+                        dispatcher.await();
+                        meanwhile.run();
+                    } else {
+                        call.awaitBriefly();
+                    }
                 }
             } catch (RuntimeException stopped) {
                 call.cancel();
@@ -113,6 +134,11 @@ public final class RemoteLookups implements Lookups {
         @Override
         public boolean isSaturated() {
             return dispatcher.isSaturated();
+        }
+
+        @Override
+        public boolean wantsMore() {
+            return dispatcher.wantsMore();
         }
 
         @Override
@@ -138,22 +164,17 @@ public final class RemoteLookups implements Lookups {
 
         @Override
         public Map<String, Long> counters() {
-            return Map.of(
-                    "Lookups",
-                            channels.values().stream()
-                                    .mapToLong(RemoteChannel::asked)
-                                    .sum(),
-                    "Cache Hits",
-                            channels.values().stream()
-                                    .mapToLong(RemoteChannel::cacheHits)
-                                    .sum(),
-                    "Round Trips", dispatcher.roundTrips(),
-                    "Retries", dispatcher.retries());
+            Map<String, Long> counters = new HashMap<>(dispatcher.counters());
+            for (RemoteChannel channel : channels.values()) {
+                counters.merge("Lookups", channel.asked(), Long::sum);
+                counters.merge("Cache Hits", channel.cacheHits(), Long::sum);
+            }
+            return counters;
         }
 
         @Override
         public void close() {
-            dispatcher.cancelAll();
+            dispatcher.close();
         }
     }
 }

@@ -1,17 +1,22 @@
 package org.nifienrich.lookup;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import org.nifienrich.source.RemoteLookup;
 
-/** The lookup that FlowFiles of one scope share, and what is known of its health. Its identity keys the cache. */
+/** The lookup that FlowFiles of one scope share, and what is known of its health. */
 final class Scope {
     static final int MAX_FAULTS_IN_A_ROW = 20;
+    static final int MAX_KEYS_FAILED_ALIKE = 1000;
 
-    private final AtomicInteger faultsInARow = new AtomicInteger();
+    private final AnswerCache.Shelf shelf;
+    private final BatchSizer sizer = new BatchSizer();
     private volatile RemoteLookup<Object> lookup;
     private volatile boolean doubtful;
+    private int faultsInARow;
+    private int keysFailedAlike;
+    private String lastKeyFault = "";
 
-    Scope(RemoteLookup<Object> lookup) {
+    Scope(Object name, RemoteLookup<Object> lookup) {
+        shelf = new AnswerCache.Shelf(name, lookup.rowType());
         this.lookup = lookup;
     }
 
@@ -19,31 +24,49 @@ final class Scope {
         return lookup;
     }
 
+    AnswerCache.Shelf shelf() {
+        return shelf;
+    }
+
+    BatchSizer sizer() {
+        return sizer;
+    }
+
     /** After a fault of the source, whose tables may have changed meanwhile, the lookup is opened again. */
     boolean isDoubtful() {
         return doubtful;
     }
 
-    void doubt() {
+    synchronized void doubt() {
         doubtful = true;
+        keysFailedAlike = 0;
     }
 
-    /** This scope, with its cached rows, if they still have the right columns. */
-    Scope reopened(RemoteLookup<Object> fresh) {
+    /** This scope, with what it has learnt, if the rows still have the same columns. */
+    Scope reopened(Object name, RemoteLookup<Object> fresh) {
         if (!fresh.rowType().equals(lookup.rowType())) {
-            return new Scope(fresh);
+            return new Scope(name, fresh);
         }
         lookup = fresh;
         doubtful = false;
         return this;
     }
 
-    void succeeded() {
-        faultsInARow.set(0);
+    synchronized void responded(boolean withAnswers) {
+        faultsInARow = 0;
+        keysFailedAlike = withAnswers ? 0 : keysFailedAlike;
     }
 
-    /** Counts a failed round trip, and says whether that makes it the source's fault. */
-    boolean failedTooOften() {
-        return faultsInARow.updateAndGet(count -> (count + 1) % MAX_FAULTS_IN_A_ROW) == 0;
+    /** Counts failed round trips, and says whether they make it the source's fault. */
+    synchronized boolean failedTooOften(int roundTrips) {
+        faultsInARow = faultsInARow + roundTrips >= MAX_FAULTS_IN_A_ROW ? 0 : faultsInARow + roundTrips;
+        return faultsInARow == 0;
+    }
+
+    /** Counts a key that failed alone, and says whether so many have failed in these words that the keys are not at fault. */
+    synchronized boolean failsEveryKey(String reason) {
+        keysFailedAlike = reason.equals(lastKeyFault) ? keysFailedAlike + 1 : 1;
+        lastKeyFault = reason;
+        return keysFailedAlike >= MAX_KEYS_FAILED_ALIKE;
     }
 }

@@ -6,13 +6,13 @@ import org.nifienrich.source.Answer;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.value.InvalidValueException;
 
-/** The answer to come for a key. Records that ask for equal keys while it is held share it. */
+/** The answer to come for a key. */
 public class Ticket {
     private @Nullable Answer answer;
     private @Nullable LookupException sourceFault;
     private boolean stale;
 
-    static Ticket of(Answer answer) {
+    public static Ticket of(Answer answer) {
         Ticket ticket = new Ticket();
         ticket.settle(answer, false);
         return ticket;

@@ -9,12 +9,15 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
@@ -38,7 +41,33 @@ final class Workers implements AutoCloseable {
         private final Cancellation cancellation = new Cancellation();
         private final AtomicInteger attempts = new AtomicInteger();
         private final CompletableFuture<T> result = new CompletableFuture<>();
+        private final long submittedAt = System.nanoTime();
+        private final AtomicLong nanosInAttempts = new AtomicLong();
+        private volatile long endedAt;
         private @Nullable Future<?> task;
+
+        long nanosInAttempts() {
+            return nanosInAttempts.get();
+        }
+
+        /** Until the end of the last attempt, with the waits for a worker and between retries. */
+        long nanosSinceSubmitted() {
+            return endedAt - submittedAt;
+        }
+
+        private T attempt(Trip<T> trip) throws LookupException {
+            if (cancellation.isCancelled()) {
+                throw new CancellationException();
+            }
+            attempts.incrementAndGet();
+            long start = System.nanoTime();
+            try {
+                return trip.make(cancellation);
+            } finally {
+                endedAt = System.nanoTime();
+                nanosInAttempts.addAndGet(endedAt - start);
+            }
+        }
 
         CompletableFuture<T> result() {
             return result;
@@ -46,6 +75,16 @@ final class Workers implements AutoCloseable {
 
         int attempts() {
             return attempts.get();
+        }
+
+        void awaitBriefly() {
+            try {
+                result.get(100, TimeUnit.MILLISECONDS);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            } catch (ExecutionException | TimeoutException e) {
+                // The caller reads a failure from the outcome, and waits again after a timeout.
+            }
         }
 
         /** Only once the result is done. */
@@ -78,6 +117,7 @@ final class Workers implements AutoCloseable {
         retrying = Failsafe.with(RetryPolicy.builder()
                 .handleIf(failure -> failure instanceof LookupException fault
                         && fault.mayPass()
+                        && fault.kind() != LookupException.Kind.SCHEMA_CHANGED
                         && fault.isRepeatable()
                         && fault.retryAfter().compareTo(LONGEST_RETRY_AFTER) <= 0)
                 .withMaxRetries(maxRetries)
@@ -85,17 +125,16 @@ final class Workers implements AutoCloseable {
                 .build());
     }
 
+    /** The most batches that a trigger submits: twice the workers, so that each finds its next one ready. */
+    int depth() {
+        return 2 * threads.getMaximumPoolSize();
+    }
+
     <T> Call<T> submit(Trip<T> trip) {
         Call<T> call = new Call<>();
         call.task = threads.submit(() -> {
             try {
-                call.result.complete(retrying.get(() -> {
-                    if (call.cancellation.isCancelled()) {
-                        throw new CancellationException();
-                    }
-                    call.attempts.incrementAndGet();
-                    return trip.make(call.cancellation);
-                }));
+                call.result.complete(retrying.get(() -> call.attempt(trip)));
             } catch (FailsafeException e) {
                 call.result.completeExceptionally(Objects.requireNonNullElse(e.getCause(), e));
             } catch (Throwable e) {

@@ -3,9 +3,11 @@ package org.nifienrich.pipeline;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Map;
+import org.nifienrich.format.attributes.AttributeChanges;
 
-/** One FlowFile. Exactly one of the last three methods ends it, and each of those closes its streams. */
+/** One FlowFile. Exactly one of the last four methods ends it, and each of those closes its streams. */
 public interface Content {
     Map<String, String> attributes();
 
@@ -22,9 +24,12 @@ public interface Content {
     /** Emits the outputs, each with these attributes added, in place of the input. */
     void complete(Map<Route, Map<String, String>> outputs) throws IOException;
 
+    /** Emits the input itself, once for each set of changes, with its content untouched and these attributes added. */
+    void completeAsCopies(Route route, List<AttributeChanges> copies, Map<String, String> added);
+
     /** Discards the outputs and sends the input to failure. */
     void fail(Failure failure);
 
-    /** Discards the outputs and leaves the input in the queue. */
-    void postpone();
+    /** Discards the outputs and leaves the input in the queue, because the source is not ready or else because of a stop. */
+    void postpone(boolean waitsForSource);
 }

@@ -1,108 +1,167 @@
 package org.nifienrich.pipeline;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
-import org.nifienrich.format.Format;
+import java.util.stream.IntStream;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.api.Row;
 import org.nifienrich.join.JoinRules;
+import org.nifienrich.join.MultipleMatches;
 import org.nifienrich.join.Projection;
+import org.nifienrich.join.ResultFields;
+import org.nifienrich.lookup.AnswerRules;
+import org.nifienrich.lookup.Channel;
 import org.nifienrich.lookup.LookupSession;
 import org.nifienrich.lookup.Lookups;
 import org.nifienrich.lookup.Redactor;
+import org.nifienrich.source.Answer;
 import org.nifienrich.source.Lookup;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Warnings;
+import org.nifienrich.template.Part;
+import org.nifienrich.template.Template;
+import org.nifienrich.value.InvalidValueException;
 
 /** Everything that one run of a processor does to FlowFiles. Its concurrent tasks share it. */
 public final class Enrichment implements AutoCloseable {
-    private static final int TELLING_MISSES = 100;
-
     private final Lookups lookups;
+    private final EnrichmentSettings settings;
     private final JoinRules rules;
-    private final Function<Set<String>, Format> formats;
-    private final boolean keepOrder;
     private final Warnings warnings;
+    private final AllMissedWarning missWarning;
+    private final ResultFields resultFields;
     private final Inputs inputs;
-    private final Redactor redactor;
-    /** Counts down to the warning, and is negative once there has been a match or the warning. */
-    private final AtomicInteger missesLeft = new AtomicInteger(TELLING_MISSES);
+    private final Inputs defaultInputs;
+    private final Set<String> fieldsRead;
+    private final AnswerRules answerRules;
 
-    /** The formats are made one for each trigger, from the top-level fields that lookups read. */
-    public Enrichment(
-            Lookups lookups,
-            JoinRules rules,
-            Function<Set<String>, Format> formats,
-            boolean keepOrder,
-            Warnings warnings) {
+    public Enrichment(Lookups lookups, EnrichmentSettings settings, Warnings warnings) {
         this.lookups = lookups;
-        this.rules = rules;
-        this.formats = formats;
-        this.keepOrder = keepOrder;
+        this.settings = settings;
         this.warnings = warnings;
+        rules = settings.rules();
+        missWarning = new AllMissedWarning(warnings);
+        resultFields =
+                rules.merges() ? rules.resultFields().without(lookups.source().sharedColumns()) : rules.resultFields();
         inputs = new Inputs(lookups.source().inputs(), rules);
-        redactor = new Redactor(lookups.source(), inputs.secretPositions());
+        defaultInputs = new Inputs(rules.defaultValues().inputs(), rules);
+        fieldsRead = new HashSet<>(inputs.topLevelFields());
+        answerRules =
+                new AnswerRules(this::trimmerFor, redactorFor(lookups.source().inputs()));
+    }
+
+    /** False while a table is catching up. */
+    public boolean isReady() {
+        return lookups.isReady();
     }
 
     /**
-     * Ends every one of the contents, and returns the counters.
+     * Takes FlowFiles for about a second, ends every one that it took, and returns the counters.
      *
      * @param stopping once true, what is unfinished is postponed
      */
-    public Map<String, Long> process(List<? extends Content> contents, BooleanSupplier stopping) {
+    public Map<String, Long> process(Backlog backlog, BooleanSupplier stopping) {
         Runnable stopCheck = Pipeline.stopCheck(stopping);
-        LookupSession session = lookups.begin(redactor, stopCheck);
+        LookupSession session = lookups.begin(answerRules, stopCheck);
         try (session) {
-            new Pipeline(this, formats.apply(inputs.topLevelFields()), session, stopCheck).run(contents);
+            new Pipeline(this, settings.formats().apply(fieldsRead), session, stopCheck).run(backlog);
         }
-        return session.counters();
+        Map<String, Long> counters = new HashMap<>(session.counters());
+        counters.putAll(lookups.source().takeCounters());
+        return counters;
     }
 
     /** The lookup that a FlowFile with these attributes would use. */
-    public Lookup describe(Map<String, String> attributes) throws LookupException {
-        try (LookupSession session = lookups.begin(redactor, Pipeline.stopCheck(() -> false))) {
-            return session.open(attributes).lookup();
+    public Lookup lookupFor(Map<String, String> attributes) throws LookupException {
+        try (LookupSession session = lookups.begin(answerRules, Pipeline.stopCheck(() -> false))) {
+            return session.open(attributes, () -> {}).lookup();
         }
+    }
+
+    public String nameOfSource(Map<String, String> attributes) {
+        return lookups.source().describe(attributes);
     }
 
     public JoinRules rules() {
         return rules;
     }
 
-    public Projection newProjection() {
-        return new Projection(
-                rules.merges() ? rules.resultFields().without(lookups.source().sharedColumns()) : rules.resultFields());
+    public Projection projectionFor(FieldType.Struct rowType) {
+        return new Projection(resultFields, rowType);
+    }
+
+    RecordAsker askerFor(Channel channel, Map<String, String> attributes) {
+        return new RecordAsker(rules.root(), inputs, channel, attributes);
     }
 
     boolean keepsOrder() {
-        return keepOrder;
+        return settings.keepOrder();
+    }
+
+    List<String> errorField() {
+        return settings.errorField();
     }
 
     Warnings warnings() {
         return warnings;
     }
 
+    AllMissedWarning missWarning() {
+        return missWarning;
+    }
+
     Inputs inputs() {
         return inputs;
     }
 
-    Redactor redactor() {
-        return redactor;
+    Inputs defaultInputs() {
+        return defaultInputs;
     }
 
-    void noteAnswer(boolean found) {
-        if (missesLeft.get() < 0) {
-            return;
-        }
-        if (found) {
-            missesLeft.set(-1);
-        } else if (missesLeft.decrementAndGet() == 0) {
-            warnings.warn(
-                    "The first " + TELLING_MISSES
-                            + " lookups all missed. Check the key's field, type and spelling; Verify with a sample.record shows one lookup");
-        }
+    Redactor redactor() {
+        return answerRules.redactor();
+    }
+
+    private AnswerRules.Trimmer trimmerFor(FieldType.Struct rowType) {
+        Projection projection = projectionFor(rowType);
+        boolean firstOnly = rules.multipleMatches() == MultipleMatches.FIRST_ROW;
+        return found -> {
+            try {
+                if (firstOnly || found.rows().size() == 1) {
+                    return new Answer.Found(
+                            List.of(projection.apply(found.rows().getFirst())));
+                }
+                List<Row> rows = new ArrayList<>(found.rows().size());
+                for (Row row : found.rows()) {
+                    rows.add(projection.apply(row));
+                }
+                return new Answer.Found(rows);
+            } catch (InvalidValueException e) {
+                return Answer.Failed.permanently(String.valueOf(e.getMessage()));
+            }
+        };
+    }
+
+    private Redactor redactorFor(List<Template> templates) {
+        List<Integer> fields = new Inputs(templates, rules).secretPositions();
+        return new Redactor(
+                lookups.source(),
+                IntStream.range(0, templates.size())
+                        .filter(index -> fields.contains(index) || readsRemovedAttribute(templates.get(index)))
+                        .boxed()
+                        .toList());
+    }
+
+    /** Under Record Format Attributes, Remove Fields names attributes. */
+    private boolean readsRemovedAttribute(Template template) {
+        return rules.flat()
+                && rules.inputEdits().removals().stream()
+                        .anyMatch(path -> template.parts().contains(new Part.Attribute(String.join(".", path))));
     }
 
     @Override

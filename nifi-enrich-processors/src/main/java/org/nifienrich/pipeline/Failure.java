@@ -9,30 +9,41 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.nifi.processor.exception.FlowFileAccessException;
+import org.nifienrich.format.ContentException;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Json;
 
 /** Why a FlowFile, or some of its records, went to failure. */
-public record Failure(String reason, boolean retryable, boolean ofSource) {
+public record Failure(String reason, boolean retryable, Culprit culprit) {
     public static final String ERROR = "enrich.error";
     public static final String RETRYABLE = "enrich.error.retryable";
+    public static final String SCOPE = "enrich.error.scope";
 
     /** Attributes stay on the heap for as long as their FlowFile is queued. */
-    private static final int MAX_LENGTH = 2000;
+    static final int MAX_LENGTH = 2000;
 
     private static final Pattern POSITION = Pattern.compile("(?i)\\bline:? (\\d+)(?:, column:? (\\d+))?");
+
+    public enum Culprit {
+        RECORDS,
+        CONTENT,
+        SOURCE
+    }
 
     /** For a whole FlowFile, with what was being done to it. */
     static Failure of(String doing, Throwable cause, Enrichment enrichment) {
         if (cause instanceof LookupException fault) {
-            return new Failure(enrichment.redactor().hide(fault.reason()), fault.mayPass(), true);
+            return new Failure(enrichment.redactor().hide(fault.reason()), fault.mayPass(), Culprit.SOURCE);
         }
         if (cause instanceof InvalidValueException) {
-            return new Failure(String.valueOf(cause.getMessage()), false, false);
+            return new Failure(String.valueOf(cause.getMessage()), false, Culprit.CONTENT);
         }
         String details = cause instanceof StackOverflowError ? "It is nested too deeply" : details(cause);
-        if (!enrichment.rules().inputEdits().removals().isEmpty()) {
+        ContentException refusal = ExceptionUtils.throwableOfType(cause, ContentException.class);
+        if (refusal != null) {
+            details = String.valueOf(refusal.getMessage());
+        } else if (!enrichment.rules().inputEdits().removals().isEmpty()) {
             // Readers and writers quote the content, and nothing tells which part of it is secret.
             Matcher position = POSITION.matcher(details);
             details = ExceptionUtils.getRootCause(cause).getClass().getSimpleName()
@@ -42,7 +53,7 @@ public record Failure(String reason, boolean retryable, boolean ofSource) {
         return new Failure(
                 enrichment.redactor().hide(doing + ": " + details),
                 ExceptionUtils.indexOfType(cause, FlowFileAccessException.class) >= 0,
-                false);
+                Culprit.CONTENT);
     }
 
     /** The messages down the chain of causes, each once. */
@@ -61,6 +72,12 @@ public record Failure(String reason, boolean retryable, boolean ofSource) {
     }
 
     public Map<String, String> attributes() {
-        return Map.of(ERROR, StringUtils.abbreviate(reason, MAX_LENGTH), RETRYABLE, Boolean.toString(retryable));
+        return Map.of(
+                ERROR,
+                StringUtils.abbreviate(reason, MAX_LENGTH),
+                RETRYABLE,
+                Boolean.toString(retryable),
+                SCOPE,
+                culprit == Culprit.RECORDS ? "records" : "flowfile");
     }
 }

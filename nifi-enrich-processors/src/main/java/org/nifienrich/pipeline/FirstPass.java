@@ -3,13 +3,16 @@ package org.nifienrich.pipeline;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
 import org.nifienrich.api.Row;
 import org.nifienrich.format.Format;
+import org.nifienrich.join.JoinRules;
 import org.nifienrich.join.Node;
 import org.nifienrich.value.InvalidValueException;
-import org.nifienrich.value.Values;
 
 /**
  * Holds a FlowFile's verdicts back until its last row has shown the row type. A small FlowFile stays in memory with its
@@ -22,28 +25,31 @@ final class FirstPass implements Closeable {
     private final Content content;
     private final Format.Input input;
     private final Joiners joiners;
+    private final FieldType.Struct declared;
     private final InferredType rowType;
     private final List<Node> records = new ArrayList<>();
     private final List<Verdict> verdicts = new ArrayList<>();
     private long weight;
     private @Nullable Spill spill;
     private @Nullable Outputs draft;
+    private @Nullable Outputs opened;
 
     interface Reader {
         Format.Input open() throws IOException;
     }
 
-    FirstPass(Content content, Format.Input input, Joiners joiners, InferredType rowType) {
+    FirstPass(Content content, Format.Input input, Joiners joiners, FieldType.Struct declared, JoinRules rules) {
         this.content = content;
         this.input = input;
         this.joiners = joiners;
-        this.rowType = rowType;
+        this.declared = declared;
+        rowType = new InferredType(declared, rules);
     }
 
     /** Records come in their order. */
     void add(long number, Node record, Verdict verdict) throws IOException {
         if (verdict instanceof Verdict.Joined joined) {
-            joined.rows().forEach(rows -> rows.forEach(this::observe));
+            joined.children().forEach(this::observe);
         }
         if (spill != null) {
             spill.write(verdict);
@@ -52,7 +58,7 @@ final class FirstPass implements Closeable {
         }
         records.add(record);
         verdicts.add(verdict);
-        weight += record.weight() + (verdict instanceof Verdict.Joined joined ? Values.weight(joined.rows()) : 0);
+        weight += record.weight() + verdict.weight();
         if (weight > MEMORY_BYTES) {
             spill = new Spill();
             for (Verdict held : verdicts) {
@@ -82,6 +88,26 @@ final class FirstPass implements Closeable {
         return outputs;
     }
 
+    private void observe(Verdict.Child child) {
+        child.rows().forEach(this::observe);
+        if (child.defaults() != null) {
+            observe(freeFormPartOf(child.defaults()));
+        }
+    }
+
+    /** A default for a declared field is converted to that type, and so changes no type. */
+    private Row freeFormPartOf(Object defaults) {
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        Map<?, ?> named = defaults instanceof Map<?, ?> given ? given : Map.of(Row.VALUE, defaults);
+        named.forEach((name, value) -> {
+            FieldType type = declared.fields().get(String.valueOf(name));
+            if (type == null ? declared.open() : !type.isDeclared()) {
+                fields.put(String.valueOf(name), value);
+            }
+        });
+        return Row.of(fields);
+    }
+
     private void observe(Row row) {
         if (rowType.widenFor(row)) {
             dropDraft();
@@ -89,7 +115,8 @@ final class FirstPass implements Closeable {
     }
 
     private Outputs writeHeld() throws IOException, InvalidValueException {
-        Outputs outputs = new Outputs(content, input, joiners.joinerFor(rowType.current(), false));
+        Outputs outputs = new Outputs(content, input, joiners.joinerFor(rowType.current(), false), joiners);
+        opened = outputs;
         for (int index = 0; index < records.size(); index++) {
             outputs.write(index + 1L, records.get(index), verdicts.get(index));
         }
@@ -117,11 +144,20 @@ final class FirstPass implements Closeable {
 
     private void dropDraft() {
         draft = null;
+        closeOutputs();
         content.discardOutputs();
+    }
+
+    private void closeOutputs() {
+        if (opened != null) {
+            opened.close();
+            opened = null;
+        }
     }
 
     @Override
     public void close() throws IOException {
+        closeOutputs();
         if (spill != null) {
             spill.close();
         }

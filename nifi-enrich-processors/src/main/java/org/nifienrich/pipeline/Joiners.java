@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Struct;
 import org.nifienrich.join.Joiner;
 import org.nifienrich.join.Projection;
@@ -15,20 +16,31 @@ import org.nifienrich.value.InvalidValueException;
 /** Keeps a trigger's projections and joiners, so that small FlowFiles with one row type are planned once. */
 final class Joiners {
     private final Enrichment enrichment;
-    private final Projection projection;
     private final Map<List<Object>, Joiner> joiners = new HashMap<>();
     private @Nullable Struct lastSource;
     private Struct lastProjected = Struct.FREE_FORM;
     private @Nullable Struct lastJoined;
     private @Nullable Joiner lastJoiner;
+    private @Nullable Joiner reasonJoiner;
 
     Joiners(Enrichment enrichment) {
         this.enrichment = enrichment;
-        projection = enrichment.newProjection();
     }
 
-    Projection projection() {
-        return projection;
+    /** Adds a failed record's reason at Error Field. Null where that is not set. */
+    @Nullable
+    Joiner reasonJoiner() throws InvalidValueException {
+        if (reasonJoiner == null && !enrichment.errorField().isEmpty()) {
+            reasonJoiner = new Joiner(
+                    enrichment.rules().onlySetting(enrichment.errorField()),
+                    Struct.ofValue(FieldType.Scalar.TEXT),
+                    true);
+        }
+        return reasonJoiner;
+    }
+
+    void warn(String message) {
+        enrichment.warnings().warn(message);
     }
 
     /** The source's row type after Result Fields. */
@@ -42,7 +54,7 @@ final class Joiners {
                     .forEach(path -> enrichment
                             .warnings()
                             .warn("Result Fields names " + path + ", which the result lacks. It has " + source));
-            lastProjected = projection.apply(source);
+            lastProjected = enrichment.projectionFor(source).type();
             lastSource = source;
         }
         return lastProjected;

@@ -1,108 +1,148 @@
 package org.nifienrich.pipeline;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.commons.lang3.StringUtils;
-import org.nifienrich.api.Row;
+import org.jspecify.annotations.Nullable;
 import org.nifienrich.format.Format;
+import org.nifienrich.format.attributes.AttributeOutput;
 import org.nifienrich.join.Joiner;
 import org.nifienrich.join.Match;
 import org.nifienrich.join.Node;
 import org.nifienrich.value.InvalidValueException;
 
-/** The three outputs of one FlowFile, and their attributes. */
-final class Outputs {
-    private static final int MAX_REASONS = 5;
-    private static final int MAX_REASON_LENGTH = 350;
-
+/** The outputs of one FlowFile, and their attributes. */
+final class Outputs implements Closeable {
     private final Content content;
     private final Format.Input input;
     private final Joiner joiner;
-    private final Map<Route, Format.Output> outputs = new EnumMap<>(Route.class);
+    private final Joiners joiners;
     private final Format.Output joined;
-    private final List<String> reasons = new ArrayList<>();
-    private boolean retryable;
+    private Format.@Nullable Output removed;
+    private final Map<Route, FailedRecords> failures = new EnumMap<>(Route.class);
     private long matched;
     private long unmatched;
+    private long skipped;
     private long failed;
 
-    Outputs(Content content, Format.Input input, Joiner joiner) throws IOException, InvalidValueException {
+    Outputs(Content content, Format.Input input, Joiner joiner, Joiners joiners)
+            throws IOException, InvalidValueException {
         this.content = content;
         this.input = input;
         this.joiner = joiner;
+        this.joiners = joiners;
         joined = input.joined(joiner, () -> content.output(Route.MATCHED));
     }
 
     /** Records are numbered from 1. */
     void write(long number, Node record, Verdict verdict) throws IOException, InvalidValueException {
-        switch (verdict) {
-            case Verdict.Joined join -> join(number, record, join);
-            case Verdict.Removed removed -> {
-                unmatched++;
-                writeUnchanged(Route.UNMATCHED, record);
+        if (verdict instanceof Verdict.Joined join) {
+            join(number, record, join.children());
+        } else if (verdict instanceof Verdict.Failed failure) {
+            fail(number, record, failure);
+        } else {
+            unmatched++;
+            if (removed == null) {
+                removed = input.unchanged(() -> content.output(Route.UNMATCHED));
             }
-            case Verdict.Failed failure -> {
-                unmatched += failure.missed() ? 1 : 0;
-                retryable |= failure.retryable();
-                if (++failed <= MAX_REASONS) {
-                    reasons.add(
-                            "Record " + number + ": " + StringUtils.abbreviate(failure.reason(), MAX_REASON_LENGTH));
-                }
-                writeUnchanged(Route.FAILURE, record);
-            }
+            removed.write(record, List.of());
         }
     }
 
-    private void join(long number, Node record, Verdict.Joined join) throws IOException, InvalidValueException {
-        List<List<Match>> matches = new ArrayList<>(join.rows().size());
-        for (List<Row> rows : join.rows()) {
-            matches.add(rows.isEmpty() ? joiner.miss() : joiner.found(rows));
+    private void join(long number, Node record, List<Verdict.Child> children)
+            throws IOException, InvalidValueException {
+        boolean missed = false;
+        int skips = 0;
+        for (int index = 0; index < children.size(); index++) {
+            missed |= children.get(index).kind() == Verdict.Child.Kind.MISSED;
+            skips += children.get(index).kind() == Verdict.Child.Kind.SKIPPED ? 1 : 0;
         }
         try {
-            joined.write(record, matches);
+            joined.write(record, children.size() == 1 ? List.of(matchesOf(children.getFirst())) : matchesOf(children));
         } catch (InvalidValueException e) {
-            write(number, record, new Verdict.Failed(String.valueOf(e.getMessage()), false, join.missed()));
+            fail(number, record, new Verdict.Failed(String.valueOf(e.getMessage()), false, missed));
             return;
         }
-        if (join.missed()) {
+        skipped += skips;
+        if (missed) {
             unmatched++;
-        } else {
+        } else if (skips == 0 || skips < children.size()) {
             matched++;
         }
     }
 
-    private void writeUnchanged(Route route, Node record) throws IOException, InvalidValueException {
-        Format.Output output = outputs.get(route);
-        if (output == null) {
-            output = input.unchanged(() -> content.output(route));
-            outputs.put(route, output);
+    private List<List<Match>> matchesOf(List<Verdict.Child> children) throws InvalidValueException {
+        List<List<Match>> matches = new ArrayList<>(children.size());
+        for (Verdict.Child child : children) {
+            matches.add(matchesOf(child));
         }
-        output.write(record, List.of());
+        return matches;
+    }
+
+    private List<Match> matchesOf(Verdict.Child child) throws InvalidValueException {
+        return switch (child.kind()) {
+            case FOUND -> joiner.found(child.rows());
+            case MISSED -> child.defaults() == null ? joiner.miss() : joiner.miss(child.defaults());
+            case SKIPPED -> joiner.untouched();
+        };
+    }
+
+    private void fail(long number, Node record, Verdict.Failed failure) throws IOException, InvalidValueException {
+        failed++;
+        unmatched += failure.missed() ? 1 : 0;
+        Route route = failure.retryable() ? Route.FAILED_RETRYABLE : Route.FAILED;
+        FailedRecords records = failures.get(route);
+        if (records == null) {
+            records = FailedRecords.open(input, () -> content.output(route), joiners);
+            failures.put(route, records);
+        }
+        records.write(number, record, failure.reason());
     }
 
     void complete(boolean stale) throws IOException {
+        Map<Route, Format.Output> outputs = new EnumMap<>(Route.class);
+        failures.forEach((route, records) -> outputs.put(route, records.output()));
+        if (removed != null) {
+            outputs.put(Route.UNMATCHED, removed);
+        }
         if (!joined.isEmpty() || outputs.isEmpty()) {
             outputs.put(Route.MATCHED, joined);
         }
         Map<Route, Map<String, String>> attributes = new EnumMap<>(Route.class);
         for (Map.Entry<Route, Format.Output> output : outputs.entrySet()) {
+            Route route = output.getKey();
             Map<String, String> added = new HashMap<>(output.getValue().finish());
             added.put("enrich.matched.count", Long.toString(matched));
             added.put("enrich.unmatched.count", Long.toString(unmatched));
+            added.put("enrich.skipped.count", Long.toString(skipped));
             added.put("enrich.failed.count", Long.toString(failed));
             if (stale) {
                 added.put("enrich.stale", "true");
             }
-            if (output.getKey() == Route.FAILURE) {
-                String more = failed > MAX_REASONS ? "; and " + (failed - MAX_REASONS) + " more" : "";
-                added.putAll(new Failure(String.join("; ", reasons) + more, retryable, false).attributes());
+            FailedRecords records = failures.get(route);
+            if (records != null) {
+                added.putAll(records.attributes(route == Route.FAILED_RETRYABLE));
             }
-            attributes.put(output.getKey(), added);
+            if (output.getValue() instanceof AttributeOutput only) {
+                // The FlowFile is the only record, so there is no other output.
+                content.completeAsCopies(route, only.copies(), added);
+                return;
+            }
+            attributes.put(route, added);
         }
         content.complete(attributes);
+    }
+
+    @Override
+    public void close() {
+        joined.close();
+        if (removed != null) {
+            removed.close();
+        }
+        failures.values().forEach(records -> records.output().close());
     }
 }

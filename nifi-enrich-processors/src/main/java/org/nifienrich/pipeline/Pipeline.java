@@ -1,10 +1,13 @@
 package org.nifienrich.pipeline;
 
+import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.nifienrich.format.Format;
+import org.nifienrich.lookup.HeapAccount;
 import org.nifienrich.lookup.LookupSession;
 
 /**
@@ -15,7 +18,12 @@ final class Pipeline {
     private static final int MAX_RECORDS = 32_768;
     private static final long MAX_BYTES =
             Math.min(64L << 20, Runtime.getRuntime().maxMemory() / 16);
+
+    /** What a trigger may hold even while the other triggers on the node have used up the heap for records. */
+    private static final long SMALL_WINDOW_BYTES = 1 << 20;
+
     private static final int RECORDS_BETWEEN_WRITES = 256;
+    private static final long INTAKE_NANOS = Duration.ofSeconds(1).toNanos();
 
     private final Enrichment enrichment;
     private final Format format;
@@ -24,9 +32,16 @@ final class Pipeline {
     private final Joiners joiners;
     private final Deque<Entry> window = new ArrayDeque<>();
     private long windowBytes;
+    private long reportedBytes;
+    private boolean nodeIsCrowded;
     private int sinceWrite;
 
-    private record Entry(Job job, Job.Asked asked, long weight) {}
+    private final List<FlowFileJob> jobs = new ArrayList<>();
+    private long waitedNanos;
+    private boolean anyEnded;
+    private long firstEndedAt;
+
+    private record Entry(FlowFileJob job, AskedRecord asked, long weight) {}
 
     private static final class Stopped extends RuntimeException {
         private static final long serialVersionUID = 1L;
@@ -52,35 +67,60 @@ final class Pipeline {
         return thrown instanceof Stopped;
     }
 
-    void run(List<? extends Content> contents) {
+    void run(Backlog backlog) {
         Expectations expectations = new Expectations(enrichment.inputs(), enrichment.warnings());
-        List<Job> jobs = contents.stream()
-                .map(content -> new Job(content, enrichment, format, joiners, expectations, stopCheck))
-                .toList();
         try {
-            for (Job job : jobs) {
-                read(job);
-                if (job.isWaitingForSource()) {
-                    // Later FlowFiles would wait for the same table, and must not overtake this one.
-                    break;
-                }
+            for (Content content = backlog.next(); content != null; content = takesAnother() ? backlog.next() : null) {
+                jobs.add(new FlowFileJob(content, enrichment, format, joiners, expectations, stopCheck));
+                read(jobs.getLast());
             }
             lookups.flush();
             writeSettled();
             while (!window.isEmpty()) {
-                lookups.await();
-                writeSettled();
+                awaitAnswers();
             }
         } catch (Stopped stopped) {
             window.clear();
         } finally {
-            jobs.forEach(Job::postponeUnlessEnded);
+            HeapAccount.NODE.holdRecords(-reportedBytes);
+            jobs.forEach(job -> job.postponeUnlessEnded());
         }
     }
 
-    private void read(Job job) {
-        job.open(lookups);
-        for (Job.Asked asked = job.next(); asked != null; asked = job.next()) {
+    /** NiFi commits a trigger's FlowFiles together, so one is taken only if it will not keep the others waiting for long. */
+    private boolean takesAnother() {
+        while (hasTimeLeft() && !lookups.wantsMore()) {
+            awaitAnswers();
+        }
+        // Later FlowFiles would wait for the same table, and must not overtake this one.
+        return hasTimeLeft() && !jobs.getLast().isWaitingForSource();
+    }
+
+    /** The time counts from when there is something to commit, so that a slow start does not cut the first batches short. */
+    private boolean hasTimeLeft() {
+        if (!anyEnded && jobs.getFirst().isEnded()) {
+            anyEnded = true;
+            firstEndedAt = System.nanoTime();
+        }
+        return waitedNanos < INTAKE_NANOS && !(anyEnded && System.nanoTime() - firstEndedAt > INTAKE_NANOS);
+    }
+
+    private void awaitAnswers() {
+        reportWindow();
+        long start = System.nanoTime();
+        lookups.await();
+        waitedNanos += System.nanoTime() - start;
+        writeSettled();
+    }
+
+    private void reportWindow() {
+        nodeIsCrowded = HeapAccount.NODE.holdRecords(windowBytes - reportedBytes);
+        reportedBytes = windowBytes;
+    }
+
+    private void read(FlowFileJob job) {
+        job.open(lookups, this::writeSettled);
+        for (AskedRecord asked = job.next(); asked != null; asked = job.next()) {
             if (window.isEmpty() && asked.isSettled()) {
                 job.write(asked);
                 continue;
@@ -88,10 +128,12 @@ final class Pipeline {
             Entry entry = new Entry(job, asked, asked.weight());
             window.add(entry);
             windowBytes += entry.weight();
-            if (++sinceWrite == RECORDS_BETWEEN_WRITES || isBlocked()) {
+            if (++sinceWrite == RECORDS_BETWEEN_WRITES
+                    || windowBytes - reportedBytes > SMALL_WINDOW_BYTES
+                    || isBlocked()) {
                 makeRoom();
             } else if (asked.isSettled()) {
-                // Its neighbours may have been answered with it, and are still in the processor's cache.
+                // Its neighbours may have been answered with it, and are still in the CPU's cache.
                 writeOldest();
             }
         }
@@ -101,12 +143,12 @@ final class Pipeline {
         sinceWrite = 0;
         lookups.collect();
         writeSettled();
+        reportWindow();
         while (isBlocked()) {
             if (isFull() || lookups.isIdle()) {
                 lookups.flush();
             }
-            lookups.await();
-            writeSettled();
+            awaitAnswers();
         }
     }
 
@@ -115,7 +157,7 @@ final class Pipeline {
     }
 
     private boolean isFull() {
-        return window.size() >= MAX_RECORDS || windowBytes > MAX_BYTES;
+        return window.size() >= MAX_RECORDS || windowBytes > (nodeIsCrowded ? SMALL_WINDOW_BYTES : MAX_BYTES);
     }
 
     private void writeOldest() {
@@ -129,7 +171,7 @@ final class Pipeline {
         if (enrichment.keepsOrder()) {
             return;
         }
-        Job stalled = null;
+        FlowFileJob stalled = null;
         for (int left = window.size(); left > 0; left--) {
             Entry entry = window.removeFirst();
             if (!entry.job().equals(stalled) && isWritable(entry)) {

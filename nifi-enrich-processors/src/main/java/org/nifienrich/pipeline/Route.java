@@ -1,7 +1,9 @@
 package org.nifienrich.pipeline;
 
+/** The FlowFiles that one input can become. The last two share a relationship. */
 public enum Route {
     MATCHED,
     UNMATCHED,
-    FAILURE
+    FAILED,
+    FAILED_RETRYABLE
 }

@@ -15,7 +15,6 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Row;
-import org.nifienrich.value.Values;
 
 /** Verdicts on disk, in order. The file is this process's alone, and goes when it is closed or the process ends. */
 final class Spill implements Closeable {
@@ -47,17 +46,18 @@ final class Spill implements Closeable {
             }
             case Verdict.Joined joined -> {
                 out.writeByte('J');
-                out.writeInt(joined.rows().size());
-                for (List<Row> rows : joined.rows()) {
-                    out.writeInt(rows.size());
-                    for (Row row : rows) {
+                out.writeInt(joined.children().size());
+                for (Verdict.Child child : joined.children()) {
+                    out.writeObject(child.kind());
+                    out.writeInt(child.rows().size());
+                    for (Row row : child.rows()) {
                         writeRow(row);
                     }
+                    out.writeObject(child.defaults());
                 }
-                out.writeBoolean(joined.missed());
             }
         }
-        sinceReset += verdict instanceof Verdict.Joined joined ? Values.weight(joined.rows()) : 1024;
+        sinceReset += verdict.weight();
         if (sinceReset > BYTES_BETWEEN_RESETS) {
             out.reset();
             sinceReset = 0;
@@ -74,7 +74,7 @@ final class Spill implements Closeable {
             return switch (in.readByte()) {
                 case 'R' -> new Verdict.Removed();
                 case 'F' -> new Verdict.Failed((String) in.readObject(), in.readBoolean(), in.readBoolean());
-                default -> new Verdict.Joined(readChildren(in), in.readBoolean());
+                default -> new Verdict.Joined(readChildren(in));
             };
         } catch (ClassNotFoundException e) {
             throw new IOException(e);
@@ -89,9 +89,10 @@ final class Spill implements Closeable {
         }
     }
 
-    private static List<List<Row>> readChildren(ObjectInputStream in) throws IOException, ClassNotFoundException {
-        List<List<Row>> children = new ArrayList<>();
+    private static List<Verdict.Child> readChildren(ObjectInputStream in) throws IOException, ClassNotFoundException {
+        List<Verdict.Child> children = new ArrayList<>();
         for (int childrenLeft = in.readInt(); childrenLeft > 0; childrenLeft--) {
+            Verdict.Child.Kind kind = (Verdict.Child.Kind) in.readObject();
             List<Row> rows = new ArrayList<>();
             for (int rowsLeft = in.readInt(); rowsLeft > 0; rowsLeft--) {
                 String[] names = new String[in.readInt()];
@@ -102,7 +103,7 @@ final class Spill implements Closeable {
                 }
                 rows.add(Row.of(Arrays.asList(names), values));
             }
-            children.add(rows);
+            children.add(new Verdict.Child(kind, rows, in.readObject()));
         }
         return children;
     }

@@ -1,5 +1,6 @@
 package org.nifienrich.processor;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,7 @@ import org.nifienrich.lookup.Lookups;
 import org.nifienrich.pipeline.Enrichment;
 import org.nifienrich.pipeline.Failure;
 import org.nifienrich.pipeline.Route;
+import org.nifienrich.processor.SessionContent.Fate;
 import org.nifienrich.source.Findings;
 import org.nifienrich.source.LocalSource;
 import org.nifienrich.source.RateLimitedWarnings;
@@ -49,6 +51,9 @@ import org.nifienrich.source.Warnings;
     @WritesAttribute(
             attribute = "enrich.unmatched.count",
             description = "The input records that nothing matched, under every No Match Condition."),
+    @WritesAttribute(
+            attribute = "enrich.skipped.count",
+            description = "The input records, or their children, for which Only If was not true."),
     @WritesAttribute(attribute = "enrich.failed.count", description = "The input records that went to failure."),
     @WritesAttribute(
             attribute = "enrich.stale",
@@ -57,7 +62,11 @@ import org.nifienrich.source.Warnings;
     @WritesAttribute(attribute = Failure.ERROR, description = "On failure: the cause."),
     @WritesAttribute(
             attribute = Failure.RETRYABLE,
-            description = "On failure: true when trying again could succeed, else false.")
+            description = "On failure: true when trying again could succeed for every record, else false."),
+    @WritesAttribute(
+            attribute = Failure.SCOPE,
+            description =
+                    "On failure: records when only some records failed, and flowfile when this is the whole input.")
 })
 public abstract class AbstractEnrichProcessor extends AbstractProcessor implements VerifiableProcessor {
     private static final Relationship MATCHED = new Relationship.Builder()
@@ -77,6 +86,7 @@ public abstract class AbstractEnrichProcessor extends AbstractProcessor implemen
 
     private final List<PropertyDescriptor> properties;
     private volatile @Nullable Enrichment enrichment;
+    private volatile int maxFlowFiles = SessionBacklog.ENOUGH_FLOWFILES;
 
     protected AbstractEnrichProcessor(List<PropertyDescriptor> sourceProperties) {
         this(sourceProperties, List.of());
@@ -108,7 +118,7 @@ public abstract class AbstractEnrichProcessor extends AbstractProcessor implemen
         return switch (route) {
             case MATCHED -> MATCHED;
             case UNMATCHED -> UNMATCHED;
-            case FAILURE -> FAILURE;
+            case FAILED, FAILED_RETRYABLE -> FAILURE;
         };
     }
 
@@ -124,7 +134,9 @@ public abstract class AbstractEnrichProcessor extends AbstractProcessor implemen
 
     @Override
     protected Collection<ValidationResult> customValidate(ValidationContext context) {
-        return validateSource(context);
+        List<ValidationResult> problems = new ArrayList<>(validateSource(context));
+        problems.addAll(JoinProperties.validate(context));
+        return problems;
     }
 
     @OnScheduled
@@ -133,9 +145,8 @@ public abstract class AbstractEnrichProcessor extends AbstractProcessor implemen
         Warnings warnings = new RateLimitedWarnings(getLogger());
         enrichment = new Enrichment(
                 createLookups(context, createSource(context, warnings)),
-                JoinProperties.rules(context),
-                FormatProperties.formats(context, getLogger(), warnings),
-                keepsOrder(context),
+                JoinProperties.settings(
+                        context, FormatProperties.formats(context, getLogger(), warnings), keepsOrder(context)),
                 warnings);
     }
 
@@ -152,15 +163,28 @@ public abstract class AbstractEnrichProcessor extends AbstractProcessor implemen
 
     @Override
     public final void onTrigger(ProcessContext context, ProcessSession session) {
-        List<SessionContent> contents = session.get(new SmallOnesTogether()).stream()
-                .map(flowFile -> new SessionContent(session, flowFile))
-                .toList();
-        if (contents.isEmpty()) {
+        Enrichment running = Objects.requireNonNull(enrichment);
+        if (!running.isReady()) {
+            context.yield();
             return;
         }
-        Objects.requireNonNull(enrichment)
-                .process(contents, () -> !isScheduled())
-                .forEach((counter, count) -> session.adjustCounter(counter, count, false));
+        SessionBacklog backlog =
+                new SessionBacklog(session, maxFlowFiles, !running.rules().flat(), running::nameOfSource);
+        Map<String, Long> counters = running.process(backlog, () -> !isScheduled());
+        List<SessionContent> contents = backlog.taken();
+        List<Fate> fates = contents.stream().map(SessionContent::fate).toList();
+        int firstWaiting = fates.indexOf(Fate.WAITS_FOR_SOURCE);
+        // The next trigger stops short of the FlowFile that waits, so that those before it are not undone again.
+        maxFlowFiles = firstWaiting > 0 ? firstWaiting : SessionBacklog.ENOUGH_FLOWFILES;
+        if (firstWaiting == 0 || fates.contains(Fate.SOURCE_FAILED)) {
+            context.yield();
+        }
+        if (firstWaiting >= 0 || fates.stream().allMatch(Fate.STOPPED::equals)) {
+            // Only a rollback gives FlowFiles their old places in the queue.
+            session.rollback();
+            return;
+        }
+        counters.forEach((counter, count) -> session.adjustCounter(counter, count, false));
         List<String> problems =
                 contents.stream().flatMap(content -> content.problem().stream()).toList();
         if (!problems.isEmpty()) {
@@ -169,9 +193,6 @@ public abstract class AbstractEnrichProcessor extends AbstractProcessor implemen
                             "{} went to failure. {}",
                             problems.size() == 1 ? "A FlowFile" : problems.size() + " FlowFiles",
                             problems.getFirst());
-        }
-        if (contents.stream().anyMatch(SessionContent::yields)) {
-            context.yield();
         }
     }
 
@@ -189,7 +210,7 @@ public abstract class AbstractEnrichProcessor extends AbstractProcessor implemen
         }
         Findings findings = new Findings(message -> Secrets.hide(message, source.secrets()));
         try (Enrichment trial = new Enrichment(
-                createLookups(context, source), JoinProperties.rules(context), JsonFormat::new, true, warned::add)) {
+                createLookups(context, source), JoinProperties.settings(context, JsonFormat::new, true), warned::add)) {
             new Verification(findings, attributes).run(source, trial);
         }
         warned.forEach(warning -> findings.warn("Warning", warning));

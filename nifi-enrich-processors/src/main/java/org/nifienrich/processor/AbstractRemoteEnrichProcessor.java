@@ -5,16 +5,19 @@ import java.util.Collection;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.util.StandardValidators;
+import org.nifienrich.join.MultipleMatches;
 import org.nifienrich.lookup.CacheSettings;
 import org.nifienrich.lookup.Eviction;
 import org.nifienrich.lookup.Lookups;
 import org.nifienrich.lookup.RemoteLookups;
 import org.nifienrich.source.Checks;
+import org.nifienrich.source.HeapSize;
 import org.nifienrich.source.RemoteOptions;
 import org.nifienrich.source.RemoteSource;
 import org.nifienrich.source.Source;
@@ -66,6 +69,14 @@ public abstract class AbstractRemoteEnrichProcessor extends AbstractEnrichProces
             .required(true)
             .defaultValue("0")
             .build();
+    private static final PropertyDescriptor CACHE_MEMORY = new PropertyDescriptor.Builder()
+            .name("Cache Memory")
+            .description(
+                    "With a Cache Size: the most heap that the cache may take, as a share of NiFi's heap or a size such as 200 MB.")
+            .required(true)
+            .defaultValue("10%")
+            .addValidator(Checks.parsedBy(HeapSize::parse))
+            .build();
     private static final PropertyDescriptor CACHE_EXPIRATION = period(
                     "Cache Expiration", "With a Cache Size: how long an answer is used after it was loaded.", 0)
             .required(true)
@@ -90,8 +101,15 @@ public abstract class AbstractRemoteEnrichProcessor extends AbstractEnrichProces
     private final PropertyDescriptor maxConcurrentLookups;
 
     protected AbstractRemoteEnrichProcessor(List<PropertyDescriptor> sourceProperties, int defaultConcurrency) {
+        this(sourceProperties, defaultConcurrency, true);
+    }
+
+    /** A source that takes no batches has no Batch Size. */
+    protected AbstractRemoteEnrichProcessor(
+            List<PropertyDescriptor> sourceProperties, int defaultConcurrency, boolean takesBatches) {
         this(
                 sourceProperties,
+                takesBatches ? List.of(BATCH_SIZE) : List.of(),
                 number(
                                 "Max Concurrent Lookups",
                                 "How many queries or requests may be in flight at once, for all of this processor's tasks on a node.",
@@ -103,20 +121,25 @@ public abstract class AbstractRemoteEnrichProcessor extends AbstractEnrichProces
     }
 
     private AbstractRemoteEnrichProcessor(
-            List<PropertyDescriptor> sourceProperties, PropertyDescriptor maxConcurrentLookups) {
+            List<PropertyDescriptor> sourceProperties,
+            List<PropertyDescriptor> batchProperties,
+            PropertyDescriptor maxConcurrentLookups) {
         super(
                 sourceProperties,
-                List.of(
-                        BATCH_SIZE,
-                        maxConcurrentLookups,
-                        KEEP_ORDER,
-                        REQUEST_TIMEOUT,
-                        MAX_RETRIES,
-                        CACHE_SIZE,
-                        CACHE_EXPIRATION,
-                        CACHE_EVICTION,
-                        CACHE_MISS_EXPIRATION,
-                        STALE_IF_ERROR));
+                Stream.concat(
+                                batchProperties.stream(),
+                                Stream.of(
+                                        maxConcurrentLookups,
+                                        KEEP_ORDER,
+                                        REQUEST_TIMEOUT,
+                                        MAX_RETRIES,
+                                        CACHE_SIZE,
+                                        CACHE_MEMORY,
+                                        CACHE_EXPIRATION,
+                                        CACHE_EVICTION,
+                                        CACHE_MISS_EXPIRATION,
+                                        STALE_IF_ERROR))
+                        .toList());
         this.maxConcurrentLookups = maxConcurrentLookups;
     }
 
@@ -126,14 +149,17 @@ public abstract class AbstractRemoteEnrichProcessor extends AbstractEnrichProces
 
     @Override
     protected final Source createSource(ProcessContext context, Warnings warnings) {
-        Integer batchSize = context.getProperty(BATCH_SIZE).asInteger();
+        Integer batchSize = getSupportedPropertyDescriptors().contains(BATCH_SIZE)
+                ? context.getProperty(BATCH_SIZE).asInteger()
+                : null;
         return createRemoteSource(
                 context,
                 new RemoteOptions(
                         batchSize == null ? OptionalInt.empty() : OptionalInt.of(batchSize),
                         context.getProperty(maxConcurrentLookups).asInteger(),
                         context.getProperty(REQUEST_TIMEOUT).asDuration(),
-                        JoinProperties.epochUnit(context)),
+                        JoinProperties.epochUnit(context),
+                        JoinProperties.rules(context).multipleMatches() == MultipleMatches.FIRST_ROW),
                 warnings);
     }
 
@@ -143,6 +169,7 @@ public abstract class AbstractRemoteEnrichProcessor extends AbstractEnrichProces
                 context.getProperty(CACHE_MISS_EXPIRATION).isSet() ? CACHE_MISS_EXPIRATION : CACHE_EXPIRATION;
         CacheSettings cache = new CacheSettings(
                 context.getProperty(CACHE_SIZE).asInteger(),
+                HeapSize.parse(context.getProperty(CACHE_MEMORY).getValue()),
                 EVICTION.chosen(context, CACHE_EVICTION),
                 context.getProperty(CACHE_EXPIRATION).asDuration(),
                 context.getProperty(missExpiration).asDuration(),
@@ -162,7 +189,7 @@ public abstract class AbstractRemoteEnrichProcessor extends AbstractEnrichProces
 
     @Override
     protected final Collection<ValidationResult> customValidate(ValidationContext context) {
-        List<ValidationResult> problems = new ArrayList<>(validateSource(context));
+        List<ValidationResult> problems = new ArrayList<>(super.customValidate(context));
         if (context.getProperty(CACHE_SIZE).asInteger() == 0
                 && !context.getProperty(STALE_IF_ERROR).asDuration().isZero()) {
             problems.add(Checks.invalid(

@@ -2,10 +2,14 @@ package org.nifienrich.processor;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.context.PropertyContext;
+import org.nifienrich.format.Format;
+import org.nifienrich.join.DefaultValues;
 import org.nifienrich.join.InputEdits;
 import org.nifienrich.join.JoinRules;
 import org.nifienrich.join.MultipleMatches;
@@ -13,7 +17,9 @@ import org.nifienrich.join.NameClash;
 import org.nifienrich.join.NoMatch;
 import org.nifienrich.join.ResultFields;
 import org.nifienrich.join.RootPath;
+import org.nifienrich.pipeline.EnrichmentSettings;
 import org.nifienrich.source.Checks;
+import org.nifienrich.source.TemplateChecks;
 import org.nifienrich.value.EpochUnit;
 
 /** The properties that say how results join records. */
@@ -62,8 +68,9 @@ final class JoinProperties {
             .build();
     private static final PropertyDescriptor DEFAULT_VALUES = optional(
                     "Default Values",
-                    "What a record that nothing matches gets in place of null, as JSON by result field: {\"tier\": \"standard\", \"discount\": 0}.",
-                    JoinRules::parseDefaults)
+                    "What a record that nothing matches gets in place of null, as JSON by result field: {\"tier\": \"standard\", \"discount\": 0}. A value may be a placeholder, such as \"{{$.name}}\".",
+                    DefaultValues::parse)
+            .addValidator(TemplateChecks.DOUBLE_BRACES)
             .dependsOn(NO_MATCH_CONDITION, "Blank")
             .build();
     private static final PropertyDescriptor MULTIPLE_MATCHES = MULTIPLE.property(
@@ -98,6 +105,12 @@ final class JoinProperties {
                     RootPath::parse)
             .build();
 
+    private static final PropertyDescriptor ERROR_FIELD = optional(
+                    "Error Field",
+                    "A field that each failed record gains, holding its own reason, such as error. Empty leaves failed records unchanged.",
+                    JoinRules::parseOutputPath)
+            .build();
+
     static final List<PropertyDescriptor> ALL = List.of(
             NO_MATCH_CONDITION,
             DEFAULT_VALUES,
@@ -108,7 +121,8 @@ final class JoinProperties {
             REMOVE_FIELDS,
             RENAME_FIELDS,
             ROOT_RECORD_PATH,
-            EPOCH_UNIT);
+            EPOCH_UNIT,
+            ERROR_FIELD);
 
     private JoinProperties() {}
 
@@ -122,7 +136,7 @@ final class JoinProperties {
         NoMatch noMatch = NO_MATCH.chosen(context, NO_MATCH_CONDITION);
         return new JoinRules(
                 noMatch,
-                noMatch == NoMatch.BLANK ? JoinRules.parseDefaults(text.apply(DEFAULT_VALUES)) : null,
+                noMatch == NoMatch.BLANK ? DefaultValues.parse(text.apply(DEFAULT_VALUES)) : DefaultValues.NONE,
                 MULTIPLE.chosen(context, MULTIPLE_MATCHES),
                 JoinRules.parseOutputPath(text.apply(OUTPUT_PATH)),
                 ResultFields.parse(text.apply(RESULT_FIELDS)),
@@ -130,7 +144,32 @@ final class JoinProperties {
                 new InputEdits(
                         InputEdits.parseRemovals(text.apply(REMOVE_FIELDS)),
                         InputEdits.parseRenames(text.apply(RENAME_FIELDS))),
-                RootPath.parse(text.apply(ROOT_RECORD_PATH)));
+                RootPath.parse(text.apply(ROOT_RECORD_PATH)),
+                epochUnit(context),
+                usesAttributes(context));
+    }
+
+    static EnrichmentSettings settings(
+            PropertyContext context, Function<Set<String>, Format> formats, boolean keepOrder) {
+        return new EnrichmentSettings(
+                formats,
+                rules(context),
+                JoinRules.parseOutputPath(Objects.requireNonNullElse(
+                        context.getProperty(ERROR_FIELD).getValue(), "")),
+                keepOrder);
+    }
+
+    static List<ValidationResult> validate(PropertyContext context) {
+        return usesAttributes(context) && !rules(context).root().isTop()
+                ? List.of(Checks.invalid(
+                        ROOT_RECORD_PATH.getName(),
+                        "attributes have no children. Clear it, or choose another Record Format"))
+                : List.of();
+    }
+
+    private static boolean usesAttributes(PropertyContext context) {
+        return "Attributes"
+                .equals(context.getProperty(FormatProperties.ALL.getFirst()).getValue());
     }
 
     private static PropertyDescriptor.Builder optional(String name, String description, Consumer<String> parser) {

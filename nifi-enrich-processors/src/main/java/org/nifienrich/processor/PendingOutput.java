@@ -44,9 +44,7 @@ final class PendingOutput extends ThresholdingOutputStream {
 
     /** Replaces the input's content, which costs NiFi a third of the provenance events that a child does. */
     FlowFile finishInPlace() {
-        FlowFile output = session.write(input, memory::writeTo);
-        session.getProvenanceReporter().modifyContent(output);
-        return output;
+        return session.write(input, memory::writeTo);
     }
 
     FlowFile finishAsChild() throws IOException {

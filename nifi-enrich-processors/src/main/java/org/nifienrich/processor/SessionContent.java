@@ -4,14 +4,17 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.commons.io.IOUtils;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.ProcessSession;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.format.attributes.AttributeChanges;
 import org.nifienrich.pipeline.Content;
 import org.nifienrich.pipeline.Failure;
 import org.nifienrich.pipeline.Route;
@@ -19,17 +22,27 @@ import org.nifienrich.pipeline.Route;
 /** A FlowFile in a session. It is left as it is until the end, so that it can still go to failure whole. */
 final class SessionContent implements Content {
     /** A FlowFile that is retried from failure must not keep the old error. */
-    private static final Set<String> ERROR_ATTRIBUTES = Set.of(Failure.ERROR, Failure.RETRYABLE);
+    private static final Set<String> ERROR_ATTRIBUTES = Set.of(Failure.ERROR, Failure.RETRYABLE, Failure.SCOPE);
 
     private final ProcessSession session;
     private final FlowFile original;
     private final Map<String, String> attributes;
+    private final Function<Map<String, String>, String> nameOfSource;
     private final Map<Route, PendingOutput> outputs = new EnumMap<>(Route.class);
     private final List<InputStream> inputs = new ArrayList<>(1);
     private @Nullable String problem;
-    private boolean yields;
+    private Fate fate = Fate.ENDED;
 
-    SessionContent(ProcessSession session, FlowFile original) {
+    enum Fate {
+        ENDED,
+        /** It went to failure, and the source needs a pause. */
+        SOURCE_FAILED,
+        WAITS_FOR_SOURCE,
+        STOPPED
+    }
+
+    SessionContent(ProcessSession session, FlowFile original, Function<Map<String, String>, String> nameOfSource) {
+        this.nameOfSource = nameOfSource;
         this.session = session;
         this.original = original;
         attributes = original.getAttributes();
@@ -73,18 +86,28 @@ final class SessionContent implements Content {
                     route,
                     inPlace ? output(route).finishInPlace() : output(route).finishAsChild());
         }
-        finished.forEach((route, flowFile) -> {
-            FlowFile cleared = attributes.containsKey(Failure.ERROR)
-                    ? session.removeAllAttributes(flowFile, ERROR_ATTRIBUTES)
-                    : flowFile;
-            session.transfer(
-                    session.putAllAttributes(cleared, added.get(route)), AbstractEnrichProcessor.relationshipOf(route));
-        });
+        finished.forEach((route, flowFile) -> session.getProvenanceReporter()
+                .modifyContent(send(flowFile, route, added.getOrDefault(route, Map.of())), provenanceDetails()));
         if (!inPlace) {
             session.remove(original);
         }
         outputs.clear();
-        problem = added.getOrDefault(Route.FAILURE, Map.of()).get(Failure.ERROR);
+    }
+
+    @Override
+    public void completeAsCopies(Route route, List<AttributeChanges> copies, Map<String, String> added) {
+        for (AttributeChanges changes : copies) {
+            FlowFile copy = copies.size() == 1 ? original : session.clone(original);
+            if (!changes.removed().isEmpty()) {
+                copy = session.removeAllAttributes(copy, changes.removed());
+            }
+            Map<String, String> set = new HashMap<>(changes.set());
+            set.putAll(added);
+            session.getProvenanceReporter().modifyAttributes(send(copy, route, set), provenanceDetails());
+        }
+        if (copies.size() > 1) {
+            session.remove(original);
+        }
     }
 
     @Override
@@ -92,19 +115,21 @@ final class SessionContent implements Content {
         closeInputs();
         discardOutputs();
         FlowFile failed = session.putAllAttributes(original, failure.attributes());
-        session.transfer(
-                failure.ofSource() ? session.penalize(failed) : failed,
-                AbstractEnrichProcessor.relationshipOf(Route.FAILURE));
+        if (failure.culprit() == Failure.Culprit.SOURCE) {
+            fate = Fate.SOURCE_FAILED;
+            failed = session.penalize(failed);
+        }
+        session.transfer(failed, AbstractEnrichProcessor.relationshipOf(Route.FAILED));
+        session.getProvenanceReporter().modifyAttributes(failed, provenanceDetails());
         problem = failed.getAttribute(Failure.ERROR);
-        yields = failure.ofSource();
     }
 
     @Override
-    public void postpone() {
+    public void postpone(boolean waitsForSource) {
         closeInputs();
         discardOutputs();
         session.transfer(original);
-        yields = true;
+        fate = waitsForSource ? Fate.WAITS_FOR_SOURCE : Fate.STOPPED;
     }
 
     /** The error that went to failure with it or with some of its records. */
@@ -112,9 +137,26 @@ final class SessionContent implements Content {
         return Optional.ofNullable(problem);
     }
 
-    /** Whether the source needs a pause. */
-    boolean yields() {
-        return yields;
+    Fate fate() {
+        return fate;
+    }
+
+    private FlowFile send(FlowFile flowFile, Route route, Map<String, String> added) {
+        FlowFile cleared = attributes.containsKey(Failure.ERROR)
+                ? session.removeAllAttributes(flowFile, ERROR_ATTRIBUTES)
+                : flowFile;
+        FlowFile labelled = session.putAllAttributes(cleared, added);
+        if (route == Route.FAILED || route == Route.FAILED_RETRYABLE) {
+            problem = added.get(Failure.ERROR);
+            // A flow that loops failure back must not ask again at once.
+            labelled = session.penalize(labelled);
+        }
+        session.transfer(labelled, AbstractEnrichProcessor.relationshipOf(route));
+        return labelled;
+    }
+
+    private String provenanceDetails() {
+        return "Looked up in " + nameOfSource.apply(attributes);
     }
 
     private void closeInputs() {

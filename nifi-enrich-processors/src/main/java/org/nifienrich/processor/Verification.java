@@ -4,11 +4,14 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import org.apache.commons.lang3.StringUtils;
 import org.nifienrich.api.FieldType;
+import org.nifienrich.format.attributes.AttributeChanges;
 import org.nifienrich.join.MultipleMatches;
 import org.nifienrich.join.Projection;
 import org.nifienrich.pipeline.Content;
@@ -40,7 +43,7 @@ final class Verification {
             if (findings.hasFailure()) {
                 return;
             }
-            describe(enrichment, enrichment.describe(attributes));
+            describe(enrichment, enrichment.lookupFor(attributes));
         } catch (LookupException e) {
             findings.fail("Open the source", e.reason());
             return;
@@ -52,7 +55,8 @@ final class Verification {
                     "To see one lookup, verify again with the attribute " + SAMPLE
                             + " set to a record as JSON, such as {\"id\": 1}.");
         } else {
-            enrichment.process(List.of(new Sample(sample.getBytes(StandardCharsets.UTF_8))), () -> false);
+            Queue<Content> one = new ArrayDeque<>(List.of(new Sample(sample.getBytes(StandardCharsets.UTF_8))));
+            enrichment.process(one::poll, () -> false);
         }
     }
 
@@ -65,7 +69,7 @@ final class Verification {
         if (lacking.isEmpty()) {
             findings.pass(
                     "List the result fields",
-                    StringUtils.abbreviate(enrichment.newProjection().apply(all).toString(), MAX_SHOWN));
+                    StringUtils.abbreviate(enrichment.projectionFor(all).type().toString(), MAX_SHOWN));
         } else {
             findings.fail(
                     "List the result fields",
@@ -129,9 +133,15 @@ final class Verification {
                                         + StringUtils.abbreviate(
                                                 output(route).toString(StandardCharsets.UTF_8), MAX_SHOWN));
                     case UNMATCHED -> findings.pass(STEP, "Nothing matches, so it goes to unmatched.");
-                    case FAILURE -> findings.fail(STEP, "It goes to failure. " + values.get(Failure.ERROR));
+                    case FAILED, FAILED_RETRYABLE ->
+                        findings.fail(STEP, "It goes to failure. " + values.get(Failure.ERROR));
                 }
             });
+        }
+
+        @Override
+        public void completeAsCopies(Route route, List<AttributeChanges> copies, Map<String, String> added) {
+            complete(Map.of(route, added));
         }
 
         @Override
@@ -142,7 +152,7 @@ final class Verification {
         }
 
         @Override
-        public void postpone() {
+        public void postpone(boolean waitsForSource) {
             findings.warn(STEP, "The table is still catching up. Verify again shortly.");
         }
     }

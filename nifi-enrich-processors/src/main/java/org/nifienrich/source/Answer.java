@@ -1,6 +1,7 @@
 package org.nifienrich.source;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Row;
 
 /** The answer for one key. A miss is an answer and may be cached; a failure never is. */
@@ -29,8 +30,18 @@ public sealed interface Answer {
 
     record Missing() implements Answer {}
 
-    /** The reason is for the user; the engine hides secrets in it and then shortens it. */
-    record Failed(String reason, boolean retryable) implements Answer {
+    /**
+     * A key that has no answer, which fails its record.
+     *
+     * @param reason for the user; the engine hides secrets in it and then shortens it
+     * @param summary where the reason quotes a request or a reply, the same without them
+     */
+    record Failed(
+            String reason, boolean retryable, @Nullable String summary) implements Answer {
+        public Failed(String reason, boolean retryable) {
+            this(reason, retryable, null);
+        }
+
         public static Failed permanently(String reason) {
             return new Failed(reason, false);
         }

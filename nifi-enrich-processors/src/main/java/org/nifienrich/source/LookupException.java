@@ -80,7 +80,8 @@ public final class LookupException extends Exception {
 
     /**
      * The same fault, with a message that quotes no request and no reply. It is what the other FlowFiles see when the fault
-     * reaches them too. Without one, they see the reason with the keys masked.
+     * reaches them too. Without one, they see the reason with the keys masked. It also stands in for the reason where a
+     * field of Remove Fields was sent.
      */
     public LookupException withSummary(String text) {
         return new LookupException(kind, reason(), getCause(), repeatable, retryAfter, text);

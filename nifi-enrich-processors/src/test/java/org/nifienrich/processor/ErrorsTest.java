@@ -4,12 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.nifienrich.processor.ScriptedProcessor.numbered;
 import static org.nifienrich.processor.ScriptedProcessor.quoted;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.nifi.util.MockFlowFile;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -18,6 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.source.Answer;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.testing.MockFlow;
@@ -141,15 +147,124 @@ class ErrorsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"KEY", "TRANSIENT", "REJECTED"})
+    @EnumSource(names = {"BAD_KEY", "TRANSIENT", "REJECTED"})
     void secretsNeverShow(Kind kind) {
         source.secrets = List.of("p@ss word");
         failWhen(key -> true, new LookupException(kind, "p%40ss+word refused for 123456789 and 987654321"));
-        flow.set("Remove Fields", "id").run(quoted("{'id':123456789}"));
+        flow.run(quoted("{'id':123456789}"));
+        assertThat(flow.everythingShown()).contains("*** refused for 123456789").doesNotContain("p%40ss");
+        flow.stop();
 
-        assertThat(flow.everythingShown())
-                .contains("*** refused for *** and 987654321")
-                .doesNotContain("123456789", "p%40ss");
+        failWhen(key -> true, new LookupException(kind, "'6789x' is not a number"));
+        flow.set("Remove Fields", "id").run(quoted("{'id':123456789}"));
+        assertThat(flow.everythingShown()).contains("withheld").doesNotContain("6789x");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"JSON", "Reader and Writer"})
+    void failedRecordsLeaveApartByWhetherARetryCanHelp(String format) {
+        source.script = (key, cancellation) -> switch ((int) key) {
+            case 1, 4 -> Answer.Failed.permanently("400 for " + key);
+            case 2 -> throw new LookupException(Kind.TRANSIENT, "503");
+            default -> healthy.answer(key, cancellation);
+        };
+        flow.set("Record Format", format)
+                .set("Batch Size", "1")
+                .set("Error Field", "why")
+                .run(numbered(4));
+
+        assertThat(flow.records("matched")).containsExactly(quoted("{'id':3,'value':1}"));
+        assertThat(flow.flowFiles("failure"))
+                .allMatch(MockFlowFile::isPenalized)
+                .allSatisfy(each -> each.assertAttributeEquals("enrich.error.scope", "records"))
+                .extracting(each -> each.getAttribute("enrich.error.retryable") + " "
+                        + each.getAttribute("enrich.error") + " " + each.getContent())
+                .containsExactlyInAnyOrder(
+                        quoted(
+                                "false Record 1: 400 for 1; Record 4: 400 for 4 [{'id':1,'why':'400 for 1'},{'id':4,'why':'400 for 4'}]"),
+                        quoted("true Record 2: 503 [{'id':2,'why':'503'}]"));
+    }
+
+    @Test
+    void aRecordIsRetryableOnlyIfEveryFailedChildIs() {
+        failWhen(key -> true, new LookupException(Kind.TRANSIENT, "503"));
+        flow.set("Record Format", "JSON")
+                .set("Root Record Path", "/items")
+                .run(quoted("{'items':[{'id':1},{'id':'x'}]}"));
+
+        failure().assertAttributeEquals("enrich.error.retryable", "false");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"TRANSIENT", "REJECTED"})
+    void noErrorQuotesAnotherFlowFilesKey(Kind kind) {
+        failWhen(key -> true, new LookupException(kind, "no answer for 111111, 222222"));
+        flow.runner().enqueue("{\"id\":111111}");
+        flow.run("{\"id\":222222}");
+
+        assertThat(flow.flowFiles("failure")).hasSize(2);
+        assertThat(flow.errors()).contains("no answer for ***, ***").doesNotContain("111111", "222222");
+    }
+
+    @Test
+    void aRefusalReachesOnlyItsScope() {
+        failWhen(key -> key == 1, new LookupException(Kind.REJECTED, "401"));
+        flow.runner().enqueue("{\"id\":1}", Map.of("database.name", "bad"));
+        flow.run("{\"id\":2}", Map.of("database.name", "good"));
+
+        assertThat(flow.records("matched")).hasSize(1);
+        failure().assertAttributeEquals("enrich.error.scope", "flowfile");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 10, 100})
+    void findingBadKeysCostsAboutOneRoundTripAKey(int oneIn) {
+        Random random = new Random(oneIn);
+        Set<Long> bad = LongStream.rangeClosed(1, 900)
+                .filter(key -> random.nextInt(oneIn) == 0)
+                .boxed()
+                .collect(Collectors.toSet());
+        failWhen(bad::contains, new LookupException(Kind.BAD_KEY, "division by zero"));
+        flow.set("Batch Size", "512").run(numbered(900));
+
+        assertThat(flow.records("failure")).hasSize(bad.size());
+        assertThat(flow.records("matched")).hasSize(900 - bad.size());
+        assertThat(source.roundTrips.size()).isLessThan(Math.min(1050, 18 * bad.size()));
+    }
+
+    @Test
+    void aSourceThatFailsEveryKeyAlikeIsAtFault() {
+        failWhen(key -> true, new LookupException(Kind.BAD_KEY, "division by zero"));
+        flow.set("Batch Size", "1024").run(numbered(50_000));
+
+        failure().assertAttributeEquals("enrich.error.scope", "flowfile");
+        assertThat(flow.errors()).contains("1000 keys in a row failed alike", "division by zero");
+        assertThat(source.roundTrips.size()).isLessThan(1200);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"TIMEOUT", "TOO_LARGE"})
+    void aBatchThatIsTooMuchShrinksUntilItIsAnswered(Kind kind) {
+        source.batchScript = (keys, heap) -> {
+            heap.take(100L * keys.size());
+            if (keys.size() > 20) {
+                Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(kind == Kind.TIMEOUT ? 5 : 0));
+                throw new LookupException(kind, "too much");
+            }
+        };
+        flow.set("Batch Size", "1024").run(numbered(3000));
+
+        assertThat(flow.records("matched")).hasSize(3000);
+        assertThat(source.roundTrips.size()).isLessThan(1500);
+    }
+
+    @Test
+    void aLockedTableFailsTheFlowFileAfterFewTimeouts() {
+        failWhen(key -> true, new LookupException(Kind.TIMEOUT, "late"));
+        flow.set("Batch Size", "1024").run(numbered(5000));
+
+        failure().assertAttributeEquals("enrich.error.retryable", "true");
+        assertThat(source.roundTrips.size()).isLessThan(60);
     }
 
     @ParameterizedTest

@@ -3,6 +3,7 @@ package org.nifienrich.processor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.nifienrich.processor.ScriptedProcessor.numbered;
 
+import com.google.common.util.concurrent.RateLimiter;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.List;
@@ -20,6 +21,7 @@ import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.api.Row;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.HeapClaim;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.testing.MockFlow;
@@ -51,7 +53,8 @@ class RemoteLookupsTest {
         assertThat(flow.runner().getCounterValue("Round Trips")).isEqualTo(2);
         assertThat(flow.runner().getProvenanceEvents())
                 .filteredOn(event -> event.getEventType() == ProvenanceEventType.CONTENT_MODIFIED)
-                .hasSize(200);
+                .hasSize(200)
+                .allMatch(event -> event.getDetails().equals("Looked up in the script"));
     }
 
     @ParameterizedTest
@@ -130,6 +133,64 @@ class RemoteLookupsTest {
         flow.set("Batch Size", "2").set("Result Fields", "value").run(numbered(500));
 
         assertThat(flow.records("matched")).hasSize(500);
+    }
+
+    @Test
+    void largeRepliesTakeTurnsInTheHeapAcrossTasks() {
+        // Sixteen of these at once would be twice the heap of the test's JVM.
+        source.batchScript = (keys, heap) -> {
+            heap.take(8 << 20);
+            heap.take(120 << 20);
+        };
+        source.rowType = ScriptedProcessor.struct("value", Scalar.INT, "bulk", Scalar.BYTES);
+        source.script = (key, cancellation) -> {
+            Row row = Row.of(List.of("value", "bulk"), new Object[] {1, new byte[120 << 20]});
+            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
+            return Answer.of(List.of(row));
+        };
+        flow.set("Batch Size", "1").set("Max Concurrent Lookups", "16").set("Result Fields", "value");
+        IntStream.range(0, 3).forEach(index -> flow.runner().enqueue(numbered(10) + " ".repeat(5 << 20)));
+        flow.drainTimed(3);
+
+        assertThat(flow.records("matched")).hasSize(30);
+    }
+
+    @Test
+    void anAnswerBeyondTheLimitFailsOnlyItsRecord() {
+        source.batchScript = (keys, heap) -> heap.take(keys.contains(2L) ? HeapClaim.LIMIT + 1 : 1);
+        flow.run(numbered(3));
+
+        assertThat(flow.records("failure")).containsExactly("{\"id\":2}");
+        assertThat(flow.errors()).contains("a quarter of NiFi's heap");
+    }
+
+    @Test
+    void theCacheHoldsOnlyWhatResultFieldsKeeps() {
+        source.rowType = ScriptedProcessor.struct("value", Scalar.INT, "bulk", Scalar.BYTES);
+        source.script = (key, cancellation) ->
+                Answer.of(List.of(Row.of(List.of("value", "bulk"), new Object[] {1, new byte[100_000]})));
+        flow.set("Cache Size", "50").set("Cache Memory", "100 KB").set("Result Fields", "value");
+        flow.run(numbered(20)).run(numbered(20));
+
+        assertThat(flow.runner().getCounterValue("Cache Hits")).isEqualTo(20);
+    }
+
+    @Test
+    void aSlowSourceLeavesItsBacklogInTheQueueAndInOrder() {
+        RateLimiter tenASecond = RateLimiter.create(10);
+        source.batchScript = (keys, heap) -> tenASecond.acquire();
+        flow.set("Batch Size", "1").set("Max Concurrent Lookups", "32");
+        IntStream.range(0, 200).forEach(id -> flow.runner().enqueue("{\"id\":" + id + "}"));
+        flow.runner().run(1, false);
+        int first = flow.flowFiles("matched").size();
+        source.batchScript = (keys, heap) -> {};
+        flow.runner().run(200, true, false);
+
+        assertThat(first).isBetween(1, 40);
+        assertThat(flow.records("matched"))
+                .containsExactlyElementsOf(IntStream.range(0, 200)
+                        .mapToObj(id -> "{\"id\":" + id + ",\"value\":1}")
+                        .toList());
     }
 
     @Test

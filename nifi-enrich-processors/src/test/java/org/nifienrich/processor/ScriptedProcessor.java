@@ -35,6 +35,12 @@ final class ScriptedProcessor extends AbstractRemoteEnrichProcessor {
         Answer answer(long key, Cancellation cancellation) throws LookupException;
     }
 
+    /** Runs before the keys of a round trip are answered. */
+    interface BatchScript {
+        void before(List<Long> keys, HeapClaim heap) throws LookupException;
+    }
+
+    volatile BatchScript batchScript = (keys, heap) -> {};
     final List<List<Long>> roundTrips = new CopyOnWriteArrayList<>();
     final AtomicInteger opened = new AtomicInteger();
     volatile Struct rowType;
@@ -120,6 +126,11 @@ final class ScriptedProcessor extends AbstractRemoteEnrichProcessor {
             }
 
             @Override
+            public String describe(Map<String, String> attributes) {
+                return "the script";
+            }
+
+            @Override
             public Object scopeOf(Map<String, String> attributes) {
                 return attributes.getOrDefault("database.name", "");
             }
@@ -173,6 +184,7 @@ final class ScriptedProcessor extends AbstractRemoteEnrichProcessor {
         @Override
         public List<Answer> fetch(List<Long> keys, Cancellation cancellation, HeapClaim heap) throws LookupException {
             roundTrips.add(keys);
+            batchScript.before(keys, heap);
             List<Answer> answers = new ArrayList<>();
             for (long each : keys) {
                 answers.add(script.answer(each, cancellation));

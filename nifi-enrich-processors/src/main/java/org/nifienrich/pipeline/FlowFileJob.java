@@ -1,7 +1,7 @@
 package org.nifienrich.pipeline;
 
 import java.io.IOException;
-import java.util.ArrayList;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Objects;
 import org.apache.commons.io.IOUtils;
@@ -12,12 +12,11 @@ import org.nifienrich.join.NoMatch;
 import org.nifienrich.join.Node;
 import org.nifienrich.lookup.Channel;
 import org.nifienrich.lookup.LookupSession;
-import org.nifienrich.lookup.Ticket;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.value.InvalidValueException;
 
 /** One FlowFile on its way through a pipeline. Whatever goes wrong with it ends it alone; only a stop is thrown. */
-final class Job {
+final class FlowFileJob {
     private final Content content;
     private final Enrichment enrichment;
     private final Format format;
@@ -32,34 +31,16 @@ final class Job {
     private long read;
     private long written;
 
-    /** A record whose children have each asked, with the values that they asked with. */
-    @SuppressWarnings(
-            "ArrayRecordComponent") // Never compared, and an array is the cheapest thing to make for each record.
-    record Asked(long number, Node record, Ticket[] tickets, List<List<@Nullable Object>> values) {
-        boolean isSettled() {
-            for (Ticket ticket : tickets) {
-                if (!ticket.isSettled()) {
-                    return false;
-                }
-            }
-            return true;
-        }
-
-        long weight() {
-            return record.weight() + 200L * tickets.length;
-        }
-    }
-
     /** Exactly one of the outputs and the first pass is there. */
     private record Work(
-            Channel channel,
+            RecordAsker asker,
             Format.Input input,
-            Judge judge,
+            MatchPolicy policy,
             List<List<String>> unseen,
             @Nullable Outputs outputs,
             @Nullable FirstPass firstPass) {}
 
-    Job(
+    FlowFileJob(
             Content content,
             Enrichment enrichment,
             Format format,
@@ -74,10 +55,10 @@ final class Job {
         this.stopCheck = stopCheck;
     }
 
-    void open(LookupSession lookups) {
+    void open(LookupSession lookups, Runnable meanwhile) {
         String doing = "The lookup cannot be set up";
         try {
-            Channel channel = lookups.open(content.attributes());
+            Channel channel = lookups.open(content.attributes(), meanwhile);
             Struct type = joiners.project(channel.lookup().rowType());
             doing = "The content cannot be read";
             Format.Input opened = openInput();
@@ -86,14 +67,12 @@ final class Job {
             boolean blanksUnknown = type.open() && enrichment.rules().noMatch() == NoMatch.BLANK;
             boolean twoPasses = format.needsTypes() ? !type.isDeclared() : blanksUnknown;
             work = new Work(
-                    channel,
+                    enrichment.askerFor(channel, content.attributes()),
                     opened,
-                    new Judge(enrichment, joiners.projection(), type),
+                    new MatchPolicy(enrichment, type, content.attributes()),
                     expectations.begin(content.attributes()),
-                    twoPasses ? null : new Outputs(content, opened, joiners.joinerFor(type, !type.open())),
-                    twoPasses
-                            ? new FirstPass(content, opened, joiners, new InferredType(type, enrichment.rules()))
-                            : null);
+                    twoPasses ? null : new Outputs(content, opened, joiners.joinerFor(type, !type.open()), joiners),
+                    twoPasses ? new FirstPass(content, opened, joiners, type, enrichment.rules()) : null);
         } catch (LookupException | InvalidValueException | IOException | RuntimeException | StackOverflowError e) {
             fail(doing, e);
         }
@@ -101,7 +80,7 @@ final class Job {
 
     /** Reads a record and asks for it. Null when there is none, or the job has ended. */
     @Nullable
-    Asked next() {
+    AskedRecord next() {
         stopCheck.run();
         Work current = work;
         if (current == null) {
@@ -110,7 +89,12 @@ final class Job {
         try {
             Node record = current.input().next();
             if (record != null) {
-                return ask(current, record);
+                if (!current.unseen().isEmpty()) {
+                    current.unseen().removeIf(record::has);
+                }
+                AskedRecord asked = current.asker().ask(read + 1, record);
+                read++;
+                return asked;
             }
             current.input().close();
         } catch (LookupException | IOException | RuntimeException | StackOverflowError e) {
@@ -122,26 +106,12 @@ final class Job {
         return null;
     }
 
-    private Asked ask(Work current, Node record) throws LookupException {
-        if (!current.unseen().isEmpty()) {
-            current.unseen().removeIf(record::has);
-        }
-        List<Node> children = enrichment.rules().root().children(record);
-        Ticket[] tickets = new Ticket[children.size()];
-        List<List<@Nullable Object>> values = new ArrayList<>(tickets.length);
-        for (int child = 0; child < tickets.length; child++) {
-            values.add(enrichment.inputs().read(record, children.get(child), content.attributes()));
-            tickets[child] = current.channel().ask(values.get(child));
-        }
-        return new Asked(++read, record, tickets, values);
-    }
-
     /** Takes a record that is settled, or any once the job has ended. */
-    void write(Asked asked) {
+    void write(AskedRecord asked) {
         Work current = work;
         try {
             if (current != null) {
-                Verdict verdict = current.judge().judge(asked);
+                Verdict verdict = current.policy().verdictOn(asked);
                 if (current.outputs() != null) {
                     current.outputs().write(asked.number(), asked.record(), verdict);
                 } else if (current.firstPass() != null) {
@@ -153,9 +123,7 @@ final class Job {
         } catch (LookupException | InvalidValueException | IOException | RuntimeException | StackOverflowError e) {
             fail("Record " + asked.number() + " cannot be written", e);
         }
-        for (Ticket ticket : asked.tickets()) {
-            ticket.release();
-        }
+        asked.release();
     }
 
     private void completeIfDone(Work current) {
@@ -167,7 +135,7 @@ final class Job {
             if (outputs == null) {
                 outputs = Objects.requireNonNull(current.firstPass()).finish(this::openInput, stopCheck);
             }
-            outputs.complete(current.judge().sawStaleAnswer());
+            outputs.complete(current.policy().sawStaleAnswer());
         } catch (InvalidValueException | IOException | RuntimeException | StackOverflowError e) {
             fail("The output cannot be written", e);
             return;
@@ -175,7 +143,7 @@ final class Job {
         if (read > 0) {
             expectations.end(current.unseen());
         }
-        current.judge().warnOfEmptySelections();
+        current.policy().warnOfEmptySelections();
         end();
     }
 
@@ -191,18 +159,19 @@ final class Job {
     boolean needsOrder() {
         return work != null
                 && (work.firstPass() != null
-                        || work.channel().lookup().rowType().open());
+                        || work.asker().channel().lookup().rowType().open());
     }
 
     void postponeUnlessEnded() {
         if (!ended) {
             end();
-            content.postpone();
+            content.postpone(false);
         }
     }
 
     private Format.Input openInput() throws IOException {
-        return format.read(content.read(), content.size(), content.attributes());
+        InputStream bytes = enrichment.rules().flat() ? InputStream.nullInputStream() : content.read();
+        return format.read(bytes, content.size(), content.attributes());
     }
 
     private void fail(String doing, Throwable cause) {
@@ -210,9 +179,11 @@ final class Job {
             throw stop;
         }
         end();
-        waitingForSource = cause instanceof LookupException fault && fault.kind() == LookupException.Kind.NOT_READY;
+        waitingForSource = cause instanceof LookupException fault
+                && (fault.kind() == LookupException.Kind.NOT_READY
+                        || fault.kind() == LookupException.Kind.SCHEMA_CHANGED);
         if (waitingForSource) {
-            content.postpone();
+            content.postpone(true);
         } else {
             content.fail(Failure.of(doing, cause, enrichment));
         }
@@ -220,7 +191,7 @@ final class Job {
 
     private void end() {
         ended = true;
-        IOUtils.closeQuietly(input, work == null ? null : work.firstPass());
+        IOUtils.closeQuietly(input, work == null ? null : work.firstPass(), work == null ? null : work.outputs());
         input = null;
         work = null;
     }

@@ -1,0 +1,97 @@
+package org.nifienrich.format.attributes;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.nifi.flowfile.attributes.CoreAttributes;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.format.Format;
+import org.nifienrich.join.Editor;
+import org.nifienrich.join.Match;
+import org.nifienrich.join.Node;
+import org.nifienrich.join.RootPath;
+import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Values;
+
+/** Turns each output record into the changes that make a copy of the FlowFile out of the input. */
+public final class AttributeOutput implements Format.Output {
+    /** Attributes stay in NiFi's heap for as long as their FlowFile is queued. */
+    private static final int MAX_BYTES = 64 * 1024;
+
+    /** A copy is a FlowFile of its own, even where its row sets nothing. */
+    private static final int LEAST_BYTES_OF_A_COPY = 8;
+
+    private static final String UUID = CoreAttributes.UUID.key();
+
+    private final Map<String, String> input;
+    private final @Nullable RootPath root;
+    private final List<AttributeChanges> copies = new ArrayList<>(1);
+
+    /** Without a root path, the FlowFile goes out unchanged. */
+    AttributeOutput(Map<String, String> input, @Nullable RootPath root) {
+        this.input = input;
+        this.root = root;
+    }
+
+    @Override
+    public void write(Node record, List<List<Match>> matches) throws IOException, InvalidValueException {
+        if (root == null) {
+            copies.add(new AttributeChanges(Map.of(), Set.of()));
+            return;
+        }
+        Editor.join(record, root, matches, fields -> copies.add(changesTo(fields)));
+        long bytes = 0;
+        for (AttributeChanges copy : copies) {
+            bytes += Math.max(LEAST_BYTES_OF_A_COPY, bytesOf(copy));
+        }
+        if (bytes > MAX_BYTES) {
+            copies.clear();
+            throw new InvalidValueException(
+                    "The result has %,d bytes, and attributes may take 64 KB, since NiFi holds them in its heap. Keep less with Result Fields or Multiple Matches"
+                            .formatted(bytes));
+        }
+    }
+
+    public List<AttributeChanges> copies() {
+        return copies;
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return copies.isEmpty();
+    }
+
+    @Override
+    public Map<String, String> finish() {
+        return Map.of();
+    }
+
+    private AttributeChanges changesTo(Map<?, ?> fields) {
+        Map<String, String> set = new HashMap<>();
+        fields.forEach((name, value) -> {
+            if (value != null && !UUID.equals(name) && !value.equals(input.get(String.valueOf(name)))) {
+                set.put(String.valueOf(name), Values.text(value));
+            }
+        });
+        Set<String> removed = new HashSet<>();
+        for (String name : input.keySet()) {
+            if (fields.get(name) == null && !UUID.equals(name)) {
+                removed.add(name);
+            }
+        }
+        return new AttributeChanges(set, removed);
+    }
+
+    private static long bytesOf(AttributeChanges copy) {
+        long bytes = 0;
+        for (Map.Entry<String, String> attribute : copy.set().entrySet()) {
+            bytes += attribute.getKey().length() + attribute.getValue().getBytes(StandardCharsets.UTF_8).length;
+        }
+        return bytes;
+    }
+}

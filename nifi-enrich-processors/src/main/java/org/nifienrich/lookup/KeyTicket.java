@@ -1,0 +1,36 @@
+package org.nifienrich.lookup;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The ticket for a key that needs a round trip. Records that ask for an equal key while it is held share it. */
+final class KeyTicket extends Ticket {
+    final Object key;
+    final List<@Nullable Object> values;
+    final long position;
+
+    /** The FlowFile that asked, or null when several did. */
+    @Nullable
+    Object asker;
+
+    int holders = 1;
+    long weight;
+    boolean overdrawn;
+
+    private final RemoteChannel channel;
+
+    KeyTicket(RemoteChannel channel, Object key, List<@Nullable Object> values, long position, Object asker) {
+        this.channel = channel;
+        this.key = key;
+        this.values = values;
+        this.position = position;
+        this.asker = asker;
+    }
+
+    @Override
+    public void release() {
+        if (--holders == 0) {
+            channel.released(this);
+        }
+    }
+}

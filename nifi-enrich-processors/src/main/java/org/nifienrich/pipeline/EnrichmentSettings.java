@@ -1,0 +1,16 @@
+package org.nifienrich.pipeline;
+
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.nifienrich.format.Format;
+import org.nifienrich.join.JoinRules;
+
+/**
+ * The properties that every processor has, parsed.
+ *
+ * @param formats makes a format for each trigger, from the top-level fields that lookups read
+ * @param errorField nested field names; empty where it is not set
+ */
+public record EnrichmentSettings(
+        Function<Set<String>, Format> formats, JoinRules rules, List<String> errorField, boolean keepOrder) {}
