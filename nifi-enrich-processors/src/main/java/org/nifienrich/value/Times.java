@@ -35,19 +35,24 @@ final class Times {
     private Times() {}
 
     static LocalDateTime timestamp(Object value, EpochUnit unit) throws InvalidValueException {
-        return value instanceof ZonedDateTime typed
-                ? typed.toLocalDateTime()
-                : LocalDateTime.ofInstant(instant(value, unit), ZoneOffset.UTC);
+        try {
+            return value instanceof ZonedDateTime typed
+                    ? typed.toLocalDateTime()
+                    : LocalDateTime.ofInstant(instant(value, unit), ZoneOffset.UTC);
+        } catch (DateTimeException e) {
+            throw notATime(value);
+        }
     }
 
     static Instant instant(Object value, EpochUnit unit) throws InvalidValueException {
         return switch (value) {
             case Instant instant -> instant;
-            case ZonedDateTime typed -> typed.toInstant();
+            case ZonedDateTime typed -> unambiguous(typed);
             case OffsetDateTime time -> time.toInstant();
             case LocalDateTime time -> time.toInstant(ZoneOffset.UTC);
             case LocalDate day -> day.atStartOfDay().toInstant(ZoneOffset.UTC);
-            case Number number -> unit.instantOf(Numbers.decimal(number));
+            case Number number -> unit.instantOf(number);
+            case String text when isNumber(text.strip()) -> unit.instantOf(text.strip());
             case String text -> instant(parse(text.strip()), unit);
             default -> throw notATime(value);
         };
@@ -64,7 +69,24 @@ final class Times {
                 throw InvalidValueException.isNot(value, "a time of day such as 09:30:00");
             }
         }
+        if (value instanceof Number || (value instanceof String text && isNumber(text.strip()))) {
+            return unit.timeOf(value);
+        }
         return timestamp(value, unit).toLocalTime();
+    }
+
+    /** NiFi's readers pass every time through the JVM's local time, and so lose which of two instants it was. */
+    private static Instant unambiguous(ZonedDateTime time) throws InvalidValueException {
+        if (time.getZone().getRules().getTransition(time.toLocalDateTime()) != null) {
+            throw new InvalidValueException(time.toLocalDateTime() + " occurs twice in the time zone " + time.getZone()
+                    + ", so its instant is unknown. Use Record Format JSON, CSV or Avro, or run NiFi in UTC");
+        }
+        return time.toInstant();
+    }
+
+    /** The first test spares an ISO date the pattern. */
+    private static boolean isNumber(String text) {
+        return text.indexOf('-', 1) < 0 && NUMBER.matcher(text).matches();
     }
 
     private static Object parse(String text) throws InvalidValueException {
@@ -86,9 +108,6 @@ final class Times {
                     ? LocalDate.from(parsed)
                     : LocalDateTime.from(parsed);
         } catch (DateTimeException e) {
-            if (NUMBER.matcher(text).matches()) {
-                return Numbers.decimal(text);
-            }
             throw notATime(text);
         }
     }
