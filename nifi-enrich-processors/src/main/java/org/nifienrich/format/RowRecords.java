@@ -3,35 +3,22 @@ package org.nifienrich.format;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.sql.Time;
-import java.sql.Timestamp;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.time.ZoneId;
-import java.time.ZonedDateTime;
-import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Date;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.nifi.serialization.SimpleRecordSchema;
 import org.apache.nifi.serialization.record.DataType;
-import org.apache.nifi.serialization.record.MapRecord;
 import org.apache.nifi.serialization.record.Record;
 import org.apache.nifi.serialization.record.RecordField;
 import org.apache.nifi.serialization.record.RecordFieldType;
 import org.apache.nifi.serialization.record.RecordSchema;
 import org.apache.nifi.serialization.record.type.ArrayDataType;
-import org.apache.nifi.serialization.record.type.ChoiceDataType;
 import org.apache.nifi.serialization.record.type.DecimalDataType;
 import org.apache.nifi.serialization.record.type.MapDataType;
 import org.apache.nifi.serialization.record.type.RecordDataType;
@@ -44,10 +31,11 @@ import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.api.FieldType.Struct;
 import org.nifienrich.api.Row;
 import org.nifienrich.value.Types;
-import org.nifienrich.value.Values;
 
 /** Between plain values and types, and those of NiFi's records. */
 public final class RowRecords {
+    private static final RecordValues USUAL = new RecordValues(RecordTimes::nifiValue);
+
     private RowRecords() {}
 
     /** Every field is nullable. Whatever the type leaves free-form becomes text. */
@@ -59,7 +47,7 @@ public final class RowRecords {
 
     /** A new record, which its receiver may change. */
     public static Record recordOf(Row row, RecordSchema schema) {
-        return recordOf(row.toMap(), schema);
+        return USUAL.recordOf(row.toMap(), schema);
     }
 
     public static DataType dataTypeOf(FieldType type) {
@@ -79,6 +67,9 @@ public final class RowRecords {
             case OneOf oneOf ->
                 RecordFieldType.CHOICE.getChoiceDataType(
                         oneOf.branches().stream().map(RowRecords::dataTypeOf).toList());
+            case Struct struct
+            when struct.mapValues().isPresent() ->
+                RecordFieldType.MAP.getMapDataType(dataTypeOf(struct.mapValues().get()), true);
             case Struct struct ->
                 struct.open()
                         ? RecordFieldType.STRING.getDataType()
@@ -86,7 +77,7 @@ public final class RowRecords {
         };
     }
 
-    /** A map, a choice and a recursive record are free-form. */
+    /** A choice and a recursive record are free-form. */
     public static FieldType typeOf(DataType type) {
         return switch (type.getFieldType()) {
             case STRING, CHAR, ENUM, UUID -> Scalar.TEXT;
@@ -104,7 +95,10 @@ public final class RowRecords {
             case TIME -> Scalar.TIME;
             case TIMESTAMP -> Scalar.TIMESTAMP;
             case CHOICE -> Scalar.ANY;
-            case MAP -> Struct.FREE_FORM;
+            case MAP ->
+                type instanceof MapDataType map && map.getValueType() != null
+                        ? Struct.mapOf(typeOf(map.getValueType()))
+                        : Struct.FREE_FORM;
             case ARRAY -> {
                 DataType element = ((ArrayDataType) type).getElementType();
                 if (element == null) {
@@ -134,14 +128,7 @@ public final class RowRecords {
             case Short number -> number.intValue();
             case Byte number -> number.intValue();
             case BigInteger number -> new BigDecimal(number);
-            case java.sql.Date day -> day.toLocalDate();
-            case Time time -> time.toLocalTime().plus(Duration.ofMillis(Math.floorMod(time.getTime(), 1000L)));
-            case Timestamp time ->
-                ZonedDateTime.ofLocal(
-                        time.toLocalDateTime(),
-                        ZoneId.systemDefault(),
-                        ZoneId.systemDefault().getRules().getOffset(time.toInstant()));
-            case java.util.Date time -> time.toInstant();
+            case Date time -> RecordTimes.plainValue(time);
             case OffsetDateTime time -> time.toInstant();
             case ByteBuffer buffer -> {
                 byte[] bytes = new byte[buffer.remaining()];
@@ -176,96 +163,8 @@ public final class RowRecords {
         };
     }
 
-    /** A plain value, or a map or list that also holds NiFi's own values, in the classes that a writer expects for the type. */
+    /** A plain value in the classes that NiFi expects for the type. */
     public static @Nullable Object nifiValue(@Nullable Object value, DataType type) {
-        if (value == null) {
-            return null;
-        }
-        return switch (type.getFieldType()) {
-            case STRING -> value instanceof String ? value : Values.text(Objects.requireNonNull(plainValue(value)));
-            case DECIMAL ->
-                value instanceof Number number
-                                && !(value instanceof BigDecimal)
-                                && Double.isFinite(number.doubleValue())
-                        ? new BigDecimal(number.toString())
-                        : value;
-            case DOUBLE -> value instanceof Float number ? Double.valueOf(number.toString()) : value;
-            case DATE -> value instanceof LocalDate day ? java.sql.Date.valueOf(day) : value;
-            case TIME ->
-                value instanceof LocalTime time
-                        ? new Time(Time.valueOf(time).getTime() + time.get(ChronoField.MILLI_OF_SECOND))
-                        : value;
-            case TIMESTAMP ->
-                switch (value) {
-                    case LocalDateTime time -> Timestamp.valueOf(time);
-                    case ZonedDateTime time -> Timestamp.valueOf(time.toLocalDateTime());
-                    case Instant time -> Timestamp.from(time);
-                    default -> value;
-                };
-            case ARRAY -> arrayOf(value, ((ArrayDataType) type).getElementType());
-            case RECORD -> recordValue(value, ((RecordDataType) type).getChildSchema());
-            case MAP ->
-                value instanceof Map<?, ?> entries ? mapOf(entries, ((MapDataType) type).getValueType()) : value;
-            case CHOICE -> branchValue(value, (ChoiceDataType) type);
-            default -> value;
-        };
-    }
-
-    private static Object arrayOf(Object value, @Nullable DataType elementType) {
-        if (value instanceof byte[] bytes) {
-            return ArrayUtils.toObject(bytes);
-        }
-        if (elementType == null || value instanceof Byte[]) {
-            return value;
-        }
-        @Nullable Object[] elements;
-        if (value instanceof List<?> list) {
-            elements = list.toArray(new Object[0]);
-        } else if (value instanceof Object[] array) {
-            elements = Arrays.copyOf(array, array.length, Object[].class);
-        } else {
-            return value;
-        }
-        Arrays.setAll(elements, index -> nifiValue(elements[index], elementType));
-        return elements;
-    }
-
-    private static Object recordValue(Object value, @Nullable RecordSchema schema) {
-        if (schema != null && value instanceof Record record && !schema.equals(record.getSchema())) {
-            return recordOf(record.toMap(), schema);
-        }
-        return schema != null && value instanceof Map<?, ?> fields ? recordOf(fields, schema) : value;
-    }
-
-    private static Record recordOf(Map<?, ?> fields, RecordSchema schema) {
-        Map<String, @Nullable Object> values = LinkedHashMap.newLinkedHashMap(fields.size());
-        fields.forEach((name, value) -> schema.getField(String.valueOf(name))
-                .ifPresent(field -> values.put(field.getFieldName(), nifiValue(value, field.getDataType()))));
-        return new MapRecord(schema, values);
-    }
-
-    private static Map<String, @Nullable Object> mapOf(Map<?, ?> entries, DataType valueType) {
-        Map<String, @Nullable Object> values = LinkedHashMap.newLinkedHashMap(entries.size());
-        entries.forEach((name, value) -> values.put(String.valueOf(name), nifiValue(value, valueType)));
-        return values;
-    }
-
-    @SuppressWarnings("UnnecessaryStringBuilder") // See the comment on it.
-    private static @Nullable Object branchValue(Object value, ChoiceDataType choice) {
-        Set<RecordFieldType> fitting = switch (value) {
-            case Map<?, ?> fields -> Set.of(RecordFieldType.RECORD, RecordFieldType.MAP);
-            case Record record -> Set.of(RecordFieldType.RECORD, RecordFieldType.MAP);
-            case Number number -> Set.of(RecordFieldType.DECIMAL);
-            case String text -> Set.of(RecordFieldType.STRING);
-            default -> Set.of(dataTypeOf(Types.of(plainValue(value))).getFieldType());
-        };
-        List<DataType> branches = choice.getPossibleSubTypes().stream()
-                .filter(branch -> fitting.contains(branch.getFieldType()))
-                .toList();
-        if (branches.isEmpty() || (value instanceof Record && branches.size() > 1)) {
-            return value;
-        }
-        // Given a String, NiFi's writers take the first branch that can parse it, and "007" would come out as 7.
-        return value instanceof String text ? new StringBuilder(text) : nifiValue(value, branches.getFirst());
+        return USUAL.of(value, type);
     }
 }

@@ -7,6 +7,8 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,9 +26,27 @@ public final class Types {
     private static final Decimal INT_DIGITS = new Decimal(10, 0);
     private static final Decimal LONG_DIGITS = new Decimal(19, 0);
 
+    /** The sizes of an inferred decimal. The first is the widest that Spark, Hive and Iceberg take. */
+    private static final List<Decimal> USUAL_DECIMALS = List.of(new Decimal(38, 18), Decimal.UNSIZED);
+
+    /** Objects with more names than this between them may be maps; the lower figure needs values of one kind. */
+    private static final int MANY_ALIKE_NAMES = 200;
+
+    private static final int MANY_NAMES = 1000;
+
     private Types() {}
 
+    /** The narrowest type of this one value. */
     public static FieldType of(@Nullable Object value) {
+        return of(value, false);
+    }
+
+    /** The type for a schema, which should suit the next FlowFile too: a decimal gets a usual size, and ids make a map. */
+    public static FieldType inferred(@Nullable Object value) {
+        return of(value, true);
+    }
+
+    private static FieldType of(@Nullable Object value, boolean general) {
         return switch (value) {
             case null -> Scalar.ANY;
             case String text -> Scalar.TEXT;
@@ -35,8 +55,11 @@ public final class Types {
             case Boolean flag -> Scalar.BOOLEAN;
             case Double number -> Scalar.DOUBLE;
             case Float number -> Scalar.FLOAT;
-            case BigDecimal number ->
-                Numbers.isHuge(number) ? Scalar.TEXT : sized(number.precision() - number.scale(), number.scale());
+            case BigDecimal number when Numbers.isHuge(number) -> Scalar.TEXT;
+            case BigDecimal number -> {
+                Decimal exact = sized(number.precision() - number.scale(), number.scale());
+                yield general ? usualSize(exact) : exact;
+            }
             case byte[] bytes -> Scalar.BYTES;
             case LocalDate day -> Scalar.DATE;
             case LocalTime time -> Scalar.TIME;
@@ -46,14 +69,14 @@ public final class Types {
             case List<?> elements -> {
                 FieldType element = Scalar.ANY;
                 for (Object each : elements) {
-                    element = widen(element, of(each));
+                    element = widen(element, of(each, general));
                 }
                 yield new ListOf(element);
             }
             case Map<?, ?> fields -> {
                 Map<String, FieldType> types = new LinkedHashMap<>();
-                fields.forEach((name, field) -> types.put(String.valueOf(name), of(field)));
-                yield Struct.of(types);
+                fields.forEach((name, field) -> types.put(String.valueOf(name), of(field, general)));
+                yield general && IdMaps.areIds(types.keySet()) ? asMap(Struct.of(types)) : Struct.of(types);
             }
             default -> Scalar.TEXT;
         };
@@ -79,7 +102,14 @@ public final class Types {
                         .filter(branch -> isNumber(branch) || isTime(branch) || branch == Scalar.BYTES)
                         .count()
                 > 1;
+        // NiFi's Avro reader takes the first branch that can hold a value, and text can hold any, as its toString.
+        branches.sort(Comparator.comparing(branch -> branch == Scalar.TEXT));
         return alikeInAvro ? Scalar.TEXT : new OneOf(branches);
+    }
+
+    /** The map that holds every object of this type. */
+    public static Struct asMap(Struct type) {
+        return Struct.mapOf(type.fields().values().stream().reduce(Scalar.ANY, Types::widen));
     }
 
     /** The same type once all values have been seen, so that no struct in it can gain a field. */
@@ -91,7 +121,7 @@ public final class Types {
             case Struct struct -> {
                 Map<String, FieldType> fields = new LinkedHashMap<>(struct.fields());
                 fields.replaceAll((name, field) -> closed(field));
-                yield Struct.of(fields);
+                yield new Struct(fields, struct.mapValues().isPresent());
             }
             default -> type;
         };
@@ -120,11 +150,28 @@ public final class Types {
             return new ListOf(widen(first.element(), second.element()));
         }
         if (left instanceof Struct first && right instanceof Struct second) {
-            Map<String, FieldType> fields = new LinkedHashMap<>(first.fields());
-            second.fields().forEach((name, type) -> fields.merge(name, type, Types::widen));
-            return Struct.of(fields);
+            return widenObjects(first, second);
         }
         return isNumber(left) && isNumber(right) ? widenNumbers(left, right) : null;
+    }
+
+    private static Struct widenObjects(Struct seen, Struct added) {
+        Map<String, FieldType> fields = new LinkedHashMap<>(seen.fields());
+        added.fields().forEach((name, type) -> fields.merge(name, type, Types::widen));
+        Struct both = Struct.of(fields);
+        boolean keepsGrowing = fields.size() > seen.fields().size()
+                && fields.size() > 4 * added.fields().size();
+        int limit = keepsGrowing && areAlike(fields.values()) ? MANY_ALIKE_NAMES : MANY_NAMES;
+        return both.mapValues().isPresent() || (keepsGrowing && fields.size() > limit) ? asMap(both) : both;
+    }
+
+    private static boolean areAlike(Collection<FieldType> types) {
+        return types.stream()
+                        .filter(type -> type != Scalar.ANY)
+                        .map(type -> isNumber(type) ? Scalar.DOUBLE : type instanceof Scalar ? type : type.getClass())
+                        .distinct()
+                        .count()
+                <= 1;
     }
 
     private static FieldType widenNumbers(FieldType left, FieldType right) {
@@ -149,6 +196,16 @@ public final class Types {
             case Scalar.LONG -> LONG_DIGITS;
             default -> Decimal.UNSIZED;
         };
+    }
+
+    private static Decimal usualSize(Decimal exact) {
+        for (Decimal usual : USUAL_DECIMALS) {
+            if (exact.scale() <= usual.scale()
+                    && exact.precision() - exact.scale() <= usual.precision() - usual.scale()) {
+                return usual;
+            }
+        }
+        return exact;
     }
 
     private static Decimal sized(int wholeDigits, int fractionDigits) {

@@ -7,7 +7,6 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Base64;
-import java.util.Collection;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,7 +21,6 @@ import org.nifienrich.api.FieldType.ListOf;
 import org.nifienrich.api.FieldType.OneOf;
 import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.api.FieldType.Struct;
-import org.nifienrich.api.Row;
 
 /**
  * The one conversion of a value to a declared type.
@@ -114,30 +112,9 @@ public final class Values {
         return new UUID(HexFormat.fromHexDigitsToLong(digits, 0, 16), HexFormat.fromHexDigitsToLong(digits, 16, 32));
     }
 
-    /** Roughly the bytes of heap that the value holds, for keeping buffers bounded. */
+    /** The bytes of heap that the value and a reference to it hold, rounded up, for keeping buffers bounded. */
     public static long weight(@Nullable Object value) {
-        return switch (value) {
-            case null -> 8;
-            case String text -> 48L + text.length();
-            case Number number -> 24;
-            case byte[] bytes -> 24L + bytes.length;
-            case Row row -> {
-                long sum = 48;
-                for (int index = row.names().size() - 1; index >= 0; index--) {
-                    sum += weight(row.value(index));
-                }
-                yield sum;
-            }
-            case Map<?, ?> fields -> 64 + 40L * fields.size() + weight(fields.values());
-            case Collection<?> elements -> {
-                long sum = 32;
-                for (Object element : elements) {
-                    sum += weight(element);
-                }
-                yield sum;
-            }
-            default -> 48;
-        };
+        return Weights.of(value);
     }
 
     private static Object toScalar(Object value, Scalar type, EpochUnit unit) throws InvalidValueException {
@@ -212,7 +189,7 @@ public final class Values {
         Map<String, @Nullable Object> converted = new LinkedHashMap<>();
         for (Map.Entry<?, ?> field : fields.entrySet()) {
             String name = String.valueOf(field.getKey());
-            FieldType declared = type.fields().get(name);
+            FieldType declared = type.mapValues().orElse(type.fields().get(name));
             try {
                 if (declared != null || type.open()) {
                     converted.put(name, convert(field.getValue(), declared == null ? Scalar.ANY : declared, unit));

@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
@@ -91,6 +92,9 @@ public sealed interface FieldType {
         /** The rows of a source that declares no columns. */
         public static final Struct FREE_FORM = new Struct(Map.of(), true);
 
+        /** The one field name in the type of a map. */
+        private static final String ANY_KEY = "\0key";
+
         public Struct {
             fields = Collections.unmodifiableMap(new LinkedHashMap<>(fields));
         }
@@ -104,12 +108,25 @@ public sealed interface FieldType {
             return of(Map.of(Row.VALUE, type));
         }
 
+        /** An object whose keys are data. It is open, so code that knows no maps takes it as free-form. */
+        public static Struct mapOf(FieldType values) {
+            return new Struct(Map.of(ANY_KEY, values), true);
+        }
+
+        /** The type of each value, when this is a map. */
+        public Optional<FieldType> mapValues() {
+            return Optional.ofNullable(fields.get(ANY_KEY));
+        }
+
         public List<String> names() {
             return List.copyOf(fields.keySet());
         }
 
         @Override
         public String toString() {
+            if (fields.containsKey(ANY_KEY)) {
+                return "MAP<" + fields.get(ANY_KEY) + ">";
+            }
             return fields.entrySet().stream()
                     .map(field -> field.getKey().equals(Row.VALUE)
                             ? field.getValue().toString()

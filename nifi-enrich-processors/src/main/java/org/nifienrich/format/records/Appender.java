@@ -12,7 +12,7 @@ import org.apache.nifi.serialization.record.MapRecord;
 import org.apache.nifi.serialization.record.Record;
 import org.apache.nifi.serialization.record.RecordSchema;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.format.RowRecords;
+import org.nifienrich.format.RecordValues;
 import org.nifienrich.join.Editor;
 import org.nifienrich.join.Joiner;
 import org.nifienrich.join.Match;
@@ -49,11 +49,11 @@ final class Appender {
         return steps != null && onlyAppends ? Optional.of(new Appender(layout, steps)) : Optional.empty();
     }
 
-    Record append(Record input, Match match) throws InvalidValueException {
+    Record append(Record input, Match match, RecordValues nifiValues) throws InvalidValueException {
         @Nullable Object[] added = new @Nullable Object[steps.size()];
         for (int index = 0; index < added.length; index++) {
             Object value = Editor.added(steps.get(index), match);
-            added[index] = value == Node.ABSENT ? value : RowRecords.nifiValue(value, types.get(index));
+            added[index] = value == Node.ABSENT ? value : nifiValues.of(value, types.get(index));
         }
         return new MapRecord(schema, new Fields(input.toMap(), added));
     }

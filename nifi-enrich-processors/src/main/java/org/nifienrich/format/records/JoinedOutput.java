@@ -9,6 +9,7 @@ import org.apache.nifi.serialization.RecordSetWriter;
 import org.apache.nifi.serialization.record.Record;
 import org.apache.nifi.serialization.record.RecordSchema;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.format.RecordValues;
 import org.nifienrich.join.Editor;
 import org.nifienrich.join.Joiner;
 import org.nifienrich.join.Match;
@@ -24,6 +25,7 @@ final class JoinedOutput extends RecordOutput {
     private final Writers writers;
     private final Supplier<OutputStream> target;
     private final WriterLimits limits;
+    private final RecordValues nifiValues;
     private final @Nullable Appender appender;
 
     /** The written schema is the layout's, unless the writer has a fixed one. */
@@ -40,18 +42,20 @@ final class JoinedOutput extends RecordOutput {
         this.written = written;
         this.writers = writers;
         this.target = target;
-        limits = new WriterLimits(joiner, writers);
+        WriterTimes times = new WriterTimes(writers);
+        limits = new WriterLimits(joiner, writers, times);
+        nifiValues = new RecordValues(times);
     }
 
     @Override
     public void write(Node record, List<List<Match>> matches) throws IOException, InvalidValueException {
         limits.check(matches);
         if (appender == null) {
-            Editor.join(record, root, matches, fields -> writer().write(layout.recordOf(fields)));
+            Editor.join(record, root, matches, fields -> writer().write(layout.recordOf(fields, nifiValues)));
             return;
         }
         for (Match match : matches.getFirst()) {
-            writer().write(appender.append((Record) Objects.requireNonNull(record.raw()), match));
+            writer().write(appender.append((Record) Objects.requireNonNull(record.raw()), match, nifiValues));
         }
     }
 

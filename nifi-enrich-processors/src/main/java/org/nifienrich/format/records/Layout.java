@@ -6,7 +6,7 @@ import org.apache.nifi.serialization.record.Record;
 import org.apache.nifi.serialization.record.RecordField;
 import org.apache.nifi.serialization.record.RecordSchema;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.format.RowRecords;
+import org.nifienrich.format.RecordValues;
 
 /**
  * An output schema as one kind of writer needs it.
@@ -17,11 +17,11 @@ record Layout(RecordSchema schema, Map<String, RecordField> converted) {
     /** Takes over the map. */
     // The join's maps are all from names to values, and a value that needs no conversion comes back itself.
     @SuppressWarnings({"unchecked", "ReferenceEquality"})
-    Record recordOf(Map<?, ?> fields) {
+    Record recordOf(Map<?, ?> fields, RecordValues nifiValues) {
         Map<String, @Nullable Object> values = (Map<String, @Nullable Object>) fields;
         converted.forEach((name, field) -> {
             Object value = values.get(name);
-            Object expected = RowRecords.nifiValue(value, field.getDataType());
+            Object expected = nifiValues.of(value, field.getDataType());
             if (expected != value) {
                 values.put(name, expected);
             }

@@ -51,7 +51,7 @@ final class Layouts {
         return switch (writers.kind()) {
             case CSV -> csv;
             case AVRO -> avro;
-            case JSON, OTHER -> general;
+            case JSON, XML, OTHER -> general;
         };
     }
 

@@ -39,12 +39,12 @@ public final class RecordFormat implements Format {
     @Override
     public Input read(InputStream content, long size, Map<String, String> attributes) throws IOException {
         try {
-            RecordReader reader = readers.createRecordReader(attributes, content, size, log);
-            if (last == null || !last.read().equals(reader.getSchema())) {
-                last = new Schemas(reader.getSchema());
+            RecordReader reader = new LosslessReader(readers, attributes, content, size, log);
+            RecordSchema schema = reader.getSchema();
+            if (last == null || !last.isFor(schema)) {
+                last = new Schemas(schema);
             }
-            return new RecordInput(
-                    reader, last.inputFor(reader.getSchema()), last, new Writers(writers, attributes, log));
+            return new RecordInput(reader, last.inputFor(schema), last, new Writers(writers, attributes, log));
         } catch (MalformedRecordException | SchemaNotFoundException e) {
             throw new IOException(e.getMessage(), e);
         }

@@ -11,6 +11,10 @@ import org.apache.nifi.serialization.record.MapRecord;
 import org.apache.nifi.serialization.record.Record;
 import org.apache.nifi.serialization.record.RecordFieldType;
 import org.apache.nifi.serialization.record.RecordSchema;
+import org.apache.nifi.serialization.record.type.ArrayDataType;
+import org.apache.nifi.serialization.record.type.ChoiceDataType;
+import org.apache.nifi.serialization.record.type.MapDataType;
+import org.apache.nifi.serialization.record.type.RecordDataType;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.join.Joiner;
 import org.nifienrich.value.InvalidValueException;
@@ -20,6 +24,7 @@ final class Schemas {
     private final RecordSchema read;
     private final RecordSchema input;
     private final boolean merged;
+    private final boolean recursive;
     private final DataType inputType;
     private final List<String> inputNames;
     private final Map<Joiner, JoinedSchema> joined = new HashMap<>();
@@ -32,11 +37,28 @@ final class Schemas {
         input = read.getSchemaFormat().isPresent() ? read : Branches.merged(read);
         merged = !input.equals(read);
         inputType = RecordFieldType.RECORD.getRecordDataType(input);
+        recursive = hasRecursion(inputType);
         inputNames = List.copyOf(input.getFieldNames());
     }
 
-    RecordSchema read() {
-        return read;
+    /** NiFi compares recursive schemas by their name alone, or without end, so one is never taken for another. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean isFor(RecordSchema other) {
+        return read == other
+                || (!recursive && read.getSchemaText().equals(other.getSchemaText()) && read.equals(other));
+    }
+
+    private static boolean hasRecursion(@Nullable DataType type) {
+        return switch (type) {
+            case RecordDataType record
+            when record.getChildSchema() != null ->
+                record.getChildSchema().isRecursive()
+                        || record.getChildSchema().getDataTypes().stream().anyMatch(Schemas::hasRecursion);
+            case ArrayDataType array -> hasRecursion(array.getElementType());
+            case MapDataType map -> hasRecursion(map.getValueType());
+            case ChoiceDataType choice -> choice.getPossibleSubTypes().stream().anyMatch(Schemas::hasRecursion);
+            case null, default -> false;
+        };
     }
 
     /** The schema that stands for the reader's. */

@@ -6,14 +6,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.nifi.serialization.RecordSetWriter;
 import org.apache.nifi.serialization.record.Record;
 import org.apache.nifi.serialization.record.RecordSchema;
+import org.nifienrich.format.RecordValues;
 import org.nifienrich.join.Match;
 import org.nifienrich.join.Node;
 
 /** The records on unmatched or failure. They keep the reader's schema, since a writer's fixed one could drop or add fields. */
 final class UnchangedOutput extends RecordOutput {
+    private static final RecordValues AS_READ = new RecordValues(UnaryOperator.identity());
+
     private final RecordSchema input;
     private final Layout layout;
     private final Writers writers;
@@ -29,7 +33,10 @@ final class UnchangedOutput extends RecordOutput {
     @Override
     public void write(Node node, List<List<Match>> matches) throws IOException {
         Record record = (Record) Objects.requireNonNull(node.raw());
-        writer().write(layout.converted().isEmpty() ? record : layout.recordOf(new LinkedHashMap<>(record.toMap())));
+        writer().write(
+                        layout.converted().isEmpty()
+                                ? record
+                                : layout.recordOf(new LinkedHashMap<>(record.toMap()), AS_READ));
     }
 
     @Override

@@ -3,6 +3,7 @@ package org.nifienrich.format.records;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
@@ -14,22 +15,26 @@ import org.nifienrich.api.FieldType.Struct;
 import org.nifienrich.join.Joiner;
 import org.nifienrich.join.Match;
 import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Types;
 
-/** Finds the result values that a writer would round, or would fail the whole FlowFile on, so that only their record fails. */
+/** Finds the result values that a writer would round or move, or would fail the whole FlowFile on, so that only their record fails. */
 final class WriterLimits {
+    private static final Set<Scalar> RISKY =
+            Set.of(Scalar.DOUBLE, Scalar.FLOAT, Scalar.DATE, Scalar.TIMESTAMP, Scalar.INSTANT);
+
     private final Writers writers;
+    private final WriterTimes times;
     private final List<String> names;
     private final List<FieldType> types;
     private final int[] risky;
 
-    WriterLimits(Joiner joiner, Writers writers) {
+    WriterLimits(Joiner joiner, Writers writers, WriterTimes times) {
+        this.times = times;
         this.writers = writers;
         names = joiner.resultNames();
         types = joiner.resultTypes();
         risky = IntStream.range(0, types.size())
-                .filter(index -> !(types.get(index) instanceof Scalar)
-                        || types.get(index) == Scalar.DOUBLE
-                        || types.get(index) == Scalar.FLOAT)
+                .filter(index -> !(types.get(index) instanceof Scalar scalar) || RISKY.contains(scalar))
                 .toArray();
     }
 
@@ -53,9 +58,14 @@ final class WriterLimits {
                 check(value, branch);
             }
         } else if (type instanceof Struct struct && value instanceof Map<?, ?> fields) {
-            for (Map.Entry<String, FieldType> field : struct.fields().entrySet()) {
-                check(fields.get(field.getKey()), field.getValue());
+            for (Map.Entry<?, ?> field : fields.entrySet()) {
+                FieldType fieldType = struct.mapValues().orElse(struct.fields().get(String.valueOf(field.getKey())));
+                if (fieldType != null) {
+                    check(field.getValue(), fieldType);
+                }
             }
+        } else if (value != null && Types.isTime(type)) {
+            times.check(value);
         } else if (type instanceof ListOf list && value instanceof List<?> elements) {
             for (Object element : elements) {
                 check(element, list.element());

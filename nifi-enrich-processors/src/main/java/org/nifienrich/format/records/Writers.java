@@ -1,7 +1,10 @@
 package org.nifienrich.format.records;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.sql.Timestamp;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -12,6 +15,7 @@ import org.apache.nifi.schema.access.SchemaNotFoundException;
 import org.apache.nifi.serialization.RecordSetWriter;
 import org.apache.nifi.serialization.RecordSetWriterFactory;
 import org.apache.nifi.serialization.SimpleRecordSchema;
+import org.apache.nifi.serialization.record.MapRecord;
 import org.apache.nifi.serialization.record.RecordField;
 import org.apache.nifi.serialization.record.RecordFieldType;
 import org.apache.nifi.serialization.record.RecordSchema;
@@ -22,10 +26,15 @@ final class Writers {
     private static final RecordSchema PROBE =
             new SimpleRecordSchema(List.of(new RecordField("probe", RecordFieldType.STRING.getDataType())));
 
+    private static final RecordSchema TIME_PROBE =
+            new SimpleRecordSchema(List.of(new RecordField("probe", RecordFieldType.TIMESTAMP.getDataType())));
+    private static final Timestamp SAMPLE_TIME = new Timestamp(1_700_000_000_000L);
+
     enum Kind {
         JSON,
         CSV,
         AVRO,
+        XML,
         OTHER
     }
 
@@ -33,6 +42,7 @@ final class Writers {
     private final Map<String, String> attributes;
     private final ComponentLog log;
     private @Nullable Kind kind;
+    private @Nullable Boolean formatsTimestamps;
 
     Writers(RecordSetWriterFactory factory, Map<String, String> attributes, ComponentLog log) {
         this.factory = factory;
@@ -68,7 +78,7 @@ final class Writers {
         if (kind == null) {
             try (RecordSetWriter probe = open(OutputStream.nullOutputStream(), schemaFor(PROBE), false)) {
                 String mimeType = String.valueOf(probe.getMimeType());
-                kind = Stream.of(Kind.JSON, Kind.CSV, Kind.AVRO)
+                kind = Stream.of(Kind.JSON, Kind.CSV, Kind.AVRO, Kind.XML)
                         .filter(known -> Strings.CI.contains(mimeType, known.name()))
                         .findFirst()
                         .orElse(Kind.OTHER);
@@ -78,5 +88,31 @@ final class Writers {
             }
         }
         return kind;
+    }
+
+    /** Whether the writer prints a timestamp as a local time, and not as epoch milliseconds. */
+    boolean formatsTimestamps() {
+        if (formatsTimestamps == null) {
+            String printed = printed(SAMPLE_TIME);
+            formatsTimestamps = printed != null && !printed.contains(Long.toString(SAMPLE_TIME.getTime()));
+        }
+        return formatsTimestamps;
+    }
+
+    /** A record that holds only this time, as a text writer prints it. Null for any other writer. */
+    @Nullable
+    String printed(Timestamp time) {
+        if (kind() == Kind.AVRO || kind() == Kind.OTHER) {
+            return null;
+        }
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        try (RecordSetWriter probe = open(text, TIME_PROBE, false)) {
+            probe.beginRecordSet();
+            probe.write(new MapRecord(TIME_PROBE, Map.of("probe", time)));
+            probe.finishRecordSet();
+        } catch (IOException e) {
+            return null;
+        }
+        return text.toString(StandardCharsets.UTF_8);
     }
 }
