@@ -1,6 +1,5 @@
 package org.nifienrich.pipeline;
 
-import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,7 +18,6 @@ import org.nifienrich.template.Part;
 import org.nifienrich.template.RecordPathOutline.Reference;
 import org.nifienrich.template.RecordPathOutline.Start;
 import org.nifienrich.template.Template;
-import org.nifienrich.value.Values;
 
 /** Reads from a record the values that some templates ask for. */
 final class Inputs {
@@ -55,10 +53,11 @@ final class Inputs {
     List<@Nullable Object> read(Node record, Node child, Map<String, String> attributes) {
         @Nullable Object[] values = new @Nullable Object[templates.size()];
         for (int index = 0; index < values.length; index++) {
-            List<Part> parts = templates.get(index).parts();
-            values[index] = parts.size() == 1
-                    ? read(parts.getFirst(), record, child, attributes)
-                    : concatenate(parts, record, child, attributes);
+            Template template = templates.get(index);
+            // Nearly every input is a lone placeholder, which needs no function made for it.
+            values[index] = template.parts().size() == 1
+                    ? read(template.parts().getFirst(), record, child, attributes)
+                    : template.fill(placeholder -> read(placeholder, record, child, attributes));
         }
         return Arrays.asList(values);
     }
@@ -84,19 +83,6 @@ final class Inputs {
         }
     }
 
-    private @Nullable String concatenate(List<Part> parts, Node record, Node child, Map<String, String> attributes) {
-        StringBuilder text = new StringBuilder();
-        for (Part part : parts) {
-            Object value = read(part, record, child, attributes);
-            if (value == null) {
-                return null;
-            }
-            // 42.0 must read the same whether a reader gave it as a double or JSON as a decimal.
-            text.append(Values.text(value instanceof BigDecimal number ? number.stripTrailingZeros() : value));
-        }
-        return text.toString();
-    }
-
     /** The fields that a format may decode ahead. It must still give any other on demand. */
     Set<String> topLevelFields() {
         return references.stream()
@@ -112,6 +98,13 @@ final class Inputs {
                 .filter(index -> templates.get(index).parts().stream().anyMatch(this::isSecret))
                 .boxed()
                 .toList();
+    }
+
+    /** Whether these nested names from the top are those of a field of Remove Fields, or lead into one. */
+    boolean isRemoved(List<String> path) {
+        return rules.inputEdits().removals().stream()
+                .map(this::underRoot)
+                .anyMatch(removed -> removed.size() <= path.size() && overlap(path, removed));
     }
 
     private boolean isSecret(Part part) {

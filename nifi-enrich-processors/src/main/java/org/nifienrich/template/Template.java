@@ -1,11 +1,15 @@
 package org.nifienrich.template;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.nifienrich.template.Part.Literal;
 import org.nifienrich.template.Part.Placeholder;
+import org.nifienrich.value.Values;
 
 /**
  * Text with placeholders. As an input of a source, a lone placeholder keeps its value's type, and any other template
@@ -53,6 +57,26 @@ public record Template(List<Part> parts) {
     /** The placeholder, when the template is nothing else. */
     public Optional<Placeholder> lonePlaceholder() {
         return parts.size() == 1 && parts.getFirst() instanceof Placeholder only ? Optional.of(only) : Optional.empty();
+    }
+
+    /** The value of a lone placeholder; else the text, or null when one of its values is null. */
+    public @Nullable Object fill(Function<Placeholder, @Nullable Object> values) {
+        if (parts.size() == 1 && parts.getFirst() instanceof Placeholder only) {
+            return values.apply(only);
+        }
+        StringBuilder text = new StringBuilder();
+        for (Part part : parts) {
+            Object value = switch (part) {
+                case Literal literal -> literal.text();
+                case Placeholder placeholder -> values.apply(placeholder);
+            };
+            if (value == null) {
+                return null;
+            }
+            // 42.0 must read the same whether a reader gave it as a double or JSON as a decimal.
+            text.append(Values.text(value instanceof BigDecimal number ? number.stripTrailingZeros() : value));
+        }
+        return text.toString();
     }
 
     public boolean usesRecord() {

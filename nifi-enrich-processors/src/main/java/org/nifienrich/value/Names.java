@@ -1,9 +1,9 @@
 package org.nifienrich.value;
 
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
@@ -32,8 +32,10 @@ public final class Names {
     public static String nearest(Collection<String> names, String wanted, int limit) {
         String folded = wanted.toLowerCase(Locale.ROOT);
         String listed = names.stream()
-                .sorted(Comparator.comparing(
-                        name -> LevenshteinDistance.getDefaultInstance().apply(name.toLowerCase(Locale.ROOT), folded)))
+                .map(name -> Map.entry(
+                        name, LevenshteinDistance.getDefaultInstance().apply(name.toLowerCase(Locale.ROOT), folded)))
+                .sorted(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
                 .limit(limit)
                 .collect(Collectors.joining(", "));
         return names.size() > limit ? listed + " and " + (names.size() - limit) + " more" : listed;
