@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.MoreExecutors;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -40,7 +41,7 @@ final class Refresher implements AutoCloseable {
     }
 
     Snapshot loadFirst() throws LookupException {
-        Snapshot first = load();
+        Snapshot first = load(true).orElseThrow();
         current = new Current(first, false);
         return first;
     }
@@ -60,8 +61,11 @@ final class Refresher implements AutoCloseable {
     void refresh() {
         Current last = current();
         try {
-            if (last.stale() || !loader.isUnchanged()) {
-                current = new Current(successorOf(last.snapshot()), false);
+            // After a failure, what the loader read last may be a table that was refused here.
+            Optional<Snapshot> next = load(last.stale());
+            if (next.isPresent()) {
+                prepareSuccessor(last.snapshot(), next.get());
+                current = new Current(next.get(), false);
             }
         } catch (LookupException e) {
             keep(last, e.reason());
@@ -81,8 +85,7 @@ final class Refresher implements AutoCloseable {
         }
     }
 
-    private Snapshot successorOf(Snapshot last) throws LookupException {
-        Snapshot next = load();
+    private void prepareSuccessor(Snapshot last, Snapshot next) throws LookupException {
         if (next.isEmpty() && !last.isEmpty()) {
             throw new LookupException(
                     LookupException.Kind.REJECTED,
@@ -99,14 +102,18 @@ final class Refresher implements AutoCloseable {
                 }
             }
         }
-        return next;
     }
 
-    private Snapshot load() throws LookupException {
+    /** Empty when the source is unchanged. */
+    private Optional<Snapshot> load(boolean evenIfUnchanged) throws LookupException {
         TableBuilder table = new TableBuilder(SizeLimit.parse(maxSize));
         try {
-            loader.load(table, cancellation);
-            return table.build();
+            if (evenIfUnchanged) {
+                loader.load(table, cancellation);
+            } else if (!loader.loadIfChanged(table, cancellation)) {
+                return Optional.empty();
+            }
+            return Optional.of(table.build());
         } catch (LookupException e) {
             throw new LookupException(e.kind(), Secrets.hide(e.reason(), loader.secrets()));
         } catch (RuntimeException e) {

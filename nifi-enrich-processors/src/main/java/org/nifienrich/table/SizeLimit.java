@@ -1,13 +1,10 @@
 package org.nifienrich.table;
 
-import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.context.PropertyContext;
-import org.apache.nifi.processor.DataUnit;
 import org.nifienrich.source.Checks;
+import org.nifienrich.source.HeapSize;
 import org.nifienrich.source.LookupException;
 
 /** Max Table Size: counts the heap that one table's rows and first index take. */
@@ -24,8 +21,6 @@ public final class SizeLimit {
     /** What the largest kind of index takes for each key of a row. */
     static final int INDEX_BYTES_PER_ROW = 44;
 
-    private static final Pattern SHARE = Pattern.compile("(100|\\d{1,2}(?:\\.\\d+)?)\\s*%");
-
     private final String setting;
     private final long bytes;
     private final AtomicLong used = new AtomicLong();
@@ -41,20 +36,7 @@ public final class SizeLimit {
     }
 
     static SizeLimit parse(String written) {
-        String setting = written.strip();
-        Matcher share = SHARE.matcher(setting);
-        long bytes = 0;
-        if (share.matches()) {
-            bytes = (long) (Runtime.getRuntime().maxMemory() * Double.parseDouble(share.group(1)) / 100);
-        } else if (DataUnit.DATA_SIZE_PATTERN
-                .matcher(setting.toUpperCase(Locale.ROOT))
-                .matches()) {
-            bytes = DataUnit.parseDataSize(setting, DataUnit.B).longValue();
-        }
-        if (bytes <= 0) {
-            throw new IllegalArgumentException("it must be a share of the heap, such as 25%, or a size, such as 2 GB");
-        }
-        return new SizeLimit(setting, bytes);
+        return new SizeLimit(written.strip(), HeapSize.parse(written));
     }
 
     /** Counts more bytes, or else throws and counts none. */
@@ -69,15 +51,20 @@ public final class SizeLimit {
         used.addAndGet(-fewer);
     }
 
-    long room() {
+    public long room() {
         return bytes - used.get();
     }
 
-    LookupException tooLarge() {
+    public LookupException tooLarge() {
         return new LookupException(
                 LookupException.Kind.REJECTED,
-                ("The table and its indexes need more than Max Table Size, %s (%,d bytes). Load fewer rows or columns,"
-                                + " or raise Max Table Size and, if need be, NiFi's heap")
-                        .formatted(setting, bytes));
+                ("The table and its indexes need more than %s. Load fewer rows or columns, or raise Max Table Size and,"
+                                + " if need be, NiFi's heap")
+                        .formatted(this));
+    }
+
+    @Override
+    public String toString() {
+        return "Max Table Size, %s (%,d bytes)".formatted(setting, bytes);
     }
 }

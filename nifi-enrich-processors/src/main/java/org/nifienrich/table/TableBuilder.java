@@ -31,6 +31,11 @@ public final class TableBuilder {
         this.limit = limit;
     }
 
+    /** For a loader that holds entries of its own before it adds them. */
+    public SizeLimit limit() {
+        return limit;
+    }
+
     public int column(String name, FieldType type) {
         return column(name, type, Collation.EXACT);
     }

@@ -11,9 +11,10 @@ public interface TableLoader {
     /** Adds every row or throws, and leaves nothing open. The message of a failure is for the user. */
     void load(TableBuilder table, Cancellation cancellation) throws LookupException;
 
-    /** True when loading again would certainly give what the last load gave. */
-    default boolean isUnchanged() {
-        return false;
+    /** Loads as {@link #load} does, or returns false when that would certainly give what the last load gave. */
+    default boolean loadIfChanged(TableBuilder table, Cancellation cancellation) throws LookupException {
+        load(table, cancellation);
+        return true;
     }
 
     /** Text that no message may show. */

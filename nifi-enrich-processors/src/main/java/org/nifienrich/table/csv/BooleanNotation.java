@@ -24,9 +24,4 @@ record BooleanNotation(List<String> yes, List<String> no) implements Notation {
         String word = text.toLowerCase(Locale.ROOT);
         return (yes.contains(word) || no.contains(word)) ? yes.contains(word) : null;
     }
-
-    @Override
-    public String formatFor(String text) {
-        return yes.getFirst() + "/" + no.getFirst();
-    }
 }

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.EnumUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.template.Lists;
@@ -23,7 +22,7 @@ record ColumnType(String column, CellType type, Optional<String> format) {
 
     private static ColumnType parse(String written) {
         Matcher item = ITEM.matcher(written);
-        CellType type = item.matches() ? EnumUtils.getEnumIgnoreCase(CellType.class, item.group(2)) : null;
+        CellType type = item.matches() ? CellType.named(item.group(2)) : null;
         if (type == null) {
             throw new IllegalArgumentException(
                     "'%s' is not a column and its type, such as rate DECIMAL. The types are %s"
@@ -40,19 +39,24 @@ record ColumnType(String column, CellType type, Optional<String> format) {
     /** The ways in which the column may be written: one if it has a format. */
     List<Notation> notations(char delimiter) {
         return switch (type) {
-            case TEXT -> {
-                if (format.isPresent()) {
-                    throw new IllegalArgumentException("The TEXT column " + column + " takes no format");
-                }
-                yield List.of();
-            }
-            case INT, LONG, DECIMAL ->
+            case TEXT -> withoutFormat(List.of());
+            case IP -> withoutFormat(List.of(new AddressNotation()));
+            case JSON -> withoutFormat(List.of(new JsonNotation()));
+            case INT, LONG, DECIMAL, DOUBLE ->
                 format.map(sample -> List.of(NumberNotation.like(sample, type)))
                         .orElseGet(() -> NumberNotation.usual(type, delimiter));
             case BOOLEAN -> List.of(format.map(BooleanNotation::of).orElse(BooleanNotation.USUAL));
             case DATE, TIME, TIMESTAMP ->
-                format.map(pattern -> List.of(PatternNotation.of(pattern, type)))
+                format.map(pattern -> List.of(
+                                EpochNotation.of(pattern, type).orElseGet(() -> PatternNotation.of(pattern, type))))
                         .orElseGet(() -> TimeNotation.usual(type));
         };
+    }
+
+    private List<Notation> withoutFormat(List<Notation> notations) {
+        if (format.isPresent()) {
+            throw new IllegalArgumentException("The %s column %s takes no format".formatted(type, column));
+        }
+        return notations;
     }
 }

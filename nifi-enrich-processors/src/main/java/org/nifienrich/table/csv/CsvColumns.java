@@ -20,9 +20,10 @@ final class CsvColumns {
     private final @Nullable TypedColumn[] typed;
     private final @Nullable Object[] values;
     private final @Nullable Object[] typedValues;
-    private final StrayRows strayRows;
+    private final FooterCheck footer;
+    private final Set<String> nullValues;
 
-    CsvColumns(Layout layout, CsvOptions options, TableBuilder table) throws CsvFault {
+    CsvColumns(CsvLayout layout, CsvOptions options, TableBuilder table) throws CsvFault {
         this.table = table;
         names = layout.header().isPresent() ? namesOf(layout.header().get(), options.names()) : options.names();
         typed = new @Nullable TypedColumn[names.size()];
@@ -35,12 +36,17 @@ final class CsvColumns {
                         .formatted(type.column(), Names.nearest(named, type.column(), 30)));
             }
             if (type.type() != CellType.TEXT) {
-                typed[position] = new TypedColumn(type, named.indexOf(names.get(position)), layout.delimiter());
+                typed[position] = new TypedColumn(
+                        type,
+                        named.indexOf(names.get(position)),
+                        layout.dialect().delimiter(),
+                        options.nullValues().isEmpty());
             }
         }
         values = new @Nullable Object[named.size()];
         typedValues = new @Nullable Object[names.size()];
-        strayRows = new StrayRows(names.size());
+        nullValues = options.nullValues();
+        footer = new FooterCheck(names.size());
     }
 
     void add(Line line) throws CsvFault, LookupException {
@@ -57,11 +63,13 @@ final class CsvColumns {
         int column = 0;
         for (int position = 0; position < names.size(); position++) {
             TypedColumn type = typed[position];
+            boolean marked = !nullValues.isEmpty() && nullValues.contains(line.text(position));
             if (type != null) {
-                typedValues[position] = type.read(line.text(position), line.number());
+                typedValues[position] = marked ? null : type.read(line.text(position), line.number());
                 values[column++] = typedValues[position];
             } else if (!names.get(position).isEmpty()) {
-                values[column++] = position < line.cells().size() ? line.cells().get(position) : null;
+                values[column++] =
+                        !marked && position < line.cells().size() ? line.cells().get(position) : null;
             } else if (!line.text(position).isEmpty()) {
                 throw new CsvFault(
                         line.number(),
@@ -71,11 +79,11 @@ final class CsvColumns {
             }
         }
         table.add(values);
-        strayRows.follow(line, typedValues);
+        footer.follow(line, typedValues);
     }
 
     void finish() throws CsvFault {
-        strayRows.requireNone();
+        footer.requireNone();
         for (TypedColumn column : typed) {
             if (column != null) {
                 column.settle(table);

@@ -2,38 +2,50 @@ package org.nifienrich.table.csv;
 
 import com.google.auto.service.AutoService;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.nifi.annotation.behavior.Restricted;
+import org.apache.nifi.annotation.behavior.Restriction;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
 import org.apache.nifi.annotation.documentation.Tags;
 import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.RequiredPermission;
 import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
+import org.apache.nifi.components.Validator;
 import org.apache.nifi.controller.ConfigurationContext;
 import org.apache.nifi.controller.ControllerService;
 import org.apache.nifi.processor.util.StandardValidators;
 import org.nifienrich.source.Checks;
 import org.nifienrich.table.AbstractLoadedTable;
 import org.nifienrich.table.TableLoader;
+import org.nifienrich.table.content.ContentProperties;
 import org.nifienrich.value.Delimiters;
 
 @AutoService(ControllerService.class)
 @Tags({"enrich", "lookup", "table", "csv", "reference", "range", "cidr"})
-@CapabilityDescription("Holds a CSV file, or pasted CSV, in memory for LookupEnrich or LookupRecord. It reads files as"
-        + " people and spreadsheets save them, and can reload the file without pausing lookups.")
+@CapabilityDescription("Holds CSV in memory for LookupEnrich or LookupRecord: a file, a URL, an object in a bucket, or"
+        + " pasted text. It reads CSV as people and spreadsheets save it, and can reload it without pausing lookups.")
+@Restricted(
+        restrictions =
+                @Restriction(
+                        requiredPermission = RequiredPermission.READ_FILESYSTEM,
+                        explanation = ContentProperties.READS_FILES))
 public final class CsvLookupTable extends AbstractLoadedTable {
-    private static final PropertyDescriptor CSV_SOURCE = new PropertyDescriptor.Builder()
-            .name("CSV Source")
-            .description("The path of a file on every node, a parameter that refers to a NiFi asset, or the CSV itself."
-                    + " A value with a line break is the CSV itself.")
-            .required(true)
-            .addValidator(Checks.parsedBy(CsvSource::check))
-            .build();
+    private static final ContentProperties SOURCE = new ContentProperties("CSV Source");
     private static final PropertyDescriptor DELIMITER = new PropertyDescriptor.Builder()
             .name("Delimiter")
             .description(Delimiters.DESCRIPTION)
             .addValidator(Checks.parsedBy(Delimiters::parse))
+            .build();
+    private static final PropertyDescriptor QUOTE_CHARACTER = new PropertyDescriptor.Builder()
+            .name("Quote Character")
+            .description("The character that encloses a cell, or None where quotes are plain text. Empty is the double"
+                    + " quote, but a tab-separated file that is well formed only without quoting is read so.")
+            .addValidator(Checks.parsedBy(CsvOptions::parseQuote))
             .build();
     private static final PropertyDescriptor HAS_HEADER_ROW = new PropertyDescriptor.Builder()
             .name("Has Header Row")
@@ -52,10 +64,17 @@ public final class CsvLookupTable extends AbstractLoadedTable {
     private static final PropertyDescriptor COLUMN_TYPES = new PropertyDescriptor.Builder()
             .name("Column Types")
             .description(
-                    "The columns that are not text: population INT, rate DECIMAL, day DATE. The types are TEXT, INT,"
-                            + " LONG, DECIMAL, BOOLEAN, DATE, TIME and TIMESTAMP. A format settles a column that could be read in"
-                            + " two ways: price DECIMAL '1.234,56', day DATE 'dd/MM/yyyy'.")
+                    "The columns that are not text: population INT, rate DECIMAL, day DATE. The types are TEXT, INT, LONG,"
+                            + " DECIMAL, DOUBLE, BOOLEAN, DATE, TIME, TIMESTAMP, IP and JSON. A format settles a column that"
+                            + " could be read in two ways: price DECIMAL '1.234,56', day DATE 'dd/MM/yyyy'.")
             .addValidator(Checks.parsedBy(ColumnType::parseAll))
+            .build();
+    private static final PropertyDescriptor NULL_VALUES = new PropertyDescriptor.Builder()
+            .name("Null Values")
+            .description(
+                    "The cells that mean null in any column, such as: unknown, -999. Empty means NA, N/A, #N/A, NULL,"
+                            + " \\N and - in any letter case, and only in a column that is not text.")
+            .addValidator(Validator.VALID)
             .build();
     private static final PropertyDescriptor CHARACTER_SET = new PropertyDescriptor.Builder()
             .name("Character Set")
@@ -66,27 +85,46 @@ public final class CsvLookupTable extends AbstractLoadedTable {
             .build();
 
     public CsvLookupTable() {
-        super(List.of(CSV_SOURCE, DELIMITER, HAS_HEADER_ROW, COLUMN_NAMES, COLUMN_TYPES, CHARACTER_SET));
+        super(Stream.concat(
+                        SOURCE.descriptors().stream(),
+                        Stream.of(
+                                DELIMITER,
+                                QUOTE_CHARACTER,
+                                HAS_HEADER_ROW,
+                                COLUMN_NAMES,
+                                COLUMN_TYPES,
+                                NULL_VALUES,
+                                CHARACTER_SET))
+                .toList());
     }
 
     @Override
     protected Collection<ValidationResult> customValidate(ValidationContext context) {
+        List<ValidationResult> problems = new ArrayList<>();
+        SOURCE.validate(context).ifPresent(problems::add);
         if (!context.getProperty(HAS_HEADER_ROW).asBoolean()
                 && StringUtils.isBlank(context.getProperty(COLUMN_NAMES).getValue())) {
-            return List.of(Checks.invalid(COLUMN_NAMES.getName(), "it is required when Has Header Row is false"));
+            problems.add(Checks.invalid(COLUMN_NAMES.getName(), "it is required when Has Header Row is false"));
         }
-        return List.of();
+        String quote = context.getProperty(QUOTE_CHARACTER).getValue();
+        if (StringUtils.isNotBlank(quote)
+                && quote.equals(context.getProperty(DELIMITER).getValue())) {
+            problems.add(Checks.invalid(QUOTE_CHARACTER.getName(), "it must differ from Delimiter"));
+        }
+        return problems;
     }
 
     @Override
     protected TableLoader createLoader(ConfigurationContext context) {
-        Charset charset = Charset.forName(context.getProperty(CHARACTER_SET).getValue());
-        return new CsvLoader(
-                CsvSource.of(context.getProperty(CSV_SOURCE).getValue(), charset),
-                new CsvOptions(
-                        Delimiters.parse(context.getProperty(DELIMITER).getValue()),
-                        context.getProperty(HAS_HEADER_ROW).asBoolean(),
-                        CsvOptions.parseNames(context.getProperty(COLUMN_NAMES).getValue()),
-                        ColumnType.parseAll(context.getProperty(COLUMN_TYPES).getValue())));
+        CsvOptions options = new CsvOptions(
+                Delimiters.parse(context.getProperty(DELIMITER).getValue()),
+                CsvOptions.parseQuote(context.getProperty(QUOTE_CHARACTER).getValue()),
+                context.getProperty(HAS_HEADER_ROW).asBoolean(),
+                CsvOptions.parseNames(context.getProperty(COLUMN_NAMES).getValue()),
+                ColumnType.parseAll(context.getProperty(COLUMN_TYPES).getValue()),
+                CsvOptions.parseNullValues(context.getProperty(NULL_VALUES).getValue()));
+        return SOURCE.loader(
+                context,
+                new CsvParser(Charset.forName(context.getProperty(CHARACTER_SET).getValue()), options));
     }
 }

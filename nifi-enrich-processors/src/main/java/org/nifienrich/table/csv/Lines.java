@@ -24,16 +24,18 @@ final class Lines implements Closeable {
     private final CsvReader<Line> reader;
     private final Iterator<Line> lines;
 
-    Lines(CsvSource source, char delimiter) throws IOException {
+    Lines(CsvText text, Dialect dialect) throws IOException {
         reader = CsvReader.builder()
-                .fieldSeparator(delimiter)
+                .fieldSeparator(dialect.delimiter())
+                .quoteCharacter(dialect.quote())
                 .skipEmptyLines(false)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .allowUnclosedQuote(false)
                 .trimWhitespacesAroundQuotes(true)
                 .maxBufferSize(MAX_ROW_CHARACTERS)
-                .build(handler, source.open());
+                .build(handler, text.open());
+        reader.skipLines(dialect.preamble());
         lines = reader.iterator();
     }
 
@@ -59,7 +61,7 @@ final class Lines implements Closeable {
                     handler.problem != null
                             ? handler.problem
                             : "a quote is never closed, or text follows its end. Inside a quoted cell, write a quote"
-                                    + " twice. If cells are split wrongly, set Delimiter");
+                                    + " twice. If cells are split wrongly, set Delimiter; if quotes are plain text, set Quote Character to None");
         }
     }
 
@@ -96,9 +98,9 @@ final class Lines implements Closeable {
         protected void addField(char[] buffer, int offset, int length, boolean quoted) {
             String cell = new String(buffer, offset, length);
             characters += length;
-            if (cell.indexOf(CsvSource.UNDECODABLE) >= 0 || cell.indexOf('\0') >= 0) {
+            if (cell.indexOf(CsvText.UNDECODABLE) >= 0 || cell.indexOf('\0') >= 0) {
                 problem = "the bytes are not text in Character Set. Set it to the file's encoding, such as windows-1252"
-                        + " or UTF-16LE, or save the file as CSV in UTF-8";
+                        + " or UTF-16LE, or save the file as CSV in UTF-8. A workbook needs a RecordLookupTable";
             } else if (cells.size() == MAX_CELLS || characters > MAX_ROW_CHARACTERS) {
                 problem = "a row may have at most 16,384 cells and 16 million characters";
             }

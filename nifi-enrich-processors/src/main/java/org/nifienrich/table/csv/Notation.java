@@ -8,6 +8,8 @@ interface Notation {
     @Nullable
     Object read(String text);
 
-    /** The format that asks for this notation in Column Types, for cells that look like this one. */
-    String formatFor(String text);
+    /** For a notation that has a rival: the format that asks for it in Column Types, for cells like this one. */
+    default String formatFor(String text) {
+        throw new UnsupportedOperationException("This notation is the only one of its column");
+    }
 }

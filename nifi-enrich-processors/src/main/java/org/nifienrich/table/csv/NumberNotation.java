@@ -38,7 +38,7 @@ final class NumberNotation implements Notation {
         unsigned = Pattern.compile("(?<whole>\\d*|[1-9]\\d{0,2}(?<mark>" + groupMark
                 + ")(?:(?:\\d{3}\\k<mark>)*|(?:\\d{2}\\k<mark>)+)\\d{3})"
                 + "(?:[" + decimalMark + "](?<fraction>\\d*))?"
-                + "(?<exponent>" + (type == CellType.DECIMAL ? "[eE][-+]?\\d{1,3}" : "") + ")?");
+                + "(?<exponent>" + (type.hasFractions() ? "[eE][-+]?\\d{1,3}" : "") + ")?");
     }
 
     /** Where commas separate the cells, 1.234 has a decimal point: locales with a decimal comma save with semicolons. */
@@ -50,7 +50,7 @@ final class NumberNotation implements Notation {
         Matcher last = SAMPLE.matcher(sample);
         boolean marked = last.matches();
         boolean groups = marked && last.group(2).length() == GROUP && !(sample.contains(".") && sample.contains(","));
-        if (!marked || (groups && type == CellType.DECIMAL)) {
+        if (!marked || (groups && type.hasFractions())) {
             throw new IllegalArgumentException(
                     "The format of a number is '1,234.56' for a decimal point, or '1.234,56' for a decimal comma");
         }
@@ -61,7 +61,8 @@ final class NumberNotation implements Notation {
     public @Nullable Object read(String text) {
         BigDecimal number = text.length() > MAX_LENGTH ? null : signed(text);
         try {
-            return Values.convert(number, type.fieldType());
+            Object value = Values.convert(number, type.fieldType());
+            return value instanceof Double approximate && approximate.isInfinite() ? null : value;
         } catch (InvalidValueException e) {
             return null;
         }

@@ -20,7 +20,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Dates and times in a format that the user gave. */
-record PatternNotation(String pattern, CellType type, DateTimeFormatter formatter) implements Notation {
+record PatternNotation(CellType type, DateTimeFormatter formatter) implements Notation {
     /** Spreadsheets drop the leading zero of a day, a month or an hour. */
     private static final Pattern PADDED = Pattern.compile("(?<![A-Za-z])([dMHh])\\1(?![A-Za-z])");
 
@@ -32,7 +32,7 @@ record PatternNotation(String pattern, CellType type, DateTimeFormatter formatte
     static Notation of(String pattern, CellType type) {
         try {
             DateTimeFormatter formatter = formatterOf(PADDED.matcher(pattern).replaceAll("$1"));
-            PatternNotation notation = new PatternNotation(pattern, type, formatter);
+            PatternNotation notation = new PatternNotation(type, formatter);
             // Minutes for months, or a 12-hour clock without AM, fail to give the trial back.
             ZonedDateTime written = StringUtils.containsAny(pattern, "Hh") ? TRIAL : TRIAL.with(LocalTime.MIDNIGHT);
             Object read = notation.read(formatter.format(written));
@@ -78,11 +78,6 @@ record PatternNotation(String pattern, CellType type, DateTimeFormatter formatte
         }
         return LocalDate.from(parsed)
                 .atTime(Objects.requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT));
-    }
-
-    @Override
-    public String formatFor(String text) {
-        return pattern;
     }
 
     private static IllegalArgumentException unusable(String pattern, CellType type) {

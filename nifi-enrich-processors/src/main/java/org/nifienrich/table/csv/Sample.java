@@ -4,43 +4,60 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.value.Names;
 
-/** The first rows of a file, as one delimiter splits them. */
+/** The first rows of a file, as one dialect splits them. */
 final class Sample {
     private static final int ROWS = 100;
+    /** Keeps a sample of very long rows from filling the heap. */
+    private static final int CHARACTERS = 1024 * 1024;
 
-    private final char delimiter;
-    private final long sepLines;
+    private static final Pattern COMMENT = Pattern.compile("(?s)#+(?:\\s.*)?");
+
+    private final Dialect dialect;
     private final CsvOptions options;
 
     private final List<Line> rows = new ArrayList<>();
 
     private @Nullable CsvFault fault;
+    /** The position of the header, or else of the first row. */
     private int start;
 
-    private Sample(char delimiter, long sepLines, CsvOptions options) {
-        this.delimiter = delimiter;
-        this.sepLines = sepLines;
+    private Sample(Dialect dialect, CsvOptions options) {
+        this.dialect = dialect;
         this.options = options;
     }
 
-    static Sample read(CsvSource source, char delimiter, long sepLines, CsvOptions options) throws IOException {
-        Sample sample = new Sample(delimiter, sepLines, options);
-        try (Lines lines = new Lines(source, delimiter)) {
-
-            for (Line line = lines.next(); line != null && sample.rows.size() < ROWS; line = lines.next()) {
-                if (line.number() > sepLines) {
-                    sample.rows.add(line);
+    static Sample read(CsvText text, Dialect dialect, CsvOptions options) throws IOException {
+        Sample sample = new Sample(dialect, options);
+        long characters = 0;
+        try (Lines lines = new Lines(text, dialect)) {
+            while (sample.rows.size() < ROWS && characters < CHARACTERS) {
+                Line line = lines.next();
+                if (line == null) {
+                    break;
                 }
+                sample.rows.add(line);
+                characters +=
+                        line.cells().stream().mapToLong(StringUtils::length).sum();
             }
         } catch (CsvFault e) {
             sample.fault = e;
         }
         sample.start = options.hasHeader() ? sample.findHeader() : 0;
         return sample;
+    }
+
+    boolean isMalformed() {
+        return fault != null;
+    }
+
+    /** The line on which the table starts. The sample must have rows. */
+    long firstLine() {
+        return rows.get(start).number();
     }
 
     /** Whether the delimiter gives the table more than one column. */
@@ -59,23 +76,16 @@ final class Sample {
                 - (fault == null ? 0 : 1);
     }
 
-    void requireStart() throws CsvFault {
+    CsvLayout layout() throws CsvFault {
         if (rows.isEmpty() && (fault != null || options.hasHeader())) {
             throw fault == null ? new CsvFault("it is empty, without even a header row") : fault;
         }
-    }
-
-    Layout layout() {
         return options.hasHeader()
-                ? new Layout(
-                        delimiter,
+                ? new CsvLayout(
+                        dialect,
                         Optional.of(header()),
                         rows.get(isRule(start + 1) ? start + 1 : start).number())
-                : new Layout(delimiter, Optional.empty(), sepLines);
-    }
-
-    String shownDelimiter() {
-        return CsvFault.shown(String.valueOf(delimiter));
+                : new CsvLayout(dialect, Optional.empty(), 0);
     }
 
     /** Data frames write their index as a first column with no name. */
@@ -118,7 +128,16 @@ final class Sample {
         while (position < rows.size() && isTitle(position)) {
             position++;
         }
-        return isWideBelow(position) ? position : 0;
+        return isWideBelow(position) ? position : afterComments();
+    }
+
+    /** Over a single column only a comment can be told from the header, unless Column Names is to replace it. */
+    private int afterComments() {
+        int comments = (int) rows.stream()
+                .takeWhile(row -> COMMENT.matcher(row.text(0)).matches())
+                .count();
+        boolean singleColumn = comments < rows.size() && rows.get(comments).extent() == 1;
+        return singleColumn && options.names().isEmpty() ? comments : 0;
     }
 
     /** A lone cell, or a comment. The header of a data frame with an unnamed index can be a lone second cell. */

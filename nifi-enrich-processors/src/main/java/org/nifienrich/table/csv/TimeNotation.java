@@ -13,6 +13,7 @@ import java.time.temporal.TemporalQueries;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,8 @@ record TimeNotation(CellType type, boolean monthFirst) implements Notation {
     private static final DateTimeFormatter DAY_FIRST = formatter("[d/M/uuuu][d-M-uuuu]", true);
     private static final DateTimeFormatter MONTH_FIRST = formatter("[M/d/uuuu][M-d-uuuu]", true);
     private static final DateTimeFormatter CLOCK = formatter("", false);
-    private static final int EPOCH_MILLIS_DIGITS = 13;
+    /** Thirteen digits are milliseconds from 2001 on. Other numbers could count another unit, or spell a date. */
+    private static final Pattern EPOCH_MILLIS = Pattern.compile("[1-9]\\d{12}");
 
     static List<Notation> usual(CellType type) {
         return type == CellType.TIME
@@ -65,7 +67,7 @@ record TimeNotation(CellType type, boolean monthFirst) implements Notation {
 
     @Override
     public @Nullable Object read(String text) {
-        if (type == CellType.TIMESTAMP && text.length() == EPOCH_MILLIS_DIGITS && StringUtils.isNumeric(text)) {
+        if (type == CellType.TIMESTAMP && EPOCH_MILLIS.matcher(text).matches()) {
             return Instant.ofEpochMilli(Long.parseLong(text));
         }
         DateTimeFormatter dates = monthFirst ? MONTH_FIRST : DAY_FIRST;

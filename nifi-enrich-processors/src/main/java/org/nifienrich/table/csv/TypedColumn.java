@@ -3,8 +3,11 @@ package org.nifienrich.table.csv;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Scalar;
@@ -16,7 +19,10 @@ import org.nifienrich.value.Values;
  * read differently is kept as text until the end, when a single notation must be left.
  */
 final class TypedColumn {
+    private static final Set<String> USUAL_NULLS = Set.of("NA", "N/A", "#N/A", "NULL", "\\N", "-");
+
     private final ColumnType declared;
+    private final boolean takesUsualNulls;
     private final int position;
     private final List<Notation> all;
     private List<Notation> possible;
@@ -32,7 +38,8 @@ final class TypedColumn {
         }
     }
 
-    TypedColumn(ColumnType declared, int position, char delimiter) {
+    TypedColumn(ColumnType declared, int position, char delimiter, boolean takesUsualNulls) {
+        this.takesUsualNulls = takesUsualNulls;
         this.declared = declared;
         this.position = position;
         all = declared.notations(delimiter);
@@ -49,6 +56,9 @@ final class TypedColumn {
         Object second = possible.size() == 1 ? first : possible.getLast().read(text);
         Object value = first == null ? second : first;
         if (value == null) {
+            if (meansNull(text)) {
+                return null;
+            }
             throw unreadable(text, line);
         }
         noteZone(value, text, line);
@@ -87,6 +97,11 @@ final class TypedColumn {
                 cell -> cell instanceof String text ? Objects.requireNonNull(notation.read(text)) : cell);
     }
 
+    private boolean meansNull(String text) {
+        return (takesUsualNulls && USUAL_NULLS.contains(text.toUpperCase(Locale.ROOT)))
+                || (declared.type() == CellType.JSON && text.equals("null"));
+    }
+
     private String suggestion(Notation notation, String text) {
         return "%s %s '%s' for %s"
                 .formatted(
@@ -115,10 +130,15 @@ final class TypedColumn {
         String expected = declared.format()
                 .map(format -> "a %s in the format '%s'".formatted(declared.type(), format))
                 .orElse(declared.type().description());
+        if ((declared.type() == CellType.DATE || declared.type() == CellType.TIMESTAMP)
+                && declared.format().isEmpty()
+                && StringUtils.isNumeric(text)) {
+            expected += ". For a count since 1970, the format is 'epoch seconds' or 'epoch milliseconds'";
+        }
         boolean mixed = all.stream().anyMatch(notation -> notation.read(text) != null);
         return new CsvFault(
                 line,
-                "%s in the column %s is not %s. Correct the cell, or the column's type or format in Column Types"
+                "%s in the column %s is not %s. Correct the cell, list it in Null Values, or change the column's type or format in Column Types"
                         .formatted(
                                 CsvFault.shown(text),
                                 declared.column(),

@@ -3,6 +3,9 @@ package org.nifienrich.table.kafka;
 import java.util.Collection;
 import java.util.List;
 import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.ValidationContext;
+import org.apache.nifi.components.ValidationResult;
+import org.apache.nifi.components.Validator;
 import org.apache.nifi.context.PropertyContext;
 import org.apache.nifi.expression.ExpressionLanguageScope;
 import org.apache.nifi.processor.util.StandardValidators;
@@ -11,6 +14,7 @@ import org.apache.nifi.ssl.SSLContextProvider;
 import org.nifienrich.api.Credentials;
 import org.nifienrich.source.Checks;
 import org.nifienrich.source.LookupException;
+import org.nifienrich.source.PropertyText;
 import org.nifienrich.table.SizeLimit;
 import org.nifienrich.template.Lists;
 
@@ -27,6 +31,7 @@ final class KafkaProperties {
             .description("The topic to follow from its beginning. It should be compacted.")
             .required(true)
             .addValidator(Checks.parsedBy(KafkaProperties::checkTopic))
+            .addValidator(KafkaProperties::refuseChanging)
             .build();
     static final PropertyDescriptor GROUP_ID = text("Group ID")
             .description("The name that the broker knows the table by, as its client.id. The table joins no consumer"
@@ -124,6 +129,13 @@ final class KafkaProperties {
         if (servers.isEmpty() || !servers.stream().allMatch(server -> server.matches("[^\\s@]+:\\d{1,5}"))) {
             throw new IllegalArgumentException("each broker needs a host and a port, as in kafka1:9092, kafka2:9092");
         }
+    }
+
+    /** The table never refreshes, so it would go on following yesterday's topic. */
+    private static ValidationResult refuseChanging(String subject, String input, ValidationContext context) {
+        return new PropertyText(context.newPropertyValue(input)).changes()
+                ? Checks.invalid(subject, "the table follows one topic, so it cannot use an expression that changes")
+                : Validator.VALID.validate(subject, input, context);
     }
 
     private static void checkTopic(String value) {

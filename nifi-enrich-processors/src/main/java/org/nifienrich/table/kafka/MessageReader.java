@@ -27,7 +27,9 @@ import org.apache.nifi.serialization.record.Record;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.format.RowRecords;
+import org.nifienrich.format.records.LosslessReader;
 import org.nifienrich.table.criteria.ColumnPath;
+import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Json;
 import org.nifienrich.value.Names;
@@ -86,7 +88,7 @@ final class MessageReader {
     /** The message key that a lookup's text stands for. Against a column of numbers, "042" asks for 42. */
     String messageKeyFor(String text) {
         try {
-            Object number = numericKeys ? Values.forComparison(text, Scalar.LONG) : null;
+            Object number = numericKeys ? Values.forComparison(text, Scalar.LONG, EpochUnit.DETECT) : null;
             return number == null ? text : Values.text(number);
         } catch (InvalidValueException e) {
             return text;
@@ -96,8 +98,8 @@ final class MessageReader {
     private List<Map<String, @Nullable Object>> parse(ConsumerRecord<byte[], byte[]> message)
             throws InvalidValueException {
         byte[] value = message.value();
-        try (RecordReader reader = readers.createRecordReader(
-                Map.of("kafka.topic", message.topic()), new ByteArrayInputStream(value), value.length, log)) {
+        try (RecordReader reader = new LosslessReader(
+                readers, Map.of("kafka.topic", message.topic()), new ByteArrayInputStream(value), value.length, log)) {
             List<Map<String, @Nullable Object>> records = new ArrayList<>();
             for (Record record = reader.nextRecord(); record != null; record = reader.nextRecord()) {
                 records.add(fieldsOf(RowRecords.plainValue(record)));
@@ -183,7 +185,7 @@ final class MessageReader {
     private static @Nullable String text(Map<String, ?> fields, ColumnPath column) throws InvalidValueException {
         Object value = select(fields, column);
         try {
-            return ABSENT.equals(value) ? null : (String) Values.forComparison(value, Scalar.TEXT);
+            return ABSENT.equals(value) ? null : (String) Values.forComparison(value, Scalar.TEXT, EpochUnit.DETECT);
         } catch (InvalidValueException e) {
             throw e.in(column);
         }

@@ -31,6 +31,14 @@ record Security(@Nullable Credentials credentials, @Nullable SSLContextProvider 
     /** Refuses properties that would make Kafka ignore Credentials or SSL Context Service, or be ignored themselves. */
     static void check(boolean hasCredentials, boolean hasTls, Map<String, String> properties) {
         String protocol = protocol(hasCredentials, hasTls, properties);
+        // Kafka registers one provider of this mechanism for the whole JVM, which serves only its own copy of the
+        // client.
+        if (mechanism(properties).equals("OAUTHBEARER")
+                || properties.getOrDefault(JAAS, "").contains("OAuthBearerLoginModule")) {
+            throw new IllegalArgumentException(
+                    "OAUTHBEARER is not supported, since this table and NiFi's own Kafka components would break each"
+                            + " other's login. Use SCRAM, PLAIN or a client certificate");
+        }
         if (hasCredentials && properties.containsKey(JAAS)) {
             throw new IllegalArgumentException("Credentials and " + JAAS + " are both set. Remove one");
         }

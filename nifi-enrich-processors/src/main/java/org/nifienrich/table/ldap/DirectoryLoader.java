@@ -13,8 +13,8 @@ import com.unboundid.ldap.sdk.SearchScope;
 import com.unboundid.ldap.sdk.controls.SimplePagedResultsControl;
 import com.unboundid.ldap.sdk.schema.Schema;
 import java.util.Collection;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Credentials;
 import org.nifienrich.source.Cancellation;
@@ -26,26 +26,31 @@ import org.nifienrich.table.TableLoader;
 
 /** Reads every page of one search. Any result but success fails the load, so a table is never part of a search. */
 final class DirectoryLoader implements TableLoader {
-    private final Directory directory;
-    private final Search search;
+    /** Both are asked at each load, since an expression such as ${now()} may have changed. */
+    private final Supplier<Directory> directories;
+
+    private final Supplier<Search> searches;
 
     record Search(DN base, SearchScope scope, Filter filter, AttributeList attributes, int pageSize) {}
 
-    DirectoryLoader(Directory directory, Search search) {
-        this.directory = directory;
-        this.search = search;
+    DirectoryLoader(Supplier<Directory> directories, Supplier<Search> searches) {
+        this.directories = directories;
+        this.searches = searches;
     }
 
     @Override
     public void load(TableBuilder table, Cancellation cancellation) throws LookupException {
+        Directory directory = directories.get();
+        Search search = searches.get();
         try (OneSocket socket = directory.newSocket();
                 Cancellation.Registration unused = cancellation.onCancel(socket::close);
                 LDAPConnection connection = directory.connect(socket)) {
-            EntryRows rows = new EntryRows(table, search.attributes(), schema(connection));
+            EntryRows rows = new EntryRows(table, search.attributes(), schema(connection, search));
             ASN1OctetString cookie = null;
             do {
-                SearchResult page = connection.search(request(cookie));
-                for (SearchResultEntry entry : Objects.requireNonNull(page.getSearchEntries())) {
+                PageEntries entries = new PageEntries(table.limit(), socket);
+                SearchResult page = entries.search(connection, request(entries, directory, search, cookie));
+                for (SearchResultEntry entry = entries.next(); entry != null; entry = entries.next()) {
                     rows.add(entry.getDN(), RangedAttributes.completed(entry, connection));
                 }
                 SimplePagedResultsControl paging = SimplePagedResultsControl.get(page);
@@ -53,20 +58,20 @@ final class DirectoryLoader implements TableLoader {
             } while (cookie != null);
             rows.finish();
         } catch (LDAPException e) {
-            throw explain(e);
+            throw explain(e, directory, search);
         }
     }
 
     @Override
     public Collection<String> secrets() {
-        return Optional.ofNullable(directory.credentials()).stream()
+        return Optional.ofNullable(directories.get().credentials()).stream()
                 .map(Credentials::secret)
                 .toList();
     }
 
     @Override
     public void verify(Findings findings) {
-        if (!directory.isEncrypted()) {
+        if (!directories.get().isEncrypted()) {
             findings.warn(
                     "Encryption",
                     "The connection is not encrypted, so the password and the entries travel as clear text. Use"
@@ -75,7 +80,7 @@ final class DirectoryLoader implements TableLoader {
     }
 
     /** Null where the server has no schema or does not show it to this account. */
-    private @Nullable Schema schema(LDAPConnection connection) throws LDAPException {
+    private static @Nullable Schema schema(LDAPConnection connection, Search search) throws LDAPException {
         try {
             return connection.getSchema(search.base().toString());
         } catch (LDAPException e) {
@@ -86,8 +91,10 @@ final class DirectoryLoader implements TableLoader {
         }
     }
 
-    private SearchRequest request(@Nullable ASN1OctetString cookie) {
+    private static SearchRequest request(
+            PageEntries entries, Directory directory, Search search, @Nullable ASN1OctetString cookie) {
         SearchRequest request = new SearchRequest(
+                entries,
                 search.base().toString(),
                 search.scope(),
                 search.filter(),
@@ -97,7 +104,7 @@ final class DirectoryLoader implements TableLoader {
         return request;
     }
 
-    private LookupException explain(LDAPException failure) {
+    private static LookupException explain(LDAPException failure, Directory directory, Search search) {
         String advice = switch (failure.getResultCode().intValue()) {
             case ResultCode.SIZE_LIMIT_EXCEEDED_INT_VALUE ->
                 "Narrow Search Filter or Base DN, or have the server's size limit raised for this account";

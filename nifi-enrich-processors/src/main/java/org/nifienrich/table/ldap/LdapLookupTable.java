@@ -97,24 +97,29 @@ public final class LdapLookupTable extends AbstractLoadedTable {
 
     @Override
     protected TableLoader createLoader(ConfigurationContext context) {
-        Directory directory = new Directory(
+        return new DirectoryLoader(() -> directory(context), () -> search(context));
+    }
+
+    private static Directory directory(ConfigurationContext context) {
+        return new Directory(
                 Directory.parseUrl(text(context, URL)),
                 context.getProperty(CREDENTIALS).asControllerService(Credentials.class),
                 context.getProperty(SSL_CONTEXT).asControllerService(SSLContextProvider.class),
                 context.getProperty(TIME_LIMIT).asDuration());
+    }
+
+    private static DirectoryLoader.Search search(ConfigurationContext context) {
         SearchScope scope = switch (context.getProperty(SCOPE).getValue()) {
             case "One Level" -> SearchScope.ONE;
             case "Object" -> SearchScope.BASE;
             default -> SearchScope.SUB;
         };
-        return new DirectoryLoader(
-                directory,
-                new DirectoryLoader.Search(
-                        parseDn(text(context, BASE_DN)),
-                        scope,
-                        parseFilter(text(context, FILTER)),
-                        AttributeList.parse(text(context, ATTRIBUTES)),
-                        context.getProperty(PAGE_SIZE).asInteger()));
+        return new DirectoryLoader.Search(
+                parseDn(text(context, BASE_DN)),
+                scope,
+                parseFilter(text(context, FILTER)),
+                AttributeList.parse(text(context, ATTRIBUTES)),
+                context.getProperty(PAGE_SIZE).asInteger());
     }
 
     private static String text(ConfigurationContext context, PropertyDescriptor property) {

@@ -64,6 +64,15 @@ class CsvLayoutTest {
                 Arguments.of("a,b\nx,FR\nTotal,FR\n", "{'a':'x','b':'FR'}\n{'a':'Total','b':'FR'}"),
                 Arguments.of("a,b\nx,4\ny,5\nTotal,6\n", "{'a':'x','b':'4'}\n{'a':'y','b':'5'}\n{'a':'Total','b':'6'}"),
                 Arguments.of("a,b\n,Unknown\n1,Oslo\n", "{'a':null,'b':'Unknown'}\n{'a':'1','b':'Oslo'}"),
+                Arguments.of(
+                        "a\tb\n1\t\"Old\" Mill\n2\t\"x\"\n", "{'a':'1','b':'\\'Old\\' Mill'}\n{'a':'2','b':'\\'x\\''}"),
+                Arguments.of("a\tb\n1\t\"Old\n2\tQuay\n", "{'a':'1','b':'\\'Old'}\n{'a':'2','b':'Quay'}"),
+                Arguments.of("a\tb\n1\t\"Old\n5\"\tx\n", "{'a':'1','b':'\\'Old'}\n{'a':'5\\'','b':'x'}"),
+                Arguments.of("a\tb\tc\n1\t\"x\ty\"\n", "{'a':'1','b':'\\'x','c':'y\\''}"),
+                Arguments.of(
+                        "a\tb\n1\t\"two\nlines\"\n2\t\"x\ty\"\n", "{'a':'1','b':'two\\nlines'}\n{'a':'2','b':'x\\ty'}"),
+                Arguments.of("# Hosts, blocked\n#\nhost\nx\n", "{'host':'x'}"),
+                Arguments.of("a\n${now()}\n$${x\n", "{'a':'${now()}'}\n{'a':'$${x'}"),
                 Arguments.of(",a\n0,x\n", "{'column_1':'0','a':'x'}"),
                 Arguments.of("a,b\n\n1,2\n", "{'a':'1','b':'2'}"),
                 Arguments.of("Exported,2024-01-31\nBy,sales\n\na,b,c\n1,2,3\n", "{'a':'1','b':'2','c':'3'}"),
@@ -88,12 +97,10 @@ class CsvLayoutTest {
                 Arguments.of("\"a,b\n1,2\n", "line 1", "never closed"),
                 Arguments.of("a;b,c\n1;2,3\n", "line 1", "Delimiter"),
                 Arguments.of("a,b\n" + ",".repeat(20_000) + "\n", "line 2", "16,384 cells"),
-                Arguments.of("zone,from,price\na,2024-01-01,2\nTotal,,2\n", "line 3", "total or a note"),
-                Arguments.of("zone,min,max\na,1,2\n\nSource: price list\n", "line 4", "total or a note"),
-                Arguments.of("zone,min,max\na,0,2\nb,2,5.5\nTotal,2,7.5\n", "line 4", "total or a note"),
-                Arguments.of("id,zone,max\n1,a,2\n,Total,\n", "line 3", "total or a note"),
-                Arguments.of("zone,max,price\n,kg,EUR\na,2,4.90\n", "line 2", "units"),
-                Arguments.of("zone;max;price\nUnit;;EUR\na;2;4,90\n", "line 2", "units"),
+                Arguments.of(
+                        "id\tname\tsize\n1\t\"Old Mill\t1\n2\tQuay\t2\n3\tPipe 5\"\t3\n", "line 2", "Quote Character"),
+                Arguments.of("id\tname\tsize\n1\t\"Old Mill\n2\tQuay\t2\n3\tPipe 5\"\n", "line 2", "Quote Character"),
+                Arguments.of("a\tb\n1\t\"two\nlines\"\n2\t\"Old\" Mill\n", "line 4", "Quote Character"),
                 Arguments.of("\n\n", "empty", "header"));
     }
 
@@ -113,6 +120,60 @@ class CsvLayoutTest {
                 .isEqualTo(ROWS);
         assertThat(preview("Exported,today\n\n" + CLEAN, "Column Types", "CODE TEXT"))
                 .isEqualTo(ROWS);
+    }
+
+    @Test
+    void quoteCharacterSettlesWhatQuotesMean() {
+        String stray = "a\tb\n1\t\"x\n2\ty\"\n";
+        assertThat(preview(stray, "Quote Character", "None")).isEqualTo("{'a':'1','b':'\\'x'}\n{'a':'2','b':'y\\''}");
+        assertThat(preview(stray, "Quote Character", "\"")).isEqualTo("{'a':'1','b':'x\\n2\\ty'}");
+        assertThat(preview("code,city\n007,~Köln~\n~2~,Oslo\n", "Quote Character", "~"))
+                .isEqualTo(ROWS);
+    }
+
+    @Test
+    void aStrayQuoteFarIntoATabFileDecidesForTheWholeFile() {
+        assertThat(preview("a\tb\n0\t\"x\"\n" + "1\t2\n".repeat(500) + "3\t\"Old\" Mill\n"))
+                .startsWith("{'a':'0','b':'\\'x\\''}");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            ~# Terms, "as is" basis//#code,city/#/007,Köln/2,Oslo~ | {'code':'007','city':'Köln'}/{'code':'2','city':'Oslo'}
+            ~sep=;/# list/007;Köln/~                               | {'code':'007','city':'Köln'}
+            ~# Colours/#FF0000,red/#00F,blue/~                     | {'code':'#FF0000','city':'red'}/{'code':'#00F','city':'blue'}
+            ~#ops,a/all,b/#dev,c/~                                 | {'code':'#ops','city':'a'}/{'code':'all','city':'b'}/{'code':'#dev','city':'c'}
+            ~# Nothing is blocked/# today~                         | (code TEXT, city TEXT)
+            ~# One/# Two/1,2/1,2,3/~                               | REFUSED CSV Source: line 4
+            """)
+    void commentsAboveAListWithNoHeaderAreSkipped(String text, String rows) {
+        assertThat(preview(text.replace('/', '\n'), "Has Header Row", "false", "Column Names", "code, city"))
+                .contains(rows.replace('/', '\n'))
+                .matches(shown -> shown.startsWith("REFUSED") || shown.lines().count() == rows.split("/").length);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            zone,min,max/a,0,2/b,2,5.5/Total,2,7.5 | line 4 | total or a note
+            zone,min,max/a,0,2/Total,,2            | line 3 | total or a note
+            zone,min,max,price/a,0,2,5/Total,,,9   | line 3 | total or a note
+            zone,min,max/a,1,2//Source: price list | line 4 | total or a note
+            zone,min,max/,kg,kg/a,2,4              | line 2 | is not a number
+            """)
+    void aRowThatWouldBeAFalseRangeIsRefused(String text, String line, String words) {
+        assertThat(preview(text.replace('/', '\n'), "Column Types", "min DECIMAL, max DECIMAL"))
+                .contains("REFUSED", line, words);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            id,name,note/Shell,Shell plc,a/BP,BP plc,b/Total,TotalEnergies, |
+            id,name,a,b/Shell,Shell plc,1,2/Total,TotalEnergies,,           | a INT, b INT
+            id,a,b/Shell,1,2/BP,3,4/Total,,5                                | a INT, b INT
+            id,a/Shell,1/BP,3/Total,4                                       |
+            """)
+    void aLastRowThatCouldBeDataLoads(String text, String types) {
+        assertThat(preview(text.replace('/', '\n'), "Column Types", types)).contains("{'id':'Total'");
     }
 
     @Test

@@ -117,6 +117,11 @@ class CsvRefreshTest {
     @ParameterizedTest
     @CsvSource({
         "CSV Source, tables/missing.csv, no readable file",
+        "CSV Source, '/data/missing\n', no readable file",
+        "CSV Source, 'missing.csv\r\n', no readable file",
+        "CSV Source, 'data/missing\n', no readable file",
+        "CSV Source, s3://bucket/rates.csv, File Resource Service",
+        "Quote Character, ab, None",
         "Max Table Size, 200%, share of the heap",
         "Has Header Row, false, Column Names",
         "Delimiter, ;;, one character"

@@ -28,6 +28,17 @@ class CsvTypesTest {
             ; | DECIMAL                         | 1'234.5 & (2.5) & 3.5- & −4      | 1234.5 -2.5 -3.5 -4
             ; | DECIMAL '1.234,56'              | 1.234                            | 1234
             ; | decimal '#,##0.00'              | 1.234                            | 1.234
+            , | NUMERIC                         | N/A & na & #N/A & \\N & 7.81      | null null null null 7.81
+            , | INTEGER                         | - & Null & -1                    | null null -1
+            , | VARCHAR                         | NA & -                           | NA -
+            , | BIGINT                          | 3000000000                       | 3000000000
+            ; | DOUBLE                          | 1,5 & 2E-1                       | 1.5 0.2
+            , | BOOLEAN 'x/-'                   | x & - & NA                       | true false null
+            , | IP                              | 192.0.2.1 & ::1 & 3221225985     | 192.0.2.1 ::1 192.0.2.1
+            , | JSON                            | [1, 2.50] & null & true          | [1,2.50] null true
+            , | DATETIME 'epoch seconds'        | 1706693400 & -1.5                | 2024-01-31T09:30:00Z 1969-12-31T23:59:58.500Z
+            , | DATE 'epoch milliseconds'       | 946684800000                     | 2000-01-01
+            , | TIMESTAMP                       | 20240131                         | 2024-01-31T00:00:00
             , | BOOLEAN                         | TRUE & no & 1                    | true false true
             , | BOOLEAN 'ja/nein'               | Ja & nein                        | true false
             , | DATE                            | 2024-01-31 & 2024/2/1 & 20240202 | 2024-01-31 2024-02-01 2024-02-02
@@ -64,9 +75,20 @@ class CsvTypesTest {
             , | INT                | 1.234                  | line 2 | whole number
             , | INT                | 3000000000             | line 2 | whole number
             , | LONG               | 1.23457E+11            | line 2 | whole number
-            , | DECIMAL            | 1 & #N/A               | line 3 | is not a number
+            , | DECIMAL            | 1 & #REF!              | line 3 | is not a number
             , | DECIMAL            | 12%                    | line 2 | is not a number
-            , | DECIMAL            | -                      | line 2 | is not a number
+            , | DOUBLE             | 1E999                  | line 2 | is not a number
+            , | IP                 | 192.0.2.256            | line 2 | is not an IP address
+            , | IP                 | 4294967296             | line 2 | is not an IP address
+            , | JSON               | [1,                    | line 2 | is not JSON
+            , | TIMESTAMP          | 1706693400             | line 2 | epoch seconds
+            , | TIMESTAMP          | 202401310930           | line 2 | epoch seconds
+            , | TIMESTAMP          | 20240131093000         | line 2 | epoch seconds
+            , | TIMESTAMP          | 1706693400000000       | line 2 | epoch seconds
+            , | TIMESTAMP 'epoch seconds' | 1706693400000   | line 2 | in the format
+            , | DATE               | 1706690101             | line 2 | epoch seconds
+            , | DATE 'yyyyMMdd'    | 1706690101             | line 2 | in the format
+            , | TIME               | 930                    | line 2 | time of day
             , | DECIMAL            | 1.2.3                  | line 2 | is not a number
             , | DECIMAL '1,234.56' | 4,90                   | line 2 | in the format
             , | DATE               | 30.02.2024             | line 2 | is not a date
@@ -109,6 +131,14 @@ class CsvTypesTest {
     void namesMayHaveSpacesOrQuotesAndAnEmptyTypedCellIsNull() {
         assertThat(preview("Unit Price,\"a,b\"\n4.5,\"\"\n", "Column Types", "unit price DECIMAL, \"a,b\" INT"))
                 .isEqualTo("{'Unit Price':4.5,'a,b':null}");
+    }
+
+    @Test
+    void nullValuesHoldInEveryColumnAndReplaceTheUsualOnes() {
+        assertThat(preview("a,b\n?,-999\nNA,1\n", "Column Types", "b INT", "Null Values", "?, -999"))
+                .isEqualTo("{'a':null,'b':null}\n{'a':'NA','b':1}");
+        assertThat(preview("a,b\nx,NA\n", "Column Types", "b INT", "Null Values", "?"))
+                .contains("REFUSED", "Null Values");
     }
 
     @Test

@@ -122,6 +122,9 @@ class KafkaConnectionTest extends TopicFixture {
             sasl.mechanism           | GSSAPI           | set sasl.jaas.config instead
             sasl.jaas.config         | x required;      | both set
             Bootstrap Servers        | 127.0.0.1        | a host and a port
+            sasl.mechanism           | oauthbearer      | OAUTHBEARER is not supported
+            sasl.jaas.config         | a.OAuthBearerLoginModule required; | OAUTHBEARER is not supported
+            Topic                    | t${now():toNumber()} | an expression that changes
             Topic                    | a,b              | one topic
             Data Key                 | items[*].id      | not the name of one field
             """)

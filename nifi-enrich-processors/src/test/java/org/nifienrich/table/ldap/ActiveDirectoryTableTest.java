@@ -87,6 +87,39 @@ class ActiveDirectoryTableTest {
     }
 
     @Test
+    void aChangingExpressionIsEvaluatedForEachRefresh() throws LDAPException {
+        server.add("cn=a,dc=corp", new Attribute("cn", "0"));
+        server.add("cn=b,dc=corp", new Attribute("cn", "1"));
+        flow.set("Search Filter", "(cn=${random():mod(2)})")
+                .set("Refresh Interval", "5 millis")
+                .enable("event.id = table.dn");
+
+        for (String name : List.of("a", "b")) {
+            ServiceFlow.eventually()
+                    .until(() -> flow.enrich("{'id':'cn=%s,dc=corp'}".formatted(name))
+                                    .size()
+                            == 1);
+        }
+    }
+
+    @Test
+    void aPageBeyondMaxTableSizeIsRefusedBeforeItEnds() throws LDAPException {
+        for (int photo = 0; photo < 10; photo++) {
+            server.add(
+                    "cn=%d,dc=corp".formatted(photo),
+                    new Attribute("cn", "x"),
+                    new Attribute("photo", new byte[50_000]));
+        }
+        addGroup("last", 1);
+        stalling = true;
+
+        assertThat(flow.set("Max Table Size", "100 KB")
+                        .set("Time Limit", "10 secs")
+                        .refusal())
+                .contains("more than Max Table Size");
+    }
+
+    @Test
     void aRangeThatBreaksOffFailsTheLoad() throws LDAPException {
         addGroup("all", SLICE * 3);
         slicesServed = 2;

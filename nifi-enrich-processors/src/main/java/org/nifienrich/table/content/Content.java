@@ -1,0 +1,101 @@
+package org.nifienrich.table.content;
+
+import java.io.BufferedInputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import org.apache.commons.io.IOUtils;
+import org.nifienrich.table.SizeLimit;
+
+/** The whole of a table's bytes, outside the heap. They can be read any number of times, by one stream at a time. */
+public final class Content implements Closeable {
+    private final SeekableByteChannel bytes;
+    private final boolean pasted;
+
+    Content(SeekableByteChannel bytes, boolean pasted) {
+        this.bytes = bytes;
+        this.pasted = pasted;
+    }
+
+    /**
+     * Copies a stream to its end, into a temporary file that lasts until the content is closed.
+     *
+     * @param excess how a refusal begins, such as "it unpacks to more than"
+     */
+    static Content copyOf(InputStream source, SizeLimit limit, String excess) throws IOException, ContentFault {
+        SeekableByteChannel file = Files.newByteChannel(
+                Files.createTempFile("nifi-enrich", ".table"),
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.DELETE_ON_CLOSE);
+        try {
+            IOUtils.copyLarge(source, Channels.newOutputStream(file), 0, limit.room());
+            if (source.read() >= 0) {
+                throw ContentFault.tooLarge(excess, limit);
+            }
+            return new Content(file, false);
+        } catch (IOException | ContentFault | RuntimeException e) {
+            file.close();
+            throw e;
+        }
+    }
+
+    /** A stream from the first byte. It can be reset to a mark however far it has read, as NiFi's readers expect. */
+    public InputStream open() throws IOException {
+        return new Rewindable(bytes.position(0));
+    }
+
+    public long size() throws IOException {
+        return bytes.size();
+    }
+
+    /** Pasted text is in UTF-8, whatever character set the user has named for files. */
+    public boolean isPasted() {
+        return pasted;
+    }
+
+    SeekableByteChannel channel() {
+        return bytes;
+    }
+
+    @Override
+    public void close() throws IOException {
+        bytes.close();
+    }
+
+    /** Returns to a mark by seeking, where its superclass would keep all the bytes since the mark in the heap. */
+    private static final class Rewindable extends BufferedInputStream {
+        private final SeekableByteChannel channel;
+        private long marked;
+
+        Rewindable(SeekableByteChannel channel) {
+            super(Channels.newInputStream(channel));
+            this.channel = channel;
+        }
+
+        @Override
+        public synchronized void mark(int readLimit) {
+            try {
+                marked = channel.position() - (count - pos);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        @Override
+        public synchronized void reset() throws IOException {
+            channel.position(marked);
+            pos = 0;
+            count = 0;
+        }
+
+        /** The channel stays open for the next stream. */
+        @Override
+        public void close() {}
+    }
+}

@@ -1,0 +1,144 @@
+package org.nifienrich.table.content;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.ValidationContext;
+import org.apache.nifi.components.ValidationResult;
+import org.apache.nifi.components.Validator;
+import org.apache.nifi.controller.ConfigurationContext;
+import org.apache.nifi.expression.ExpressionLanguageScope;
+import org.apache.nifi.fileresource.service.api.FileResourceService;
+import org.apache.nifi.ssl.SSLContextProvider;
+import org.nifienrich.api.Credentials;
+import org.nifienrich.http.Download;
+import org.nifienrich.source.Checks;
+import org.nifienrich.source.TemplateChecks;
+import org.nifienrich.table.SizeLimit;
+import org.nifienrich.table.TableLoader;
+
+/** The properties that say where a table's bytes come from. */
+public final class ContentProperties {
+    /** The explanation of the restriction that a service with these properties declares. */
+    public static final String READS_FILES = "Lets the operator read any file that NiFi can read.";
+
+    private static final Duration STALL = Duration.ofMinutes(1);
+
+    /** Starts or ends like a path or a URL, or is a relative path. A network such as 10.0.0.0/8 is none of these. */
+    private static final Pattern PLACE =
+            Pattern.compile("(?i)(?:[/\\\\~]|\\.\\.?[/\\\\]|[a-z]:[/\\\\]|\\w+://|\\$\\{).*"
+                    + "|.*\\.(?:[ct]sv|txt|gz|zip|jsonl?|xml|avro|xlsx|parquet)|[a-z][\\w.-]*[/\\\\][^,;|\\t]*");
+
+    private static final PropertyDescriptor RESOURCE_SERVICE = new PropertyDescriptor.Builder()
+            .name("File Resource Service")
+            .description("Supplies the table from S3, Google Cloud Storage or Azure, in place of the property above."
+                    + " Each refresh downloads it again.")
+            .identifiesControllerService(FileResourceService.class)
+            .build();
+    private static final PropertyDescriptor CREDENTIALS = new PropertyDescriptor.Builder()
+            .name("Credentials")
+            .description("For a URL: a username and password, or an API key.")
+            .identifiesControllerService(Credentials.class)
+            .build();
+    private static final PropertyDescriptor SSL_CONTEXT = new PropertyDescriptor.Builder()
+            .name("SSL Context Service")
+            .description("For an HTTPS URL: the certificates to trust, and any to present. Empty trusts what the JVM"
+                    + " trusts.")
+            .identifiesControllerService(SSLContextProvider.class)
+            .build();
+
+    private final PropertyDescriptor source;
+
+    /** Takes the name of the property that holds a path, a URL or the table itself. */
+    public ContentProperties(String name) {
+        source = new PropertyDescriptor.Builder()
+                .name(name)
+                .description(
+                        "The path of a file on every node, a parameter that refers to a NiFi asset, an HTTP or HTTPS"
+                                + " URL, or the table's own text. A .gz, or a .zip of one file, is unpacked. Expression"
+                                + " Language in a path or URL is evaluated for each refresh.")
+                .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
+                .addValidator(unlessPasted(TemplateChecks.TABLE_EXPRESSIONS))
+                .addValidator(unlessPasted(Checks.parsedBy(ContentProperties::checkPlace)))
+                .build();
+    }
+
+    public List<PropertyDescriptor> descriptors() {
+        return List.of(source, RESOURCE_SERVICE, CREDENTIALS, SSL_CONTEXT);
+    }
+
+    public Optional<ValidationResult> validate(ValidationContext context) {
+        return context.getProperty(source).isSet()
+                        == context.getProperty(RESOURCE_SERVICE).isSet()
+                ? Optional.of(Checks.invalid(
+                        source.getName(), "either it or File Resource Service must be set, and not both"))
+                : Optional.empty();
+    }
+
+    /** It does no I/O. */
+    public TableLoader loader(ConfigurationContext context, ContentParser parser) {
+        SizeLimit limit = SizeLimit.of(context);
+        return new ContentLoader(origins(context, limit), parser, limit);
+    }
+
+    private Supplier<Origin> origins(ConfigurationContext context, SizeLimit limit) {
+        FileResourceService service =
+                context.getProperty(RESOURCE_SERVICE).asControllerService(FileResourceService.class);
+        if (service != null) {
+            return () -> new ResourceOrigin(service, limit);
+        }
+        String written = Objects.requireNonNull(context.getProperties().get(source));
+        if (isPasted(written)) {
+            // Pasted cells are data, so a ${...} in one stays as it is.
+            return () -> new PastedOrigin(source.getName(), written);
+        }
+        Credentials credentials = context.getProperty(CREDENTIALS).asControllerService(Credentials.class);
+        SSLContextProvider tls = context.getProperty(SSL_CONTEXT).asControllerService(SSLContextProvider.class);
+        return () -> {
+            String place = context.getProperty(source)
+                    .evaluateAttributeExpressions()
+                    .getValue()
+                    .strip();
+            return Download.isUrl(place)
+                    ? new UrlOrigin(place, credentials, tls, STALL, limit)
+                    : new FileOrigin(Path.of(place));
+        };
+    }
+
+    /** A path that was pasted with its line break is still a path, even when it is mistyped. */
+    private static boolean isPasted(String value) {
+        String text = value.strip();
+        if (StringUtils.containsAny(text, "\r\n") || Strings.CS.startsWithAny(text, "{", "[", "<")) {
+            return true;
+        }
+        return StringUtils.containsAny(value, "\r\n") && !PLACE.matcher(text).matches() && !new File(text).isFile();
+    }
+
+    private static Validator unlessPasted(Validator check) {
+        return (subject, input, context) ->
+                (isPasted(input) ? Validator.VALID : check).validate(subject, input, context);
+    }
+
+    private static void checkPlace(String value) {
+        String place = value.strip();
+        File file = new File(place);
+        if (Download.isUrl(place)) {
+            Download.describe(place);
+        } else if (place.contains("://")) {
+            throw new IllegalArgumentException(
+                    "A URL must be HTTP or HTTPS. Write a file as its path, and use File Resource Service for a bucket");
+        } else if (!file.isFile() || !file.canRead()) {
+            throw new IllegalArgumentException(
+                    "There is no readable file at %s. Pasted CSV needs a line break after its first row"
+                            .formatted(file.getAbsolutePath()));
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package org.nifienrich.table.csv;
+
+import com.google.common.net.InetAddresses;
+import com.google.common.primitives.UnsignedInteger;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.table.index.Network;
+import org.nifienrich.value.InvalidValueException;
+
+/** IP addresses, which stay text. Lists of address ranges often give an IPv4 address as one whole number. */
+record AddressNotation() implements Notation {
+    @Override
+    public @Nullable Object read(String text) {
+        try {
+            if (StringUtils.isNumeric(text)) {
+                return InetAddresses.fromInteger(UnsignedInteger.valueOf(text).intValue())
+                        .getHostAddress();
+            }
+            Network.ofAddress(text);
+            return text;
+        } catch (InvalidValueException | NumberFormatException e) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The table that a Record Reader reads. */
+@NullMarked
+package org.nifienrich.table.records;
+
+import org.jspecify.annotations.NullMarked;
