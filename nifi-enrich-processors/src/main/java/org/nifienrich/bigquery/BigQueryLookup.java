@@ -1,6 +1,5 @@
 package org.nifienrich.bigquery;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -17,8 +16,10 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.DatabaseOptions;
 import org.nifienrich.source.Deadline;
 import org.nifienrich.source.HeapClaim;
+import org.nifienrich.source.LeadingZerosWarning;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.source.RemoteLookup;
@@ -32,14 +33,16 @@ final class BigQueryLookup implements RemoteLookup<List<Argument>> {
 
     private final Plan plan;
     private final Jobs jobs;
-    private final Duration timeout;
+    private final DatabaseOptions options;
+    private final LeadingZerosWarning leadingZeros;
     private final int batchSize;
     private final boolean ordered;
 
-    BigQueryLookup(Plan plan, Jobs jobs, Duration timeout, int batchSize, boolean ordered) {
+    BigQueryLookup(Plan plan, Jobs jobs, DatabaseOptions options, int batchSize, boolean ordered) {
         this.plan = plan;
         this.jobs = jobs;
-        this.timeout = timeout;
+        this.options = options;
+        leadingZeros = new LeadingZerosWarning(options.warnings());
         this.batchSize = batchSize;
         this.ordered = ordered;
     }
@@ -68,7 +71,11 @@ final class BigQueryLookup implements RemoteLookup<List<Argument>> {
         List<Argument> key = new ArrayList<>(values.size());
         boolean hopeless = false;
         for (Slot slot : plan.slots()) {
-            Argument argument = slot.argumentOf(values.get(key.size()));
+            Object value = values.get(key.size());
+            if (slot.column() == SqlType.STRING) {
+                leadingZeros.comparedWithText(slot.input(), value);
+            }
+            Argument argument = slot.argumentOf(value, options.remote().epochUnit());
             hopeless |= slot.decides() && argument.values().isEmpty();
             key.add(argument);
         }
@@ -89,7 +96,7 @@ final class BigQueryLookup implements RemoteLookup<List<Argument>> {
             throw new LookupException(
                     Kind.BATCH_REFUSED, "The key is too large for BigQuery, which takes a request of 10 MB");
         }
-        Deadline deadline = new Deadline(timeout, cancellation);
+        Deadline deadline = new Deadline(options.remote().requestTimeout(), cancellation);
         List<List<Argument>> typed = withNullsTyped(keys);
         Map<List<Optional<SqlType>>, List<Integer>> groups = IntStream.range(0, keys.size())
                 .boxed()
@@ -105,6 +112,7 @@ final class BigQueryLookup implements RemoteLookup<List<Argument>> {
                     ask(group.stream().map(typed::get).toList(), deadline, heap).iterator();
             group.forEach(index -> answers[index] = found.next());
         }
+        leadingZeros.answered(List.of(answers));
         return List.of(answers);
     }
 
@@ -143,7 +151,12 @@ final class BigQueryLookup implements RemoteLookup<List<Argument>> {
                     : Answer.MISSING;
             Statement statement = batch.query().statement(batch.variant(), plan.slots(), keys);
             return jobs
-                    .run(statement, plan.estimate(), new Results(plan, keys.size(), batch.query(), heap), deadline)
+                    .run(
+                            statement,
+                            plan.estimate(),
+                            new Results(plan, keys.size(), batch.query(), options.rowsPerKey()),
+                            heap,
+                            deadline)
                     .stream()
                     .map(answer -> answer instanceof Answer.Missing ? unmatched : answer)
                     .toList();
@@ -168,6 +181,10 @@ final class BigQueryLookup implements RemoteLookup<List<Argument>> {
     private List<Answer> runAsWritten(SqlTemplate sql, List<Argument> key, Deadline deadline, HeapClaim heap)
             throws LookupException {
         return jobs.run(
-                Plan.asWritten(sql, plan.slots(), key), plan.estimate(), new Results(plan, 1, null, heap), deadline);
+                Plan.asWritten(sql, plan.slots(), key),
+                plan.estimate(),
+                new Results(plan, 1, null, options.rowsPerKey()),
+                heap,
+                deadline);
     }
 }

@@ -10,18 +10,18 @@ import java.util.Set;
 import org.nifienrich.api.BigQueryService;
 import org.nifienrich.bigquery.Clauses.Clause;
 import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.DatabaseOptions;
+import org.nifienrich.source.DatabaseSource;
 import org.nifienrich.source.Deadline;
 import org.nifienrich.source.Findings;
 import org.nifienrich.source.LookupException;
-import org.nifienrich.source.RemoteOptions;
-import org.nifienrich.source.RemoteSource;
 import org.nifienrich.template.DatabaseRequest;
 import org.nifienrich.template.SqlStyle;
 import org.nifienrich.template.SqlTemplate;
 import org.nifienrich.template.Template;
 
 /** Looks records up in BigQuery. */
-public final class BigQuerySource implements RemoteSource {
+public final class BigQuerySource implements DatabaseSource {
     /** All the records that the engine holds at once, since a query costs the same for one key as for these. */
     private static final int DEFAULT_BATCH_SIZE = 32_768;
 
@@ -31,24 +31,34 @@ public final class BigQuerySource implements RemoteSource {
     private final DatabaseRequest request;
     private final SqlTemplate written;
     private final Set<String> sharedColumns;
+    private final DatabaseOptions options;
     private final Duration timeout;
     private final int batchSize;
 
-    public BigQuerySource(BigQueryService connection, DatabaseRequest request, RemoteOptions options) {
+    public BigQuerySource(BigQueryService connection, DatabaseRequest request, DatabaseOptions options) {
+        this(connection, new Jobs(accountOf(connection), options.remote().requestTimeout()), request, options);
+    }
+
+    private BigQuerySource(BigQueryService connection, Jobs jobs, DatabaseRequest request, DatabaseOptions options) {
         this.connection = connection;
+        this.jobs = jobs;
         this.request = request;
-        account = new Account(
-                connection.client(Bigquery.class),
-                connection.projectId(),
-                connection.location(),
-                connection.maximumBytesBilled());
-        timeout = options.requestTimeout();
-        jobs = new Jobs(account, timeout);
-        batchSize = options.batchSize().orElse(DEFAULT_BATCH_SIZE);
+        this.options = options;
+        account = accountOf(connection);
+        timeout = options.remote().requestTimeout();
+        batchSize = options.remote().batchSize().orElse(DEFAULT_BATCH_SIZE);
         written = request.sql(SqlStyle.BACKSLASH);
         sharedColumns = request instanceof DatabaseRequest.Table table
                 ? table.criteria(SqlStyle.BACKSLASH).sharedColumns()
                 : Set.of();
+    }
+
+    private static Account accountOf(BigQueryService connection) {
+        return new Account(
+                connection.client(Bigquery.class),
+                connection.projectId(),
+                connection.location(),
+                connection.maximumBytesBilled());
     }
 
     /** Throws IllegalArgumentException for whatever is wrong and can be known without the network. */
@@ -87,6 +97,17 @@ public final class BigQuerySource implements RemoteSource {
     }
 
     @Override
+    public BigQuerySource with(DatabaseRequest other) {
+        return new BigQuerySource(connection, jobs, other, options);
+    }
+
+    @Override
+    public String describe(Map<String, String> attributes) {
+        String table = scopeOf(attributes);
+        return "BigQuery " + account.projectId() + (table.isEmpty() ? "" : ": " + table);
+    }
+
+    @Override
     public List<Template> inputs() {
         return written.parameters();
     }
@@ -115,15 +136,18 @@ public final class BigQuerySource implements RemoteSource {
 
     private BigQueryLookup open(Clauses clauses, Deadline deadline) throws LookupException {
         boolean batched = batchSize > 1 && !inputs().isEmpty();
-        Plan plan = new Planner(account, deadline, clauses, KeyColumn.findAll(clauses)).plan(batched);
+        Plan plan = new Planner(account, options.cache(), deadline, clauses, KeyColumn.findAll(clauses)).plan(batched);
         boolean oneRow = plan.batch() != null && plan.batch().variant().aggregates();
-        return new BigQueryLookup(plan, jobs, timeout, batchSize, oneRow || clauses.has(Clause.ORDER_BY));
+        return new BigQueryLookup(plan, jobs, options, batchSize, oneRow || clauses.has(Clause.ORDER_BY));
     }
 
     private Optional<TableQuery> tableOf(Map<String, String> attributes, Deadline deadline) throws LookupException {
         return request instanceof DatabaseRequest.Table table
                 ? Optional.of(new TableQuery(
-                        new Catalog(account, deadline).resolve(scopeOf(attributes)),
+                        options.cache()
+                                .get(
+                                        scopeOf(attributes),
+                                        () -> new Catalog(account, deadline).resolve(scopeOf(attributes))),
                         table.criteria(SqlStyle.BACKSLASH),
                         table.order()))
                 : Optional.empty();

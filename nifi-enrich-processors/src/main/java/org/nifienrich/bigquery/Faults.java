@@ -49,6 +49,7 @@ final class Faults {
         return fault.getCause() instanceof Reason;
     }
 
+    /** Not of kind TIMEOUT, which splits the batch: a retry carries on with the job that is paid for. */
     static LookupException timedOut() {
         return new LookupException(Kind.TRANSIENT, "BigQuery did not answer within Request Timeout");
     }

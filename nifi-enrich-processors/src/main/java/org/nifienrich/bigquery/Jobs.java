@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.Deadline;
+import org.nifienrich.source.HeapClaim;
 import org.nifienrich.source.LookupException;
 
 /**
@@ -28,8 +29,11 @@ final class Jobs implements AutoCloseable {
     private static final long POLL_MILLIS = 10_000;
     /** BigQuery itself stops a job after this many Request Timeouts, in case NiFi dies. */
     private static final int TIMEOUTS_PER_JOB = 10;
-    /** A parsed cell takes about a hundred bytes of heap. */
+    /** A parsed cell takes about a hundred bytes of heap. BigQuery itself ends a page of long cells at 10 MB. */
     private static final long CELLS_PER_PAGE = 200_000;
+
+    /** What an array counts for, since its length is not known before it is read. */
+    private static final long CELLS_PER_ARRAY = 100;
 
     private final Account account;
     private final Duration timeout;
@@ -64,7 +68,7 @@ final class Jobs implements AutoCloseable {
     }
 
     /** The answers that the statement's rows give. A parked job goes on with the results that it had. */
-    List<Answer> run(Statement statement, Account.Estimate estimate, Results results, Deadline deadline)
+    List<Answer> run(Statement statement, Account.Estimate estimate, Results results, HeapClaim heap, Deadline deadline)
             throws LookupException {
         Question question = new Question(statement, estimate.columns());
         Run run = parked.asMap().remove(question);
@@ -75,8 +79,9 @@ final class Jobs implements AutoCloseable {
                     .setJobTimeoutMs(timeout.multipliedBy(TIMEOUTS_PER_JOB).toMillis());
         }
         try {
+            heap.take(run.results.weight());
             insert(run, deadline);
-            readPages(run, Math.max(1, CELLS_PER_PAGE / cellsOf(estimate.columns())), deadline);
+            readPages(run, Math.max(1, CELLS_PER_PAGE / cellsOf(estimate.columns())), heap, deadline);
             return run.results.answers();
         } catch (LookupException fault) {
             if (deadline.isCancelled()) {
@@ -107,7 +112,7 @@ final class Jobs implements AutoCloseable {
         }
     }
 
-    private void readPages(Run run, long rowsPerPage, Deadline deadline) throws LookupException {
+    private void readPages(Run run, long rowsPerPage, HeapClaim heap, Deadline deadline) throws LookupException {
         JobReference job = run.job.getJobReference();
         while (true) {
             GetQueryResultsResponse page = account.call(
@@ -121,7 +126,7 @@ final class Jobs implements AutoCloseable {
                             .setFormatOptionsUseInt64Timestamp(true));
             if (Boolean.TRUE.equals(page.getJobComplete())) {
                 if (page.getRows() != null) {
-                    run.results.add(page.getSchema().getFields(), page.getRows());
+                    run.results.add(page.getSchema().getFields(), page.getRows(), heap);
                 }
                 run.pageToken = StringUtils.defaultIfEmpty(page.getPageToken(), null);
                 if (run.pageToken == null) {
@@ -164,7 +169,8 @@ final class Jobs implements AutoCloseable {
 
     private static long cellsOf(List<TableFieldSchema> columns) {
         return columns.stream()
-                .mapToLong(column -> column.getFields() == null ? 1 : cellsOf(column.getFields()))
+                .mapToLong(column -> (Columns.isRepeated(column) ? CELLS_PER_ARRAY : 1)
+                        * (column.getFields() == null ? 1 : cellsOf(column.getFields())))
                 .sum();
     }
 

@@ -17,6 +17,7 @@ import org.nifienrich.bigquery.Clauses.Clause;
 import org.nifienrich.source.Deadline;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
+import org.nifienrich.source.OpeningCache;
 import org.nifienrich.template.SqlTemplate;
 
 /** Learns a query's key types, its columns and its batch form, by dry runs alone. */
@@ -29,6 +30,7 @@ final class Planner {
     private static final Pattern ABOUT_A_STAND_IN = Pattern.compile("literal NULL|No matching signature");
 
     private final Account account;
+    private final OpeningCache cache;
     private final Deadline deadline;
     private final Clauses clauses;
     private final Map<Integer, KeyColumn> keyColumns;
@@ -36,8 +38,14 @@ final class Planner {
     /** The first of several spellings that BigQuery takes. */
     private record Accepted(int choice, Estimate estimate) {}
 
-    Planner(Account account, Deadline deadline, Clauses clauses, Map<Integer, KeyColumn> keyColumns) {
+    Planner(
+            Account account,
+            OpeningCache cache,
+            Deadline deadline,
+            Clauses clauses,
+            Map<Integer, KeyColumn> keyColumns) {
         this.account = account;
+        this.cache = cache;
         this.deadline = deadline;
         this.clauses = clauses;
         this.keyColumns = keyColumns;
@@ -145,7 +153,8 @@ final class Planner {
         List<LookupException> refusals = new ArrayList<>();
         for (Statement statement : statements) {
             try {
-                return new Accepted(refusals.size(), account.dryRun(statement, deadline));
+                Statement alike = new Statement(OpeningCache.withoutLiterals(statement.sql()), statement.parameters());
+                return new Accepted(refusals.size(), cache.get(alike, () -> account.dryRun(statement, deadline)));
             } catch (LookupException e) {
                 if (!Faults.hasReason(e, Faults.INVALID_QUERY)) {
                     throw e;

@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.template.SqlTemplate;
 import org.nifienrich.template.Template;
+import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.InvalidValueException;
 
 /**
@@ -79,21 +80,21 @@ record Slot(
         return new Argument(type, form != Form.SCALAR, value == null ? List.of() : List.of(value));
     }
 
-    Argument argumentOf(@Nullable Object value) throws InvalidValueException {
+    Argument argumentOf(@Nullable Object value, EpochUnit unit) throws InvalidValueException {
         try {
-            return convert(value);
+            return convert(value, unit);
         } catch (InvalidValueException e) {
             throw e.in(input);
         }
     }
 
-    private Argument convert(@Nullable Object value) throws InvalidValueException {
+    private Argument convert(@Nullable Object value, EpochUnit unit) throws InvalidValueException {
         boolean isList = form != Form.SCALAR;
         List<?> elements = isList && value instanceof List<?> list ? list : Collections.singletonList(value);
         SqlType type = column;
         for (Object element : elements) {
             if (element != null) {
-                type = typeFor(element, type);
+                type = typeFor(element, type, unit);
             }
         }
         if (type == null || (decides && type != column)) {
@@ -101,7 +102,7 @@ record Slot(
         }
         List<@Nullable String> texts = new ArrayList<>(elements.size());
         for (Object element : elements) {
-            String text = element == null ? null : type.format(element);
+            String text = element == null ? null : type.format(element, unit);
             if (text != null || isList) {
                 texts.add(text);
             }
@@ -110,7 +111,7 @@ record Slot(
     }
 
     /** The type that holds this element and those before it. */
-    private SqlType typeFor(Object element, @Nullable SqlType soFar) throws InvalidValueException {
+    private SqlType typeFor(Object element, @Nullable SqlType soFar, EpochUnit unit) throws InvalidValueException {
         if (column != null && soFar != null) {
             return element instanceof String text && text.isBlank() ? soFar : soFar.widenedFor(element);
         }
@@ -120,11 +121,11 @@ record Slot(
                 throw InvalidValueException.isNot(text, "of type " + cast);
             }
             if (cast == SqlType.DATE
-                    ? !text.equals(cast.format(text))
+                    ? !text.equals(cast.format(text, unit))
                     : cast == SqlType.INT64 && !text.matches("\\s*[+-]?\\d+\\s*")) {
                 throw InvalidValueException.isNot(text, "of type " + cast);
             }
-            Objects.requireNonNull(cast.format(text));
+            Objects.requireNonNull(cast.format(text, unit));
         }
         SqlType own = SqlType.of(element);
         if (soFar == null || soFar == own) {

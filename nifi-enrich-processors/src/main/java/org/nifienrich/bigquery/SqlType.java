@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Decimal;
 import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
@@ -92,7 +93,7 @@ enum SqlType {
         if (!isNumber() || this == FLOAT64) {
             return this;
         }
-        Object exact = Objects.requireNonNull(Values.forComparison(value, Decimal.UNSIZED));
+        Object exact = Objects.requireNonNull(Values.forComparison(value, Decimal.UNSIZED, EpochUnit.DETECT));
         if (!(exact instanceof BigDecimal number)) {
             return this;
         }
@@ -104,8 +105,8 @@ enum SqlType {
 
     /** A value as a parameter's text; null for blank text where that is no value. Times keep microseconds. */
     @Nullable
-    String format(Object value) throws InvalidValueException {
-        return switch (Values.forComparison(value, fieldType)) {
+    String format(Object value, EpochUnit unit) throws InvalidValueException {
+        return switch (Values.forComparison(value, fieldType, unit)) {
             case null -> null;
             case Double number -> number.toString();
             case LocalDate day ->

@@ -9,12 +9,13 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.nifi.dbcp.DBCPService;
 import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.DatabaseOptions;
+import org.nifienrich.source.DatabaseSource;
 import org.nifienrich.source.Findings;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.source.RemoteLookup;
 import org.nifienrich.source.RemoteOptions;
-import org.nifienrich.source.RemoteSource;
 import org.nifienrich.source.Warnings;
 import org.nifienrich.template.DatabaseRequest;
 import org.nifienrich.template.SqlStyle;
@@ -22,7 +23,7 @@ import org.nifienrich.template.SqlTemplate;
 import org.nifienrich.template.Template;
 
 /** A query or a table, in the database that NiFi's pool gives. */
-public final class JdbcSource implements RemoteSource {
+public final class JdbcSource implements DatabaseSource {
     /** DBCPConnectionPoolLookup picks a pool by this attribute. */
     private static final String DATABASE_NAME = "database.name";
 
@@ -34,11 +35,23 @@ public final class JdbcSource implements RemoteSource {
     private final Set<String> sharedColumns;
     private final Set<String> nestedArrays = ConcurrentHashMap.newKeySet();
 
-    public JdbcSource(DBCPService pool, DatabaseRequest request, RemoteOptions options, Warnings warnings) {
-        this.connections = new Connections(pool, options.requestTimeout());
+    private final DatabaseOptions all;
+
+    public JdbcSource(DBCPService pool, DatabaseRequest request, DatabaseOptions options) {
+        this(new Connections(pool, options.remote().requestTimeout()), request, options);
+    }
+
+    @Override
+    public JdbcSource with(DatabaseRequest other) {
+        return new JdbcSource(connections, other, all);
+    }
+
+    private JdbcSource(Connections connections, DatabaseRequest request, DatabaseOptions options) {
+        this.connections = connections;
         this.request = request;
-        this.options = options;
-        this.warnings = warnings;
+        this.all = options;
+        this.options = options.remote();
+        this.warnings = options.warnings();
         // The database, and so its quotes and comments, are not known until a connection is made.
         inputs = SqlStyle.readings(request::sql).values().stream()
                 .flatMap(sql -> sql.parameters().stream())
@@ -95,7 +108,7 @@ public final class JdbcSource implements RemoteSource {
                         session -> TableQuery.write(
                                 session, table.name().apply(database.attributes()), written, table.order()))
                 : written;
-        return new QueryAnalysis(database, cancellation).analyze(sql);
+        return new QueryAnalysis(database, options.epochUnit(), cancellation).analyze(sql);
     }
 
     /** SQL that is valid on some database may still not be on this one. */

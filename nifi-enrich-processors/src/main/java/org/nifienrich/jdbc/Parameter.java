@@ -20,6 +20,7 @@ import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.template.SqlComparison;
 import org.nifienrich.template.SqlComparison.Operator;
 import org.nifienrich.template.Template;
+import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Types;
 import org.nifienrich.value.Values;
@@ -35,7 +36,8 @@ record Parameter(
         @Nullable SqlComparison comparison,
         @Nullable ColumnInfo column,
         FieldType type,
-        boolean inList) {
+        boolean inList,
+        EpochUnit unit) {
     private static final int DECIMAL_DIGITS = 38;
 
     /** The values of {@code IN (...)}. */
@@ -86,7 +88,7 @@ record Parameter(
     }
 
     private @Nullable Object single(@Nullable Object input, Dialect dialect) throws InvalidValueException {
-        Object value = Values.forComparison(input, type);
+        Object value = Values.forComparison(input, type, unit);
         if (value instanceof String text && column != null && !dialect.holdsAnyText(column)) {
             value = text.isBlank() ? null : column.isUuid() ? Values.uuid(text).toString() : text;
         }

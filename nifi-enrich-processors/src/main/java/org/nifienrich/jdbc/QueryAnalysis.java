@@ -19,6 +19,7 @@ import org.nifienrich.source.LookupException;
 import org.nifienrich.template.SqlComparison;
 import org.nifienrich.template.SqlSyntax;
 import org.nifienrich.template.SqlTemplate;
+import org.nifienrich.value.EpochUnit;
 
 /** Asks the database for the type of each column that a parameter is compared with. */
 final class QueryAnalysis {
@@ -27,7 +28,10 @@ final class QueryAnalysis {
     private final Map<String, Optional<ColumnInfo>> probed = new HashMap<>();
     private final Map<BoundSql, List<ColumnInfo>> probes = new LinkedHashMap<>();
 
-    QueryAnalysis(Database database, Cancellation cancellation) {
+    private final EpochUnit unit;
+
+    QueryAnalysis(Database database, EpochUnit unit, Cancellation cancellation) {
+        this.unit = unit;
         this.database = database;
         this.cancellation = cancellation;
     }
@@ -44,8 +48,8 @@ final class QueryAnalysis {
             FieldType type = column != null
                     ? database.dialect().reader(column).type()
                     : sql.isRowCount(position) ? Scalar.LONG : Scalar.ANY;
-            parameters.add(
-                    new Parameter(sql.parameters().get(position), comparison, column, type, sql.isInList(position)));
+            parameters.add(new Parameter(
+                    sql.parameters().get(position), comparison, column, type, sql.isInList(position), unit));
         }
         return new Query(sql, select, parameters, Collections.unmodifiableMap(probes), database.dialect());
     }

@@ -1,14 +1,15 @@
 package org.nifienrich.mongo;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonString;
 import org.bson.BsonValue;
-import org.nifienrich.source.Answer;
 import org.nifienrich.source.LookupException;
 
 /** A way to put several keys' pipelines in one, so that the server says which key each document is for. */
@@ -16,8 +17,8 @@ enum BatchForm {
     /** The pipeline as written. */
     SINGLE {
         @Override
-        List<BsonDocument> combine(String collection, List<List<BsonDocument>> pipelines) {
-            return capped(pipelines.getFirst());
+        List<BsonDocument> combine(String collection, List<List<BsonDocument>> pipelines, int limit) {
+            return capped(pipelines.getFirst(), limit);
         }
 
         @Override
@@ -29,15 +30,16 @@ enum BatchForm {
     /** A $unionWith for each key. The server plans each as it would alone, so indexes and order are the same. */
     UNION {
         @Override
-        List<BsonDocument> combine(String collection, List<List<BsonDocument>> pipelines) {
-            List<BsonDocument> stages = tagged(pipelines.getFirst(), 0);
-            for (int key = 1; key < pipelines.size(); key++) {
-                stages.add(new BsonDocument(
-                        "$unionWith",
-                        new BsonDocument("coll", new BsonString(collection))
-                                .append("pipeline", new BsonArray(tagged(pipelines.get(key), key)))));
+        List<BsonDocument> combine(String collection, List<List<BsonDocument>> pipelines, int limit) {
+            List<List<BsonDocument>> branches = IntStream.range(0, pipelines.size())
+                    .mapToObj(key -> tagged(pipelines.get(key), key, limit))
+                    .toList();
+            while (branches.size() > 1) {
+                branches = Lists.partition(branches, BRANCHES_PER_PIPELINE).stream()
+                        .map(part -> union(collection, part))
+                        .toList();
             }
-            return stages;
+            return branches.getFirst();
         }
 
         @Override
@@ -52,7 +54,7 @@ enum BatchForm {
      */
     FACET {
         @Override
-        List<BsonDocument> combine(String collection, List<List<BsonDocument>> pipelines) {
+        List<BsonDocument> combine(String collection, List<List<BsonDocument>> pipelines, int limit) {
             List<BsonDocument> filters = new ArrayList<>();
             BsonDocument facets = new BsonDocument();
             for (List<BsonDocument> pipeline : pipelines) {
@@ -60,7 +62,7 @@ enum BatchForm {
                         pipeline.isEmpty()
                                 ? new BsonDocument()
                                 : pipeline.getFirst().getDocument("$match", new BsonDocument()));
-                facets.put("k" + facets.size(), new BsonArray(capped(pipeline)));
+                facets.put("k" + facets.size(), new BsonArray(capped(pipeline, limit)));
             }
             return List.of(
                     new BsonDocument("$match", Operators.join("$or", filters)), new BsonDocument("$facet", facets));
@@ -77,22 +79,36 @@ enum BatchForm {
         }
     };
 
+    /** The smaller clusters of Atlas take 50 stages in a pipeline, so a large union is a union of unions. */
+    private static final int BRANCHES_PER_PIPELINE = 16;
+
     interface Sink {
         void accept(int key, BsonDocument row) throws LookupException;
     }
 
-    abstract List<BsonDocument> combine(String collection, List<List<BsonDocument>> pipelines);
+    /** Gives each key at most {@code limit} documents. */
+    abstract List<BsonDocument> combine(String collection, List<List<BsonDocument>> pipelines, int limit);
 
     abstract void split(BsonDocument reply, Sink sink) throws LookupException;
 
-    private static List<BsonDocument> capped(List<BsonDocument> pipeline) {
-        List<BsonDocument> stages = new ArrayList<>(pipeline);
-        stages.add(new BsonDocument("$limit", new BsonInt32(Answer.MAX_ROWS + 1)));
+    private static List<BsonDocument> union(String collection, List<List<BsonDocument>> branches) {
+        List<BsonDocument> stages = new ArrayList<>(branches.getFirst());
+        for (List<BsonDocument> branch : branches.subList(1, branches.size())) {
+            stages.add(new BsonDocument(
+                    "$unionWith",
+                    new BsonDocument("coll", new BsonString(collection)).append("pipeline", new BsonArray(branch))));
+        }
         return stages;
     }
 
-    private static List<BsonDocument> tagged(List<BsonDocument> pipeline, int key) {
-        List<BsonDocument> stages = capped(pipeline);
+    private static List<BsonDocument> capped(List<BsonDocument> pipeline, int limit) {
+        List<BsonDocument> stages = new ArrayList<>(pipeline);
+        stages.add(new BsonDocument("$limit", new BsonInt32(limit)));
+        return stages;
+    }
+
+    private static List<BsonDocument> tagged(List<BsonDocument> pipeline, int key, int limit) {
+        List<BsonDocument> stages = capped(pipeline, limit);
         stages.add(new BsonDocument(
                 "$replaceWith",
                 new BsonDocument("key", Operators.literal(new BsonInt32(key)))

@@ -25,6 +25,7 @@ import org.bson.types.ObjectId;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType.Decimal;
 import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
@@ -110,7 +111,7 @@ final class BsonValues {
         if ((number instanceof Double || number instanceof Float) && !Double.isFinite(number.doubleValue())) {
             return new BsonDouble(number.doubleValue());
         }
-        Object exact = Objects.requireNonNull(Values.forComparison(number, Decimal.UNSIZED));
+        Object exact = Objects.requireNonNull(Values.forComparison(number, Decimal.UNSIZED, EpochUnit.DETECT));
         if (exact instanceof Long whole) {
             return whole == whole.intValue() ? new BsonInt32(whole.intValue()) : new BsonInt64(whole);
         }

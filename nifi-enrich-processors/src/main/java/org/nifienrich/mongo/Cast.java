@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Decimal;
 import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
@@ -44,11 +45,11 @@ enum Cast {
     }
 
     Binder<@Nullable Object> of(Binder<@Nullable Object> operand) {
-        return values -> apply(operand.bind(values));
+        return values -> apply(operand.bind(values), values.unit());
     }
 
-    private @Nullable Object apply(@Nullable Object value) throws InvalidValueException {
-        Object typed = Values.forComparison(value, type);
+    private @Nullable Object apply(@Nullable Object value, EpochUnit unit) throws InvalidValueException {
+        Object typed = Values.forComparison(value, type, unit);
         if (typed == null || (this != TEXT && typed instanceof String text && text.isBlank())) {
             return null;
         }

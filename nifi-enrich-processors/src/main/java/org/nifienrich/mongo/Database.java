@@ -1,11 +1,10 @@
 package org.nifienrich.mongo;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Iterators;
 import com.mongodb.MongoCommandException;
 import com.mongodb.MongoException;
 import com.mongodb.MongoExecutionTimeoutException;
-import com.mongodb.MongoNodeIsRecoveringException;
-import com.mongodb.MongoNotPrimaryException;
 import com.mongodb.MongoSecurityException;
 import com.mongodb.MongoServerException;
 import com.mongodb.MongoSocketReadTimeoutException;
@@ -20,7 +19,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -28,6 +26,8 @@ import java.util.concurrent.TimeoutException;
 import org.apache.commons.lang3.Strings;
 import org.bson.BSONException;
 import org.bson.BsonDocument;
+import org.bson.RawBsonDocument;
+import org.bson.codecs.BsonDocumentCodec;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.Deadline;
 import org.nifienrich.source.Findings;
@@ -38,13 +38,9 @@ import org.nifienrich.value.Names;
 /** Every call to the server: bounded in time, and with its faults classified. */
 final class Database {
     private static final int NAMES_SHOWN = 20;
+    private static final BsonDocumentCodec CODEC = new BsonDocumentCodec();
     /** The server would otherwise stop its first reply at 101 documents. It still stops at 16 MB. */
     private static final int DOCUMENTS_PER_REPLY = 20_000;
-    /** Unauthorized, AuthenticationFailed, and Atlas's code for both. */
-    private static final Set<Integer> REFUSED = Set.of(13, 18, 8000);
-    /** The codes of the drivers' retryable reads specification, and those of a killed operation, plan or cursor. */
-    private static final Set<Integer> PASSING =
-            Set.of(6, 7, 43, 89, 91, 133, 134, 175, 189, 237, 262, 462, 9001, 10107, 11600, 11601, 11602, 13435, 13436);
 
     private final MongoClient client;
     private final MongoDatabase database;
@@ -57,19 +53,20 @@ final class Database {
     }
 
     /** Takes as much of a reply as it wants. */
-    interface Reading<T> {
+    interface ReplyReader<T> {
         T read(Iterator<BsonDocument> documents) throws LookupException;
     }
 
-    <T> T aggregate(String collection, List<BsonDocument> pipeline, Cancellation cancellation, Reading<T> reading)
+    <T> T aggregate(String collection, List<BsonDocument> pipeline, Cancellation cancellation, ReplyReader<T> reader)
             throws LookupException {
         return call(cancellation, () -> {
-            try (MongoCursor<BsonDocument> cursor = database.getCollection(collection, BsonDocument.class)
+            // A reply stays as its bytes, at most 16 MB, and a document is decoded only when it is read.
+            try (MongoCursor<RawBsonDocument> cursor = database.getCollection(collection, RawBsonDocument.class)
                     .aggregate(pipeline)
                     .batchSize(DOCUMENTS_PER_REPLY)
                     .maxTime(timeout.toMillis(), TimeUnit.MILLISECONDS)
                     .cursor()) {
-                return reading.read(cursor);
+                return reader.read(Iterators.transform(cursor, document -> document.decode(CODEC)));
             }
         });
     }
@@ -157,7 +154,9 @@ final class Database {
             case MongoExecutionTimeoutException slow -> timedOut();
             case MongoSocketReadTimeoutException slow -> timedOut();
             case MongoTimeoutException slow -> timedOut();
-            case MongoServerException error -> classifyReply(error);
+            case MongoServerException error ->
+                ServerErrors.classify(error, explain(error))
+                        .withSummary("MongoDB answered with the error code " + error.getCode());
             case MongoException lost ->
                 new LookupException(Kind.UNAVAILABLE, "No connection to MongoDB: " + explain(lost));
             case BSONException unsendable ->
@@ -166,23 +165,10 @@ final class Database {
         };
     }
 
-    /** The query was tried when its scope was opened, so what the server refuses later is down to a key. */
-    private static LookupException classifyReply(MongoServerException error) {
-        if (REFUSED.contains(error.getCode())) {
-            return new LookupException(Kind.REJECTED, "MongoDB denied access: " + explain(error));
-        }
-        if (PASSING.contains(error.getCode())
-                || error instanceof MongoNotPrimaryException
-                || error instanceof MongoNodeIsRecoveringException) {
-            return new LookupException(Kind.TRANSIENT, "MongoDB cannot answer now: " + explain(error));
-        }
-        return new LookupException(Kind.BAD_KEY, "MongoDB rejected the query: " + explain(error));
-    }
-
     private LookupException timedOut() {
         if (client.getClusterDescription().hasReadableServer(database.getReadPreference())) {
             return new LookupException(
-                    Kind.TRANSIENT,
+                    Kind.TIMEOUT,
                     "MongoDB did not answer within Request Timeout. Index the fields that the query compares, lower Batch Size or raise Request Timeout");
         }
         return new LookupException(

@@ -14,6 +14,7 @@ import org.bson.BsonString;
 import org.bson.BsonValue;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType.Decimal;
+import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
@@ -133,7 +134,7 @@ final class JsonOperands {
         }
         Object number = value instanceof BsonValue cast && cast.isNumber()
                 ? cast
-                : Values.forComparison(value, Decimal.UNSIZED);
+                : Values.forComparison(value, Decimal.UNSIZED, EpochUnit.DETECT);
         if (number == null) {
             throw new InvalidValueException("A value is null where the query needs a number");
         }

@@ -175,7 +175,7 @@ final class JsonTemplate {
         return values -> {
             StringBuilder text = new StringBuilder(between[0]);
             for (int index = 0; index < positions.size(); index++) {
-                if (!(Values.forComparison(values.get(positions.get(index)), FieldType.Scalar.TEXT)
+                if (!(Values.forComparison(values.get(positions.get(index)), FieldType.Scalar.TEXT, values.unit())
                         instanceof String value)) {
                     return null;
                 }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.DatabaseOptions;
 import org.nifienrich.source.HeapClaim;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.RemoteLookup;
@@ -27,7 +28,13 @@ import org.nifienrich.value.InvalidValueException;
  * their fields, and in MongoDB they are not.
  */
 record MongoLookup(
-        Database database, String collection, MongoQuery query, BatchForm form, int batchSize, boolean hasStableOrder)
+        Database database,
+        String collection,
+        MongoQuery query,
+        BatchForm form,
+        int batchSize,
+        boolean hasStableOrder,
+        DatabaseOptions options)
         implements RemoteLookup<ByteBuffer> {
     private static final BsonDocumentCodec CODEC = new BsonDocumentCodec();
     private static final String STAGES = "stages";
@@ -43,7 +50,10 @@ record MongoLookup(
         BasicOutputBuffer bytes = new BasicOutputBuffer(USUAL_KEY_BYTES);
         CODEC.encode(
                 new BsonBinaryWriter(bytes),
-                new BsonDocument(STAGES, new BsonArray(query.pipeline().bind(values))),
+                new BsonDocument(
+                        STAGES,
+                        new BsonArray(query.pipeline()
+                                .bind(new RecordValues(values, options.remote().epochUnit())))),
                 EncoderContext.builder().build());
         return Optional.of(ByteBuffer.wrap(bytes.toByteArray()));
     }
@@ -52,7 +62,7 @@ record MongoLookup(
     public List<Answer> fetch(List<ByteBuffer> keys, Cancellation cancellation, HeapClaim heap) throws LookupException {
         BatchForm sent = keys.size() == 1 ? BatchForm.SINGLE : form;
         List<BsonDocument> pipeline = sent.combine(
-                collection, keys.stream().map(MongoLookup::pipelineOf).toList());
+                collection, keys.stream().map(MongoLookup::pipelineOf).toList(), options.rowsPerKey());
         return database.aggregate(collection, pipeline, cancellation, replies -> {
             RowCollector rows = new RowCollector(keys.size(), heap);
             while (replies.hasNext()) {

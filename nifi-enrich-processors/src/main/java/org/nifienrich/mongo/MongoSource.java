@@ -13,20 +13,23 @@ import org.bson.BsonDocument;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.MongoDBService;
 import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.DatabaseOptions;
+import org.nifienrich.source.DatabaseSource;
 import org.nifienrich.source.Findings;
 import org.nifienrich.source.LookupException;
-import org.nifienrich.source.RemoteOptions;
-import org.nifienrich.source.RemoteSource;
 import org.nifienrich.template.DatabaseRequest;
 import org.nifienrich.template.SqlNames;
 import org.nifienrich.template.Template;
 
 /** Looks records up in a MongoDB collection. */
-public final class MongoSource implements RemoteSource {
+public final class MongoSource implements DatabaseSource {
     private static final int DEFAULT_BATCH_SIZE = 100;
-    /** A pipeline may have 1,000 stages, and a union takes one for each key. */
+    /** The server plans each key's pipeline, and holds all of the plans at once. */
     private static final int MAX_BATCH_SIZE = 500;
 
+    private final MongoDBService connection;
+    private final @Nullable Function<Map<String, String>, String> tableName;
+    private final DatabaseOptions options;
     private final MongoRequest request;
     private final List<Template> inputs;
     private final Set<String> sharedColumns;
@@ -39,7 +42,10 @@ public final class MongoSource implements RemoteSource {
             MongoDBService connection,
             DatabaseRequest request,
             @Nullable Function<Map<String, String>, String> tableName,
-            RemoteOptions options) {
+            DatabaseOptions options) {
+        this.connection = connection;
+        this.tableName = tableName;
+        this.options = options;
         this.request = MongoRequest.of(request, tableName);
         String fixedName = this.request.collection().apply(Map.of());
         MongoQuery query = this.request.query().apply(fixedName.substring(fixedName.lastIndexOf('.') + 1));
@@ -48,15 +54,27 @@ public final class MongoSource implements RemoteSource {
         sharedColumns = this.request.sharedColumns().stream()
                 .filter(query.keyFields()::isPinned)
                 .collect(Collectors.toUnmodifiableSet());
-        database =
-                new Database(connection.client(MongoClient.class), connection.databaseName(), options.requestTimeout());
+        database = new Database(
+                connection.client(MongoClient.class),
+                connection.databaseName(),
+                options.remote().requestTimeout());
         secrets = List.copyOf(connection.secrets());
-        batchSize = Math.min(options.batchSize().orElse(DEFAULT_BATCH_SIZE), MAX_BATCH_SIZE);
+        batchSize = Math.min(options.remote().batchSize().orElse(DEFAULT_BATCH_SIZE), MAX_BATCH_SIZE);
     }
 
     /** Throws IllegalArgumentException for whatever is wrong and can be known without the network. */
     public static void check(DatabaseRequest request, @Nullable Function<Map<String, String>, String> tableName) {
         Objects.requireNonNull(MongoRequest.of(request, tableName).query().apply(""));
+    }
+
+    @Override
+    public MongoSource with(DatabaseRequest other) {
+        return new MongoSource(connection, other, tableName, options);
+    }
+
+    @Override
+    public String describe(Map<String, String> attributes) {
+        return "MongoDB " + connection.databaseName() + ": " + scopeOf(attributes);
     }
 
     @Override
@@ -85,20 +103,31 @@ public final class MongoSource implements RemoteSource {
         if (written.isEmpty()) {
             throw new LookupException(LookupException.Kind.REJECTED, "Table Name is empty for this FlowFile");
         }
-        String collection = database.resolve(SqlNames.unquote(written), cancellation);
+        String collection = options.cache()
+                .get(List.of("name", written), () -> database.resolve(SqlNames.unquote(written), cancellation));
         MongoQuery query = request.query().apply(collection);
-        Optional<List<BsonDocument>> indexes = database.indexes(collection, cancellation);
+        Optional<List<BsonDocument>> indexes =
+                options.cache().get(List.of("indexes", collection), () -> database.indexes(collection, cancellation));
         boolean scans = indexes.map(query.keyFields()::areUnindexed).orElse(false);
         boolean unique = indexes.map(query.keyFields()::includeUniqueIndex).orElse(false);
         // A facet costs the server less, but would lose the order and the early stop that an index gives a key's many
         // rows.
         List<BatchForm> forms =
                 scans || unique ? List.of(BatchForm.FACET, BatchForm.UNION) : List.of(BatchForm.UNION, BatchForm.FACET);
-        BatchForm form = new Trial(database, collection, cancellation)
-                .choose(query, batchSize == 1 || inputs.isEmpty() ? List.of() : forms);
+        BatchForm form = options.cache()
+                .get(
+                        List.of("form", collection),
+                        () -> new Trial(database, collection, cancellation)
+                                .choose(query, batchSize == 1 || inputs.isEmpty() ? List.of() : forms));
 
         return new MongoLookup(
-                database, collection, query, form, form == BatchForm.SINGLE ? 1 : batchSize, query.ordered() || unique);
+                database,
+                collection,
+                query,
+                form,
+                form == BatchForm.SINGLE ? 1 : batchSize,
+                query.ordered() || unique,
+                options);
     }
 
     @Override

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
+import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.InvalidValueException;
 
 /** Asks the server whether it accepts a query, and in which batch form, without reading any document. */
@@ -57,7 +58,8 @@ final class Trial {
 
     private BatchForm firstAccepted(List<BsonDocument> pipeline, List<BatchForm> forms) throws LookupException {
         for (BatchForm form : forms) {
-            if (refusalOf(form.combine(collection, List.of(pipeline, pipeline))).isEmpty()) {
+            if (refusalOf(form.combine(collection, List.of(pipeline, pipeline), 1))
+                    .isEmpty()) {
                 return form;
             }
         }
@@ -66,8 +68,8 @@ final class Trial {
 
     private static Optional<List<BsonDocument>> emptied(MongoQuery query, @Nullable Object standIn) {
         try {
-            List<BsonDocument> stages = new ArrayList<>(
-                    query.pipeline().bind(Collections.nCopies(query.inputs().size(), standIn)));
+            List<BsonDocument> stages = new ArrayList<>(query.pipeline()
+                    .bind(new RecordValues(Collections.nCopies(query.inputs().size(), standIn), EpochUnit.DETECT)));
             BsonDocument first = stages.isEmpty() ? new BsonDocument() : stages.getFirst();
             if (first.get("$match") instanceof BsonDocument filter) {
                 // The filter stays first, as $text demands.
@@ -88,7 +90,7 @@ final class Trial {
             database.aggregate(collection, pipeline, cancellation, Iterator::hasNext);
             return Optional.empty();
         } catch (LookupException e) {
-            if (e.kind() != Kind.BAD_KEY) {
+            if (e.kind() != Kind.BAD_KEY && e.kind() != Kind.TOO_LARGE) {
                 throw e;
             }
             return Optional.of(e.reason());

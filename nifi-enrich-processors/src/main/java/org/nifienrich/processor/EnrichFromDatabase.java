@@ -21,6 +21,9 @@ import org.nifienrich.api.MongoDBService;
 import org.nifienrich.bigquery.BigQuerySource;
 import org.nifienrich.jdbc.JdbcSource;
 import org.nifienrich.mongo.MongoSource;
+import org.nifienrich.source.DatabaseOptions;
+import org.nifienrich.source.DatabaseSource;
+import org.nifienrich.source.OpeningCache;
 import org.nifienrich.source.RemoteOptions;
 import org.nifienrich.source.RemoteSource;
 import org.nifienrich.source.Warnings;
@@ -148,12 +151,21 @@ public final class EnrichFromDatabase extends AbstractRemoteEnrichProcessor {
     }
 
     @Override
-    protected RemoteSource createRemoteSource(ProcessContext context, RemoteOptions options, Warnings warnings) {
-        DatabaseRequest request = RequestProperties.read(context);
-        RemoteSource source = switch (TYPES.chosen(context, DATABASE_TYPE)) {
+    protected RemoteSource createRemoteSource(ProcessContext context, RemoteOptions remote, Warnings warnings) {
+        RequestProperties.Reader requests = new RequestProperties.Reader(context);
+        DatabaseRequest request = requests.read();
+        List<String> uniqueKey = Lists.split(
+                        context.getProperty(UNIQUE_KEY_COLUMNS).getValue())
+                .stream()
+                .map(SqlNames::unquote)
+                .toList();
+        // Unique Key Columns compares all of a key's rows.
+        boolean firstRowOnly = remote.firstRowOnly() && uniqueKey.isEmpty();
+        DatabaseOptions options = new DatabaseOptions(
+                remote, firstRowOnly, requests.changes() ? OpeningCache.create() : OpeningCache.none(), warnings);
+        DatabaseSource source = switch (TYPES.chosen(context, DATABASE_TYPE)) {
             case JDBC ->
-                new JdbcSource(
-                        context.getProperty(POOL).asControllerService(DBCPService.class), request, options, warnings);
+                new JdbcSource(context.getProperty(POOL).asControllerService(DBCPService.class), request, options);
             case MONGODB ->
                 new MongoSource(
                         context.getProperty(MONGODB_CONNECTION).asControllerService(MongoDBService.class),
@@ -166,11 +178,6 @@ public final class EnrichFromDatabase extends AbstractRemoteEnrichProcessor {
                         request,
                         options);
         };
-        List<String> uniqueKey = Lists.split(
-                        context.getProperty(UNIQUE_KEY_COLUMNS).getValue())
-                .stream()
-                .map(SqlNames::unquote)
-                .toList();
-        return uniqueKey.isEmpty() ? source : new UniqueRowsSource(source, uniqueKey);
+        return new RequestSource(source, requests, options.cache(), new UniqueRows(uniqueKey));
     }
 }

@@ -1,6 +1,7 @@
 package org.nifienrich.processor;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,6 +19,7 @@ import org.apache.nifi.expression.ExpressionLanguageScope;
 import org.apache.nifi.processor.util.StandardValidators;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.source.Checks;
+import org.nifienrich.source.PropertyText;
 import org.nifienrich.source.TemplateChecks;
 import org.nifienrich.template.DatabaseRequest;
 import org.nifienrich.template.FieldPath;
@@ -60,15 +62,48 @@ final class RequestProperties {
 
     private RequestProperties() {}
 
-    static DatabaseRequest read(PropertyContext context) {
-        if (context.getProperty(QUERY).isSet()) {
-            return new DatabaseRequest.Query(
-                    Objects.requireNonNull(valueOf(context, QUERY)), paths(valueOf(context, QUERY_PARAMETERS)));
+    /** Reads the request, and again whenever its Expression Language may give another text. */
+    static final class Reader {
+        private final Map<PropertyDescriptor, PropertyText> set = new LinkedHashMap<>();
+        private final @Nullable Function<Map<String, String>, String> tableName;
+        private final boolean changes;
+        private final boolean matchesTable;
+
+        Reader(PropertyContext context) {
+            Stream.of(QUERY, QUERY_PARAMETERS, MATCH_CRITERIA, ORDER_BY)
+                    .filter(property -> context.getProperty(property).isSet())
+                    .forEach(property -> set.put(property, new PropertyText(context.getProperty(property))));
+            tableName = tableName(context);
+            changes = set.values().stream().anyMatch(PropertyText::changes);
+            matchesTable = !set.containsKey(QUERY);
         }
-        return new DatabaseRequest.Table(
-                Objects.requireNonNull(tableName(context)),
-                Objects.requireNonNull(valueOf(context, MATCH_CRITERIA)),
-                SortKey.parse(valueOf(context, ORDER_BY)));
+
+        boolean changes() {
+            return changes;
+        }
+
+        /** True for Match Criteria, and false for Query. */
+        boolean matchesTable() {
+            return matchesTable;
+        }
+
+        List<String> texts() {
+            return set.values().stream().map(PropertyText::now).toList();
+        }
+
+        DatabaseRequest read() {
+            return matchesTable
+                    ? new DatabaseRequest.Table(
+                            Objects.requireNonNull(tableName),
+                            Objects.requireNonNull(textOf(MATCH_CRITERIA)),
+                            SortKey.parse(textOf(ORDER_BY)))
+                    : new DatabaseRequest.Query(Objects.requireNonNull(textOf(QUERY)), paths(textOf(QUERY_PARAMETERS)));
+        }
+
+        private @Nullable String textOf(PropertyDescriptor property) {
+            PropertyText text = set.get(property);
+            return text == null ? null : text.now();
+        }
     }
 
     /** Table Name for a FlowFile's attributes, or null where it is not set. */
@@ -104,7 +139,7 @@ final class RequestProperties {
                     .forEach(unused ->
                             problems.add(Checks.invalid(unused.getName(), "Query takes its place. Clear one of them")));
         }
-        Checks.problemOf((hasQuery ? QUERY : MATCH_CRITERIA).getName(), () -> check.accept(read(context)))
+        Checks.problemOf((hasQuery ? QUERY : MATCH_CRITERIA).getName(), () -> check.accept(new Reader(context).read()))
                 .ifPresent(problems::add);
         return problems;
     }
@@ -119,10 +154,6 @@ final class RequestProperties {
 
     private static List<FieldPath> paths(@Nullable String list) {
         return Lists.split(list).stream().map(FieldPath::parse).toList();
-    }
-
-    private static @Nullable String valueOf(PropertyContext context, PropertyDescriptor property) {
-        return context.getProperty(property).evaluateAttributeExpressions().getValue();
     }
 
     private static PropertyDescriptor.Builder template(String name, String description) {

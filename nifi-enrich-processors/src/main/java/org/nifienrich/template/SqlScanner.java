@@ -46,8 +46,9 @@ final class SqlScanner {
     static SqlTemplate scanCriteria(String condition, SqlStyle style) {
         SqlTemplate sql = new SqlScanner(condition, List.of(), style, true).scan();
         ReadOnlySql.checkClause(sql);
-        if (sql.parameters().stream().noneMatch(Template::usesRecord)) {
-            throw new IllegalArgumentException("It must use a field of the record, as in event.customer_id = table.id");
+        if (sql.parameters().isEmpty()) {
+            throw new IllegalArgumentException(
+                    "It must use a field of the record or an attribute, as in event.customer_id");
         }
         return sql;
     }
@@ -108,12 +109,17 @@ final class SqlScanner {
             return false;
         }
         String quoted = sql.substring(position, end);
-        if (quoted.contains("{{$") && !quoted.startsWith("/*")) {
+        if (!quoted.startsWith("/*") && holdsBracedPlaceholder(quoted)) {
             throw new IllegalArgumentException("A placeholder is a value, so it cannot be inside " + quoted
                     + ". Put it in single quotes, or in none");
         }
         appendQuoted(end);
         return true;
+    }
+
+    private static boolean holdsBracedPlaceholder(String quoted) {
+        return quoted.contains("{{$")
+                || Template.parse(quoted).placeholders().stream().anyMatch(Part.Computed.class::isInstance);
     }
 
     /** A string that holds a placeholder becomes one parameter; any other stays as written. */

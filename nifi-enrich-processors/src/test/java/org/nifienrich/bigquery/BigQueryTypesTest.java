@@ -133,7 +133,7 @@ class BigQueryTypesTest {
     @CsvSource(delimiter = '|', textBlock = """
             event.v = table.id                | 2            | "1abc"           | "1abc" is not a number
             event.v = table.code              | 42           | {"a": 1}         | not a single value
-            event.v = table.born              | "2024-01-31" | 9000000000000000 | years 1 to 9999
+            event.v = table.born              | "2024-01-31" | 900000000000000  | years 1 to 9999
             CAST(event.v AS INT64) = table.id | "2"          | "2.0"            | not of type INT64
             """)
     void aBadKeyFailsItsRecordBeforeTheBatchIsSent(String criteria, String good, String bad, String error) {
