@@ -7,11 +7,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.value.InvalidValueException;
 
-/** Carries out plans. Its output is maps and lists that hold result values and, untouched, the input's raw values. */
+/** Carries out plans, for every format. */
 public final class Editor {
+    private static final @Nullable Object[] NO_VALUES = {};
+
     private Editor() {}
 
     /** Takes each output record that one input record becomes. */
@@ -19,65 +22,132 @@ public final class Editor {
         void accept(Map<?, ?> record) throws IOException;
     }
 
-    /** The matches are those of each child, in the order of {@link RootPath#children}. */
-    public static void join(Node record, RootPath root, List<List<Match>> matches, Sink sink)
-            throws InvalidValueException, IOException {
+    /**
+     * The output records that one input record becomes. Each value in them is an {@link Edited}, a {@link Replaced}, a
+     * list of values, a result's value, or the {@link Node#raw} value of a part of the input.
+     *
+     * @param matches those of each child, in the order of {@link RootPath#children}
+     */
+    public static List<@Nullable Object> forms(Node record, RootPath root, List<List<Match>> matches)
+            throws InvalidValueException {
         if (root.isTop()) {
-            for (Match match : matches.getFirst()) {
-                sink.accept(edit(record, match.edits(), match));
-            }
-            return;
+            return formsOf(record, matches.getFirst());
         }
         Iterator<List<Match>> remaining = matches.iterator();
-        RootPath.Enricher enricher = child -> {
-            List<@Nullable Object> forms = new ArrayList<>();
-            for (Match match : remaining.next()) {
-                forms.add(edit(child, match.edits(), match));
+        return root.rewrite(record, 0, child -> formsOf(child, remaining.next()));
+    }
+
+    /** What one record or child becomes with one match. */
+    public static Edited edit(Node child, Match match) throws InvalidValueException {
+        return edit(child, match.edits(), match);
+    }
+
+    private static Edited edit(Shape source, Edits edits, Match match) throws InvalidValueException {
+        Plan plan = edits.plan(source);
+        return new Edited(source, plan, match, plan.simple() ? NO_VALUES : compute(source, plan, edits, match));
+    }
+
+    /** The output records as maps and lists, for a format that does not write bytes itself. */
+    public static void join(Node record, RootPath root, List<List<Match>> matches, Sink sink)
+            throws InvalidValueException, IOException {
+        for (Object form : forms(record, root, matches)) {
+            sink.accept((Map<?, ?>) Objects.requireNonNull(asMaps(form)));
+        }
+    }
+
+    /** A value of {@link #forms}, with a map for each record that was edited. */
+    public static @Nullable Object asMaps(@Nullable Object value) {
+        return asMaps(value, part -> part);
+    }
+
+    /** The same, with each result and each raw value converted. */
+    public static @Nullable Object asMaps(@Nullable Object value, UnaryOperator<@Nullable Object> convert) {
+        if (value instanceof Edited edited) {
+            List<Step> steps = edited.plan().steps();
+            Map<String, @Nullable Object> fields = LinkedHashMap.newLinkedHashMap(steps.size());
+            for (int index = 0; index < steps.size(); index++) {
+                putPresent(fields, steps.get(index).name(), asMaps(edited.value(index), convert));
             }
-            return forms;
-        };
-        for (Object form : root.rewrite(record, 0, enricher)) {
-            sink.accept((Map<?, ?>) Objects.requireNonNull(form));
+            return fields;
         }
+        if (value instanceof Replaced(Node source, String replaced, Object inner)) {
+            Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+            for (String name : source.names()) {
+                putPresent(fields, name, asMaps(name.equals(replaced) ? inner : source.raw(name), convert));
+            }
+            return fields;
+        }
+        if (value instanceof List<?> elements) {
+            List<@Nullable Object> converted = new ArrayList<>(elements.size());
+            elements.forEach(element -> converted.add(asMaps(element, convert)));
+            return converted;
+        }
+        return convert.apply(value);
     }
 
-    /** The value of a step that starts from no input field, or {@link Node#ABSENT}. */
+    /** The value of a step that starts from no input field, or {@link Node#ABSENT}. Records are maps. */
     public static @Nullable Object added(Step step, Match match) throws InvalidValueException {
-        if (match.kind() == Match.Kind.PASS_THROUGH) {
-            return Node.ABSENT;
-        }
-        return switch (step.addition()) {
-            case null -> Node.ABSENT;
-            case Step.ResultField field -> match.row().value(field.index());
-            case Step.NewRecord created -> create(Edits.NOTHING, created.edits(), match);
-        };
+        return step.addition() instanceof Step.ResultField field
+                ? resultOf(field, match)
+                : asMaps(addition(step, match));
     }
 
-    private static Map<String, @Nullable Object> edit(Node record, Edits edits, Match match)
+    static @Nullable Object resultOf(Step.ResultField field, Match match) {
+        return match.kind() == Match.Kind.PASS_THROUGH
+                ? Node.ABSENT
+                : match.row().value(field.index());
+    }
+
+    private static void putPresent(Map<String, @Nullable Object> fields, String name, @Nullable Object value) {
+        if (value != Node.ABSENT) {
+            fields.put(name, value);
+        }
+    }
+
+    private static List<@Nullable Object> formsOf(Node child, List<Match> matches) throws InvalidValueException {
+        if (matches.size() == 1) {
+            return List.of(edit(child, matches.getFirst()));
+        }
+        List<@Nullable Object> forms = new ArrayList<>(matches.size());
+        for (Match match : matches) {
+            forms.add(edit(child, match));
+        }
+        return forms;
+    }
+
+    private static @Nullable Object[] compute(Shape source, Plan plan, Edits edits, Match match)
             throws InvalidValueException {
-        List<Step> steps = edits.plan(record).steps();
-        Map<String, @Nullable Object> fields = LinkedHashMap.newLinkedHashMap(steps.size());
-        for (Step step : steps) {
-            Object value = kept(record, step, match);
+        @Nullable Object[] values = new @Nullable Object[plan.steps().size()];
+        for (int index = plan.copiedAtOnce(); index < values.length; index++) {
+            Step step = plan.steps().get(index);
+            if (step.isSimple()) {
+                continue;
+            }
+            Object value = kept(source, step, match);
             boolean vacant = value == null || value == Node.ABSENT;
-            if (step.addition() != null && (vacant || (match.kind() == Match.Kind.FOUND && !edits.fillsOnly()))) {
-                Object added = added(step, match);
+            if (vacant || (match.kind() == Match.Kind.FOUND && !edits.fillsOnly())) {
+                Object added = addition(step, match);
                 value = added == Node.ABSENT ? value : added;
             }
-            if (value != Node.ABSENT) {
-                fields.put(step.name(), value);
-            }
+            values[index] = value;
         }
-        return fields;
+        return values;
     }
 
-    private static @Nullable Object kept(Node record, Step step, Match match) throws InvalidValueException {
-        if (step.from() == null) {
+    private static @Nullable Object kept(Shape source, Step step, Match match) throws InvalidValueException {
+        if (step.from() == null || !(source instanceof Node record)) {
             return Node.ABSENT;
         }
-        return step.inside() == null
-                ? record.raw(step.from())
-                : editInside(record.field(step.from()), step.inside(), match);
+        return step.inside() == null ? record.raw(step) : editInside(record.field(step.from()), step.inside(), match);
+    }
+
+    private static @Nullable Object addition(Step step, Match match) throws InvalidValueException {
+        return switch (step.addition()) {
+            case null -> Node.ABSENT;
+            case Step.ResultField field -> resultOf(field, match);
+            case Step.NewRecord created ->
+                match.kind() == Match.Kind.PASS_THROUGH ? Node.ABSENT : create(Edits.NOTHING, created.edits(), match);
+        };
     }
 
     private static @Nullable Object editInside(Node node, Edits edits, Match match) throws InvalidValueException {
@@ -96,19 +166,7 @@ public final class Editor {
     }
 
     /** A record where the input has none. Its shape may still come from a schema, and decides what clashes. */
-    private static @Nullable Object create(Shape shape, Edits edits, Match match) throws InvalidValueException {
-        if (match.kind() == Match.Kind.BLANK && edits.isNullOnMiss()) {
-            return null;
-        }
-        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-        for (Step step : edits.plan(shape).steps()) {
-            Object value = shape instanceof Node node && step.addition() == null
-                    ? kept(node, step, match)
-                    : added(step, match);
-            if (value != Node.ABSENT) {
-                fields.put(step.name(), value);
-            }
-        }
-        return fields;
+    private static @Nullable Edited create(Shape shape, Edits edits, Match match) throws InvalidValueException {
+        return match.kind() == Match.Kind.BLANK && edits.isNullOnMiss() ? null : edit(shape, edits, match);
     }
 }

@@ -22,12 +22,18 @@ public final class Edits {
         }
     };
 
-    private static final int MAX_PLANS = 256;
+    /** Records whose field names are data would otherwise fill the heap with plans. */
+    private static final int MAX_PLANNED_NAMES = 16_384;
 
     private final InputEdits input;
     private final @Nullable Insertion insertion;
     private final Map<ShapeKey, Plan> plans = new HashMap<>();
-    private @Nullable ShapeKey lastShape;
+    private int plannedNames;
+    private List<String> lastNames = List.of();
+    /** Among the last names, the field that Output Path leads into. */
+    private @Nullable String lastDescent;
+
+    private boolean lastHeldRecord;
     private @Nullable Plan lastPlan;
 
     /**
@@ -70,45 +76,53 @@ public final class Edits {
 
     public Plan plan(Shape shape) throws InvalidValueException {
         List<String> names = shape.names();
-        boolean pathHoldsRecord = pathHoldsRecord(shape, names);
-        if (lastPlan != null
-                && lastShape != null
-                && lastShape.pathHoldsRecord() == pathHoldsRecord
-                && lastShape.names().equals(names)) {
-            return lastPlan;
+        if (!names.equals(lastNames)) {
+            lastDescent = descentAmong(names);
+            lastPlan = null;
         }
-        ShapeKey key = new ShapeKey(names, pathHoldsRecord);
-        Plan plan = plans.get(key);
+        // The next record will most likely share this very list, which is quick to compare.
+        lastNames = names;
+        boolean pathHoldsRecord = lastDescent != null && shape.holdsRecord(lastDescent);
+        if (lastPlan == null || lastHeldRecord != pathHoldsRecord) {
+            lastPlan = planFor(new ShapeKey(names, pathHoldsRecord));
+            lastHeldRecord = pathHoldsRecord;
+        }
+        return lastPlan;
+    }
+
+    private Plan planFor(ShapeKey shape) throws InvalidValueException {
+        Plan plan = plans.get(shape);
         if (plan == null) {
-            plan = Plan.of(steps(key), names);
-            if (plans.size() == MAX_PLANS) {
+            plan = Plan.of(steps(shape), shape.names());
+            plannedNames += shape.names().size() + 1;
+            if (plannedNames > MAX_PLANNED_NAMES) {
                 plans.clear();
+                plannedNames = 0;
             }
-            plans.put(key, plan);
+            plans.put(shape, plan);
         }
-        lastShape = key;
-        lastPlan = plan;
         return plan;
     }
 
-    private boolean pathHoldsRecord(Shape shape, List<String> names) {
+    private @Nullable String descentAmong(List<String> names) {
         if (insertion == null || insertion.path().isEmpty()) {
-            return false;
+            return null;
         }
         for (String name : names) {
             if (input.outputName(name).equals(insertion.path().getFirst()) && !input.removes(name)) {
-                return shape.holdsRecord(name);
+                return name;
             }
         }
-        return false;
+        return null;
     }
 
     private List<Step> steps(ShapeKey shape) throws InvalidValueException {
         Map<String, Step> steps = new LinkedHashMap<>();
-        for (String from : shape.names()) {
+        for (int position = 0; position < shape.names().size(); position++) {
+            String from = shape.names().get(position);
             String name = input.outputName(from);
             InputEdits below = input.inside(from);
-            Step step = new Step(name, from, below.isEmpty() ? null : new Edits(below, null), null);
+            Step step = new Step(name, from, position, below.isEmpty() ? null : new Edits(below, null), null);
             Step replaced = input.removes(from) ? null : steps.put(name, step);
             if (replaced != null && !from.equals(replaced.from())) {
                 throw new InvalidValueException("Rename Fields would give two fields the name " + name
@@ -121,9 +135,10 @@ public final class Edits {
             }
         } else if (insertion != null) {
             String name = insertion.path().getFirst();
-            String from = steps.containsKey(name) ? steps.get(name).from() : null;
-            if (from != null && shape.pathHoldsRecord()) {
-                steps.put(name, new Step(name, from, new Edits(input.inside(from), insertion.deeper()), null));
+            Step existing = steps.get(name);
+            if (existing != null && existing.from() != null && shape.pathHoldsRecord()) {
+                Edits inside = new Edits(input.inside(existing.from()), insertion.deeper());
+                steps.put(name, new Step(name, existing.from(), existing.position(), inside, null));
             } else {
                 add(steps, name, new Step.NewRecord(new Edits(InputEdits.NONE, insertion.deeper())), insertion);
             }
@@ -134,7 +149,7 @@ public final class Edits {
     private static void add(Map<String, Step> steps, String name, Step.Addition addition, Insertion insertion) {
         Step existing = steps.get(name);
         if (existing != null && insertion.clash() != NameClash.KEEP_BOTH) {
-            steps.put(name, new Step(name, existing.from(), existing.inside(), addition));
+            steps.put(name, new Step(name, existing.from(), existing.position(), existing.inside(), addition));
             return;
         }
         String free = name;
@@ -143,6 +158,6 @@ public final class Edits {
                 attempt++) {
             free = "enriched_" + (attempt == 1 ? "" : attempt + "_") + name;
         }
-        steps.put(free, new Step(free, null, null, addition));
+        steps.put(free, new Step(free, null, -1, null, addition));
     }
 }

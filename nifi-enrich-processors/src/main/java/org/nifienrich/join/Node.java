@@ -1,6 +1,7 @@
 package org.nifienrich.join;
 
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.template.FieldPath;
 
@@ -41,6 +42,14 @@ public interface Node extends Shape {
     default @Nullable Object raw(String name) {
         return field(name).raw();
     }
+
+    /** The raw value that a step of this record's plan starts from. */
+    default @Nullable Object raw(Step step) {
+        return raw(Objects.requireNonNull(step.from()));
+    }
+
+    /** Throws UncheckedIOException when the heap cannot spare what a top-level record with so many children needs. */
+    default void requireRoomFor(int children) {}
 
     default @Nullable Object select(FieldPath path) {
         Node node = this;

@@ -2,9 +2,7 @@ package org.nifienrich.join;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.template.FieldPath;
 import org.nifienrich.value.InvalidValueException;
@@ -35,6 +33,7 @@ public record RootPath(List<String> names) {
         }
         List<Node> children = new ArrayList<>();
         collect(record, 0, children);
+        record.requireRoomFor(children.size());
         return children;
     }
 
@@ -66,14 +65,7 @@ public record RootPath(List<String> names) {
             return enricher.enrich(node);
         }
         for (Object inner : rewrite(node.field(names.get(depth)), depth + 1, enricher)) {
-            Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-            for (String name : node.names()) {
-                Object value = name.equals(names.get(depth)) ? inner : node.raw(name);
-                if (value != Node.ABSENT) {
-                    fields.put(name, value);
-                }
-            }
-            forms.add(fields);
+            forms.add(new Replaced(node, names.get(depth), inner));
         }
         return Collections.unmodifiableList(forms);
     }

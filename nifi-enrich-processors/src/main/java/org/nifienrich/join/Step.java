@@ -6,12 +6,14 @@ import org.jspecify.annotations.Nullable;
  * How one output field is made.
  *
  * @param from the input field that it starts from; null for a new field
+ * @param position where that field is among the input's names, or -1
  * @param inside the edits within that input field
  * @param addition what the result puts here
  */
 public record Step(
         String name,
         @Nullable String from,
+        int position,
         @Nullable Edits inside,
         @Nullable Addition addition) {
     public sealed interface Addition {}
@@ -25,5 +27,10 @@ public record Step(
     /** Whether the field keeps its input value, under whatever name. */
     public boolean copies() {
         return inside == null && addition == null;
+    }
+
+    /** Whether the value is simply the input's or simply the result's, so that nothing need be worked out for it. */
+    boolean isSimple() {
+        return copies() || (from == null && addition instanceof ResultField);
     }
 }

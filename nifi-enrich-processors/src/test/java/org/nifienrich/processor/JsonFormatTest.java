@@ -13,6 +13,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.nifienrich.format.bytes.RecordWeight;
 import org.nifienrich.testing.MockFlow;
 
 class JsonFormatTest {
@@ -82,7 +83,7 @@ class JsonFormatTest {
                 List.of("// note\n{'id':1}", "comment? (line 1"),
                 List.of("id,x\n1,2", "Unrecognized token 'id'"),
                 List.of("{'a':" + "[".repeat(5000), "nesting depth"),
-                List.of("{'a':'" + "x".repeat(65 << 20) + "'}", "larger than 64 MB"));
+                List.of("{'a':'" + "x".repeat(RecordWeight.MAX_BYTES) + "'}", "the limit for one JSON record"));
     }
 
     @ParameterizedTest(name = "{index}")

@@ -2,22 +2,22 @@ package org.nifienrich.format.json;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.nifienrich.format.Format;
+import org.nifienrich.format.bytes.InputWindow;
 
 public final class JsonFormat implements Format {
-    private final Set<String> keyFields;
+    private final Place top = new Place();
 
-    /** The key fields are the top-level fields that lookups read; they alone are decoded while a record is scanned. */
+    /** The key fields are the top-level fields that lookups read. */
     public JsonFormat(Set<String> keyFields) {
-        this.keyFields = keyFields;
+        keyFields.forEach(top::addKey);
     }
 
     @Override
     public Input read(InputStream content, long size, Map<String, String> attributes) throws IOException {
-        return new JsonInput(new RetainingStream(content, size), List.copyOf(keyFields));
+        return new JsonInput(new WindowStream(new InputWindow(content, size, "one JSON record")), top);
     }
 
     @Override

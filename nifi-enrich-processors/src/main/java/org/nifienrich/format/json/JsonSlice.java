@@ -6,37 +6,86 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.format.bytes.RecordWeight;
+import org.nifienrich.format.json.Place.Outline;
+import org.nifienrich.join.Leaf;
 import org.nifienrich.join.Node;
+import org.nifienrich.join.Step;
+import org.nifienrich.template.FieldPath;
 import org.nifienrich.value.Json;
 
-/** A JSON value as the bytes that spell it. They are known to be valid, and are parsed one level at a time, on demand. */
-sealed class JsonSlice implements Node, Json.Verbatim permits JsonRecord {
-    private static final JsonSlice NOT_THERE = new JsonSlice(new byte[] {'?'}, 0, 1);
+/** A JSON value as the bytes that spell it. They are known to be valid, and are parsed no further than someone asks. */
+final class JsonSlice implements Node, Json.Verbatim {
+    private static final Place NOWHERE = new Place();
+    /** Maps and lists take about this many times the bytes of their JSON. */
+    private static final int TREE_FACTOR = 10;
 
-    final byte[] bytes;
+    private final byte[] bytes;
     private final int start;
     private final int end;
-    private @Nullable Map<String, Node> fields;
-    private @Nullable List<Node> elements;
+    private final Place place;
+    private final RecordWeight weight;
+    private @Nullable Outline outline;
+    /** The objects and arrays within this one that have been asked for. */
+    private @Nullable JsonSlice @Nullable [] children;
 
-    JsonSlice(byte[] bytes, int start, int end) {
+    private @Nullable Object tree;
+
+    JsonSlice(byte[] bytes, int start, int end, Place place, @Nullable Outline outline, RecordWeight weight) {
         this.bytes = bytes;
         this.start = start;
         this.end = end;
+        this.place = place;
+        this.outline = outline;
+        this.weight = weight;
+    }
+
+    /** The whole record's bytes. */
+    byte[] bytes() {
+        return bytes;
+    }
+
+    int start() {
+        return start;
+    }
+
+    int end() {
+        return end;
+    }
+
+    /** Where the value at a position in this object or array starts. */
+    int startOf(int position) {
+        return outline().bounds()[2 * position];
+    }
+
+    int endOf(int position) {
+        return trimmed(outline().bounds()[2 * position + 1]);
+    }
+
+    /** Where this object's last value ends. */
+    int endOfFields() {
+        return trimmed(end - 1);
+    }
+
+    /** Steps back over the space and the comma between a value and the next token. */
+    private int trimmed(int next) {
+        int at = next;
+        while (bytes[at - 1] == ',' || Character.isWhitespace(bytes[at - 1])) {
+            at--;
+        }
+        return at;
     }
 
     @Override
     public @Nullable Object raw() {
-        return switch (bytes[start]) {
-            case '?' -> ABSENT;
-            case 'n' -> null;
-            default -> this;
-        };
+        return bytes[start] == 'n' ? null : this;
+    }
+
+    @Override
+    public @Nullable Object raw(Step step) {
+        return child(step.position()).raw();
     }
 
     @Override
@@ -46,14 +95,30 @@ sealed class JsonSlice implements Node, Json.Verbatim permits JsonRecord {
 
     @Override
     public @Nullable Object plain() {
-        if (raw() == ABSENT) {
-            return null;
+        if (!isNested(start)) {
+            return parse();
         }
-        try (JsonParser parser = open()) {
-            return Json.read(parser);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        if (tree == null) {
+            weight.add((long) TREE_FACTOR * (end - start));
+            tree = parse();
         }
+        return tree;
+    }
+
+    @Override
+    public @Nullable Object select(FieldPath path) {
+        if (outline != null && !path.isRoot() && path.steps().getFirst() instanceof FieldPath.Name first) {
+            int slot = place.addKey(first.name());
+            if (slot >= 0 && slot < outline.keys().length && !(outline.keys()[slot] instanceof JsonToken)) {
+                return path.select(outline.keys()[slot], 1);
+            }
+        }
+        return Node.super.select(path);
+    }
+
+    @Override
+    public boolean has(List<String> path) {
+        return (path.size() == 1 && isRecord()) ? names().contains(path.getFirst()) : Node.super.has(path);
     }
 
     @Override
@@ -63,22 +128,30 @@ sealed class JsonSlice implements Node, Json.Verbatim permits JsonRecord {
 
     @Override
     public @Nullable List<Node> elements() {
-        if (elements == null && bytes[start] == '[') {
-            List<Node> found = new ArrayList<>();
-            split((name, element) -> found.add(element));
-            elements = found;
+        if (bytes[start] != '[') {
+            return null;
+        }
+        int size = outline().size();
+        List<Node> elements = new ArrayList<>(size);
+        for (int position = 0; position < size; position++) {
+            elements.add(child(position));
         }
         return elements;
     }
 
+    /** Of two fields with one name, the last counts. */
     @Override
     public Node field(String name) {
-        return fields().getOrDefault(name, NOT_THERE);
+        int position = names().lastIndexOf(name);
+        return position < 0 ? Leaf.NOT_THERE : child(position);
     }
 
     @Override
     public List<String> names() {
-        return List.copyOf(fields().keySet());
+        if (outline != null) {
+            return outline.names();
+        }
+        return isRecord() ? outline().names() : List.of();
     }
 
     @Override
@@ -89,36 +162,56 @@ sealed class JsonSlice implements Node, Json.Verbatim permits JsonRecord {
 
     @Override
     public long weight() {
-        return 200L + (end - start) * (fields == null ? 1L : 12L);
+        return weight.bytes();
     }
 
-    private Map<String, Node> fields() {
-        if (!isRecord()) {
-            return Map.of();
-        }
-        if (fields == null) {
-            Map<String, Node> found = new LinkedHashMap<>();
-            split(found::put);
-            fields = found;
-        }
-        return fields;
+    @Override
+    public void requireRoomFor(int count) {
+        weight.requireRoomFor(count);
     }
 
-    private void split(BiConsumer<String, Node> receiver) {
-        try (JsonParser parser = open()) {
-            for (JsonToken token = parser.nextToken(); !token.isStructEnd(); token = parser.nextToken()) {
-                if (token != JsonToken.FIELD_NAME) {
-                    String name = isRecord() ? parser.currentName() : "";
-                    int from = start + (int) parser.currentTokenLocation().getByteOffset();
-                    parser.skipChildren().finishToken();
-                    receiver.accept(
-                            name,
-                            new JsonSlice(
-                                    bytes,
-                                    from,
-                                    start + (int) parser.currentLocation().getByteOffset()));
-                }
+    private JsonSlice child(int position) {
+        int from = startOf(position);
+        if (!isNested(from)) {
+            return new JsonSlice(bytes, from, endOf(position), NOWHERE, null, weight);
+        }
+        Outline known = outline();
+        if (children == null) {
+            children = new @Nullable JsonSlice[known.size()];
+        }
+        JsonSlice child = children[position];
+        if (child == null) {
+            child = new JsonSlice(
+                    bytes,
+                    from,
+                    endOf(position),
+                    isRecord() ? place.inside(known.names().get(position)) : place,
+                    position < known.inner().length ? known.inner()[position] : null,
+                    weight);
+            children[position] = child;
+        }
+        return child;
+    }
+
+    private boolean isNested(int at) {
+        return bytes[at] == '{' || bytes[at] == '[';
+    }
+
+    private Outline outline() {
+        if (outline == null || !outline.hasBounds()) {
+            place.outlineFromNowOn();
+            try (JsonParser parser = open()) {
+                outline = place.scan(parser, -start, weight);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             }
+        }
+        return outline;
+    }
+
+    private @Nullable Object parse() {
+        try (JsonParser parser = open()) {
+            return Json.read(parser);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

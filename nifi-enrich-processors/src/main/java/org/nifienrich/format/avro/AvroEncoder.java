@@ -1,0 +1,231 @@
+package org.nifienrich.format.avro;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.format.avro.OutputSchema.Origin;
+import org.nifienrich.format.bytes.OutputBuffer;
+import org.nifienrich.join.Edited;
+import org.nifienrich.join.Editor;
+import org.nifienrich.join.Node;
+import org.nifienrich.join.Replaced;
+import org.nifienrich.join.Shape;
+import org.nifienrich.join.Step;
+import org.nifienrich.value.InvalidValueException;
+
+/** Encodes output records. A value of the input is copied, unless the join has given its field another type. */
+@SuppressWarnings("ReferenceEquality") // A part of the schema that is the very same object is untouched.
+final class AvroEncoder {
+    private final OutputSchema output;
+    private final @Nullable Origin rootOrigin;
+    private final OutputBuffer buffer = new OutputBuffer();
+    private final ScalarEncoder scalars = new ScalarEncoder(buffer);
+
+    AvroEncoder(OutputSchema output) {
+        this.output = output;
+        rootOrigin = output.origins().get(output.root());
+    }
+
+    /** The bytes hold until the next call. */
+    ByteBuffer encode(@Nullable Object form) throws InvalidValueException {
+        buffer.setSize(0);
+        writeRecord(output.root(), Objects.requireNonNull(rootOrigin), Objects.requireNonNull(form));
+        requireRoom();
+        return ByteBuffer.wrap(buffer.reserve(0), 0, buffer.size());
+    }
+
+    private void write(Schema declared, @Nullable Object given) throws InvalidValueException {
+        Object value = given == Node.ABSENT ? null : given;
+        if (value instanceof AvroSlice slice) {
+            if (writeBranch(declared, slice.shape())) {
+                buffer.write(slice.bytes(), slice.start(), slice.end() - slice.start());
+                return;
+            }
+            value = slice.plain();
+        }
+        Schema schema = declared.isUnion() ? branchFor(declared, value) : declared;
+        writeBranch(declared, schema);
+        switch (schema.getType()) {
+            case RECORD -> writeRecord(schema, output.origins().get(schema), value);
+            case ARRAY -> writeArray(schema, value);
+            case MAP -> writeMap(schema, value);
+            case STRING -> scalars.write(schema, isComposite(value) ? plain(value) : value);
+            default -> scalars.write(schema, value);
+        }
+    }
+
+    /** Writes a union's index, if there is one. It returns false when the schema does not have this very branch. */
+    private boolean writeBranch(Schema declared, Schema branch) {
+        if (!declared.isUnion()) {
+            return declared == branch;
+        }
+        List<Schema> branches = declared.getTypes();
+        for (int index = 0; index < branches.size(); index++) {
+            if (branches.get(index) == branch) {
+                scalars.writeLong(index);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private Schema branchFor(Schema union, @Nullable Object value) throws InvalidValueException {
+        Schema only = InputSchema.withoutNull(union);
+        if (value != null && !only.isUnion()) {
+            return only;
+        }
+        Schema best = null;
+        int bestFit = 0;
+        for (Schema branch : union.getTypes()) {
+            int fit = fit(branch, value);
+            if (fit > bestFit) {
+                best = branch;
+                bestFit = fit;
+            }
+        }
+        if (best == null) {
+            throw new InvalidValueException("The Avro schema has no type for this value");
+        }
+        return best;
+    }
+
+    /** How well a branch suits a value: 0 is not at all, and 3 is its own type. Any value can be written as text. */
+    private int fit(Schema branch, @Nullable Object value) {
+        Schema.Type type = branch.getType();
+        if (value == null || type == Schema.Type.NULL) {
+            return (value == null && type == Schema.Type.NULL) ? 3 : 0;
+        }
+        if (!isComposite(value)) {
+            return ScalarEncoder.fit(branch, value);
+        }
+        Schema from = sourceOf(value) instanceof AvroSlice slice ? slice.shape() : null;
+        return switch (type) {
+            case STRING -> 1;
+            case ARRAY -> value instanceof List ? 3 : 0;
+            case MAP -> value instanceof List ? 0 : ((from != null && from.getType() == type) ? 3 : 2);
+            case RECORD -> {
+                Origin origin = output.origins().get(branch);
+                yield (value instanceof List || origin == null) ? 0 : (origin.input() == from ? 3 : 2);
+            }
+            default -> 0;
+        };
+    }
+
+    private void writeRecord(Schema schema, @Nullable Origin origin, @Nullable Object value)
+            throws InvalidValueException {
+        if (origin != null && origin.planned() && sourceOf(value) != null) {
+            writePlanned(schema, origin, Objects.requireNonNull(value));
+            return;
+        }
+        Map<?, ?> fields = fieldsOf(value);
+        for (Schema.Field field : schema.getFields()) {
+            writeField(
+                    field,
+                    fields.get(origin == null ? field.name() : origin.names().get(field.pos())));
+        }
+    }
+
+    /** The record's fields are the steps of its plan, or on the way to the children those of its input. */
+    private void writePlanned(Schema schema, Origin origin, Object value) throws InvalidValueException {
+        List<Schema.Field> fields = schema.getFields();
+        if (value instanceof Replaced(Node node, String name, Object inner)) {
+            AvroSlice source = (AvroSlice) node;
+            int position = origin.names().indexOf(name);
+            if (position < 0) {
+                copy(source, 0, fields.size());
+            } else {
+                copy(source, 0, position);
+                writeField(fields.get(position), inner);
+                copy(source, position + 1, fields.size());
+            }
+            return;
+        }
+        Edited edited = (Edited) value;
+        List<Step> steps = edited.plan().steps();
+        for (int index = 0; index < fields.size(); ) {
+            int run = origin.copied()[index];
+            if (run > 0) {
+                int position = steps.get(index).position();
+                copy((AvroSlice) edited.source(), position, position + run);
+                index += run;
+            } else {
+                Schema.Field field = fields.get(index);
+                if (!(scalars.expectText(field.schema()) && edited.copyText(steps.get(index), scalars))) {
+                    writeField(field, edited.value(index));
+                }
+                index++;
+            }
+        }
+    }
+
+    private void writeField(Schema.Field field, @Nullable Object value) throws InvalidValueException {
+        try {
+            write(field.schema(), value);
+        } catch (InvalidValueException e) {
+            throw e.in(field.name());
+        }
+    }
+
+    /** Copies a record's fields from one position up to another. */
+    private void copy(AvroSlice source, int from, int to) {
+        buffer.write(source.bytes(), source.startOf(from), source.startOf(to) - source.startOf(from));
+    }
+
+    private void writeArray(Schema schema, @Nullable Object value) throws InvalidValueException {
+        if (!(value instanceof List<?> elements)) {
+            throw new InvalidValueException("The value is not a list");
+        }
+        if (!elements.isEmpty()) {
+            scalars.writeLong(elements.size());
+        }
+        for (Object element : elements) {
+            write(schema.getElementType(), element);
+            requireRoom();
+        }
+        scalars.writeLong(0);
+    }
+
+    private void writeMap(Schema schema, @Nullable Object value) throws InvalidValueException {
+        Map<?, ?> entries = fieldsOf(value);
+        if (!entries.isEmpty()) {
+            scalars.writeLong(entries.size());
+        }
+        for (Map.Entry<?, ?> entry : entries.entrySet()) {
+            scalars.writeText(String.valueOf(entry.getKey()));
+            write(schema.getValueType(), entry.getValue());
+        }
+        scalars.writeLong(0);
+    }
+
+    private void requireRoom() throws InvalidValueException {
+        if (buffer.size() > AvroInput.MAX_RECORD_BYTES) {
+            throw new InvalidValueException("With its results, it is larger than " + (AvroInput.MAX_RECORD_BYTES >> 20)
+                    + " MB, the limit for one Avro record with this heap");
+        }
+    }
+
+    private static Map<?, ?> fieldsOf(@Nullable Object value) throws InvalidValueException {
+        if (Editor.asMaps(value) instanceof Map<?, ?> fields) {
+            return fields;
+        }
+        throw new InvalidValueException("The value is not an object");
+    }
+
+    private static boolean isComposite(@Nullable Object value) {
+        return value instanceof Edited || value instanceof Replaced || value instanceof Map || value instanceof List;
+    }
+
+    private static @Nullable Shape sourceOf(@Nullable Object value) {
+        if (value instanceof Edited edited) {
+            return edited.source();
+        }
+        return value instanceof Replaced replaced ? replaced.source() : null;
+    }
+
+    private static @Nullable Object plain(@Nullable Object value) {
+        return Editor.asMaps(value, part -> part instanceof AvroSlice slice ? slice.plain() : part);
+    }
+}

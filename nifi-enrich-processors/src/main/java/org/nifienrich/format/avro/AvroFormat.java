@@ -1,0 +1,34 @@
+package org.nifienrich.format.avro;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.Map;
+import org.apache.avro.file.DataFileConstants;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.format.Format;
+
+/** Record Format Avro. */
+public final class AvroFormat implements Format {
+    private byte[] lastText = {};
+    private @Nullable InputSchema lastSchema;
+
+    @Override
+    public Input read(InputStream content, long size, Map<String, String> attributes) throws IOException {
+        Container container = new Container(content, size);
+        byte[] text = container.metadata().get(DataFileConstants.SCHEMA);
+        if (text == null) {
+            throw Container.corrupt("its header has no schema");
+        }
+        if (lastSchema == null || !Arrays.equals(text, lastText)) {
+            lastSchema = new InputSchema(text);
+            lastText = text;
+        }
+        return new AvroInput(container, lastSchema);
+    }
+
+    @Override
+    public boolean needsTypes() {
+        return true;
+    }
+}

@@ -1,0 +1,90 @@
+package org.nifienrich.format.avro;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.avro.file.DataFileConstants;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.format.Format;
+import org.nifienrich.join.Editor;
+import org.nifienrich.join.Match;
+import org.nifienrich.join.Node;
+import org.nifienrich.join.RootPath;
+import org.nifienrich.value.InvalidValueException;
+
+/** Writes a container file with its input's codec and metadata. */
+final class AvroOutput implements Format.Output {
+    /** The writer allocates a whole block at once, which a small FlowFile would mostly waste. */
+    private static final int LEAST_BLOCK_BYTES = 4096;
+
+    private final Container input;
+    private final OutputSchema schema;
+    private final @Nullable RootPath root;
+    private final Supplier<OutputStream> target;
+    private final AvroEncoder encoder;
+    private @Nullable DataFileWriter<Object> writer;
+    private long count;
+
+    /** Without a root path, records are written unchanged. */
+    AvroOutput(Container input, OutputSchema schema, @Nullable RootPath root, Supplier<OutputStream> target) {
+        this.input = input;
+        this.schema = schema;
+        this.root = root;
+        this.target = target;
+        encoder = new AvroEncoder(schema);
+    }
+
+    @Override
+    public void write(Node record, List<List<Match>> matches) throws IOException, InvalidValueException {
+        if (root == null) {
+            append(ByteBuffer.wrap(((AvroSlice) record).bytes()));
+            return;
+        }
+        List<@Nullable Object> forms = Editor.forms(record, root, matches);
+        // A trial, so that nothing of the record is written if a later form cannot be.
+        for (int index = 1; index < forms.size(); index++) {
+            encoder.encode(forms.get(index));
+        }
+        for (int index = 0; index < forms.size(); index++) {
+            append(encoder.encode(forms.get(index)));
+        }
+    }
+
+    private void append(ByteBuffer record) throws IOException {
+        writer().appendEncoded(record);
+        count++;
+    }
+
+    private DataFileWriter<Object> writer() throws IOException {
+        if (writer == null) {
+            DataFileWriter<Object> created = new DataFileWriter<>(new GenericDatumWriter<>());
+            created.setCodec(input.codec().forWriting());
+            created.setSyncInterval(
+                    Math.clamp(4 * input.size(), LEAST_BLOCK_BYTES, DataFileConstants.DEFAULT_SYNC_INTERVAL));
+            created.setFlushOnEveryBlock(false);
+            input.metadata().forEach((name, value) -> {
+                if (!DataFileWriter.isReservedMeta(name)) {
+                    created.setMeta(name, value);
+                }
+            });
+            writer = created.create(schema.published(), target.get(), input.sync());
+        }
+        return writer;
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return count == 0;
+    }
+
+    @Override
+    public Map<String, String> finish() throws IOException {
+        writer().flush();
+        return Map.of("record.count", Long.toString(count), "mime.type", "application/avro-binary");
+    }
+}

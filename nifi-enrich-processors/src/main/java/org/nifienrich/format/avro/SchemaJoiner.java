@@ -1,0 +1,198 @@
+package org.nifienrich.format.avro;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.format.avro.OutputSchema.Origin;
+import org.nifienrich.join.Editor;
+import org.nifienrich.join.Edits;
+import org.nifienrich.join.JoinRules;
+import org.nifienrich.join.Joiner;
+import org.nifienrich.join.NameClash;
+import org.nifienrich.join.Step;
+import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Types;
+
+/** Applies a join's plans to an Avro schema, as {@link Editor} applies them to each record. */
+@SuppressWarnings("ReferenceEquality") // A part of the schema that is the very same object is untouched.
+final class SchemaJoiner {
+    private final InputSchema input;
+    private final Joiner joiner;
+    private final List<FieldType> resultTypes;
+    private final AvroTypes types;
+
+    /** Gives the type of each output field of a record, or of a map with the names that matter. */
+    private interface Level {
+        List<Column> columns(Schema holder, boolean mayBeCreated) throws InvalidValueException;
+    }
+
+    /** An output field, and the name of the input field that it starts from. */
+    private record Column(String name, @Nullable String from, Schema type, boolean copies) {}
+
+    SchemaJoiner(InputSchema input, Joiner joiner) {
+        this.input = input;
+        this.joiner = joiner;
+        resultTypes = joiner.resultTypes();
+        types = new AvroTypes(input.root().getNamespace());
+    }
+
+    OutputSchema join() throws InvalidValueException {
+        Schema root = within(input.root(), false, false, descent(0));
+        return new OutputSchema(root, TypeNames.madeDistinct(root, types.origins()), types.origins());
+    }
+
+    /** Follows Root Record Path. */
+    private Level descent(int depth) {
+        List<String> path = joiner.rules().root().names();
+        if (depth == path.size()) {
+            return edited(joiner.edits());
+        }
+        return (holder, mayBeCreated) -> {
+            List<Column> columns = new ArrayList<>();
+            for (String name : namesOf(holder, List.of(path.get(depth)))) {
+                Schema type = InputSchema.typeOf(holder, name);
+                boolean onPath = name.equals(path.get(depth));
+                columns.add(new Column(
+                        name, name, onPath ? within(type, false, false, descent(depth + 1)) : type, !onPath));
+            }
+            return columns;
+        };
+    }
+
+    private Level edited(Edits edits) {
+        return (holder, mayBeCreated) -> {
+            List<Column> columns = new ArrayList<>();
+            for (Step step : edits.plan(InputSchema.shapeOf(holder, namesOf(holder, edits.descentNames())))
+                    .steps()) {
+                Schema type = step.from() == null ? AvroTypes.NULL : InputSchema.typeOf(holder, step.from());
+                Edits inside = step.inside();
+                if (inside != null) {
+                    boolean mayBeAbsent = mayBeCreated || holder.getType() == Schema.Type.MAP;
+                    type = within(type, inside.inserts(), mayBeAbsent, edited(inside));
+                }
+                if (step.addition() != null) {
+                    type = combine(type, addedType(step.addition(), step.name()), step);
+                }
+                columns.add(new Column(
+                        step.name(), step.from(), mayBeCreated ? AvroTypes.orNull(type) : type, step.copies()));
+            }
+            return columns;
+        };
+    }
+
+    private List<String> namesOf(Schema holder, List<String> mapKeys) {
+        return switch (holder.getType()) {
+            case RECORD -> input.namesOf(holder);
+            case MAP -> mapKeys;
+            default -> List.of();
+        };
+    }
+
+    /**
+     * Edits the records and maps that a type holds.
+     *
+     * @param inserts whether results go in here, so that a record is created where the input has none
+     */
+    private Schema within(Schema type, boolean inserts, boolean mayBeAbsent, Level level) throws InvalidValueException {
+        return switch (type.getType()) {
+            case UNION -> {
+                List<Schema> branches = new ArrayList<>();
+                for (Schema branch : type.getTypes()) {
+                    branches.add(within(branch, inserts, mayBeAbsent || type.isNullable(), level));
+                }
+                yield Schema.createUnion(branches);
+            }
+            case ARRAY ->
+                TypeNames.withProperties(Schema.createArray(within(type.getElementType(), false, false, level)), type);
+            case MAP -> {
+                // One type serves all of a map's values, so it must hold whatever the edit could put there.
+                Schema values = type.getValueType();
+                for (Column column : level.columns(type, false)) {
+                    values = column.copies() ? values : widen(values, column.type(), column.name());
+                }
+                yield TypeNames.withProperties(Schema.createMap(values), type);
+            }
+            case RECORD -> recordOf(type, "", level, inserts && mayBeAbsent);
+            default -> type;
+        };
+    }
+
+    /** An edited copy of a record; or, from null's type, a new one for the field with this name. */
+    private Schema recordOf(Schema original, String fieldName, Level level, boolean mayBeCreated)
+            throws InvalidValueException {
+        List<Column> columns = level.columns(original, mayBeCreated);
+        List<String> names = columns.stream().map(Column::name).toList();
+        List<String> legal = AvroTypes.legalNames(names);
+        List<Schema.Field> fields = new ArrayList<>();
+        for (Column column : columns) {
+            Schema.Field from = column.from() == null ? null : original.getField(column.from());
+            String name = legal.get(fields.size());
+            fields.add(
+                    from == null
+                            ? AvroTypes.newField(name, column.type())
+                            : TypeNames.copyOf(from, name, column.type()));
+        }
+        int[] copied = copiedRuns(original, columns, mayBeCreated);
+        if (original.getType() != Schema.Type.RECORD) {
+            return types.newRecord(fieldName, fields, new Origin(null, names, copied, true));
+        }
+        Schema record = TypeNames.emptyCopyOf(original, original.getFullName());
+        record.setFields(fields);
+        types.origins().put(record, new Origin(original, names, copied, true));
+        return record;
+    }
+
+    private static int[] copiedRuns(Schema original, List<Column> columns, boolean mayBeCreated) {
+        int[] runs = new int[columns.size()];
+        int next = -1;
+        for (int index = runs.length - 1; index >= 0; index--) {
+            Column column = columns.get(index);
+            Schema.Field from = column.copies() ? original.getField(column.from()) : null;
+            if (from != null && from.schema() == column.type() && !mayBeCreated) {
+                runs[index] = from.pos() + 1 == next ? runs[index + 1] + 1 : 1;
+                next = from.pos();
+            } else {
+                next = -1;
+            }
+        }
+        return runs;
+    }
+
+    private Schema addedType(Step.Addition addition, String name) throws InvalidValueException {
+        return switch (addition) {
+            case Step.ResultField field -> types.schemaOf(resultTypes.get(field.index()), name);
+            case Step.NewRecord created -> recordOf(AvroTypes.NULL, name, edited(created.edits()), false);
+        };
+    }
+
+    private Schema combine(Schema kept, Schema added, Step step) {
+        JoinRules rules = joiner.rules();
+        boolean alwaysReplaced =
+                rules.nameClash() == NameClash.OVERWRITE && !rules.noMatch().keepsMisses() && joiner.hasEveryField();
+        return step.from() == null || (alwaysReplaced && !holds(kept, added))
+                ? AvroTypes.orNull(added)
+                : widen(kept, added, step.name());
+    }
+
+    /** A type for the values of both, and for null. */
+    private Schema widen(Schema kept, Schema added, String name) {
+        if (holds(kept, added)) {
+            return AvroTypes.orNull(kept);
+        }
+        Schema wider = types.schemaOf(Types.widen(types.typeOf(kept), types.typeOf(added)), name);
+        return AvroTypes.orNull(holds(kept, wider) ? kept : wider);
+    }
+
+    /** Whether two types are one and the same scalar, null aside. */
+    private static boolean holds(Schema kept, Schema added) {
+        Schema first = InputSchema.withoutNull(kept);
+        Schema second = InputSchema.withoutNull(added);
+        FieldType scalar = AvroTypes.scalarTypeOf(first);
+        return scalar != FieldType.Scalar.ANY
+                && first.getType() == second.getType()
+                && scalar.equals(AvroTypes.scalarTypeOf(second))
+                && Scalars.logicalName(first).equals(Scalars.logicalName(second));
+    }
+}

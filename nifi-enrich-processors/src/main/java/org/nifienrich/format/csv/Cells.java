@@ -1,0 +1,50 @@
+package org.nifienrich.format.csv;
+
+import com.google.common.base.CharMatcher;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row as it is written, with its line end.
+ *
+ * @param ends where each cell ends
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record Cells(byte[] bytes, int[] ends, int delimiterLength) {
+    int count() {
+        return ends.length;
+    }
+
+    int start(int cell) {
+        return cell == 0 ? 0 : ends[cell - 1] + delimiterLength;
+    }
+
+    int end(int cell) {
+        return ends[cell];
+    }
+
+    /** Where the line end starts. */
+    int endOfCells() {
+        return ends[ends.length - 1];
+    }
+
+    /** A cell without its quotes, or without the space around it. It is null when it is empty or not there. */
+    @Nullable
+    String text(int cell) {
+        if (cell >= ends.length) {
+            return null;
+        }
+        int start = start(cell);
+        String text = new String(bytes, start, ends[cell] - start, StandardCharsets.UTF_8);
+        if (!text.isEmpty() && (bytes[start] <= '"' || bytes[ends[cell] - 1] <= ' ')) {
+            text = unquoted(CharMatcher.whitespace().trimFrom(text));
+        }
+        return text.isEmpty() ? null : text;
+    }
+
+    private static String unquoted(String text) {
+        return text.length() >= 2 && text.startsWith("\"") && text.endsWith("\"")
+                ? text.substring(1, text.length() - 1).replace("\"\"", "\"")
+                : text;
+    }
+}

@@ -1,0 +1,31 @@
+package org.nifienrich.format.csv;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.nifienrich.format.Format;
+import org.nifienrich.format.bytes.InputWindow;
+
+/** Record Format CSV. */
+public final class CsvFormat implements Format {
+    private final HeaderFinder headers;
+
+    /** The key fields are the columns that lookups read. Without a delimiter, each FlowFile's first rows show it. */
+    public CsvFormat(Optional<Character> delimiter, Set<String> keyFields) {
+        headers = new HeaderFinder(delimiter, keyFields);
+    }
+
+    @Override
+    public Input read(InputStream content, long size, Map<String, String> attributes) throws IOException {
+        InputWindow window = new InputWindow(content, size, "one CSV row");
+        return new CsvInput(window, headers.find(window));
+    }
+
+    /** The header row names every result field. */
+    @Override
+    public boolean needsTypes() {
+        return true;
+    }
+}

@@ -1,0 +1,107 @@
+package org.nifienrich.format.csv;
+
+import com.google.common.base.Utf8;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.format.ContentException;
+import org.nifienrich.format.Format;
+import org.nifienrich.format.bytes.InputWindow;
+import org.nifienrich.join.Joiner;
+import org.nifienrich.join.Node;
+import org.nifienrich.value.InvalidValueException;
+
+/** The rows below a header. */
+final class CsvInput implements Format.Input {
+    private static final String QUOTING = "Inside a quoted cell, write a quote twice";
+
+    private final InputWindow window;
+    /** Null for empty content. */
+    private final @Nullable Header header;
+
+    private final RowScanner scanner;
+    private long nextLine;
+
+    CsvInput(InputWindow window, @Nullable Header header) {
+        this.window = window;
+        this.header = header;
+        scanner = new RowScanner(header == null ? ',' : header.delimiter());
+        nextLine = header == null ? 1 : header.lines() + 1;
+    }
+
+    static ContentException notUtf8(long line) {
+        return new ContentException("Line " + line + " is not UTF-8 text. Save the file as CSV in UTF-8, or convert it"
+                + " with ConvertCharacterSet");
+    }
+
+    @Override
+    public @Nullable Node next() throws IOException {
+        while (header != null && !(window.start() == window.end() && window.isExhausted())) {
+            byte[] bytes = window.bytes();
+            int start = window.start();
+            if (!scanner.scan(bytes, start, window.end(), window.isExhausted())) {
+                extend();
+            } else if (scanner.isBlank(bytes, start)) {
+                window.skipTo(scanner.end());
+                nextLine++;
+            } else {
+                return takeRow(header);
+            }
+        }
+        return null;
+    }
+
+    private void extend() throws IOException {
+        try {
+            window.extend();
+        } catch (ContentException tooLarge) {
+            throw scanner.quotes() == RowScanner.Quotes.UNCLOSED ? unclosed() : tooLarge;
+        }
+    }
+
+    private Node takeRow(Header columns) throws ContentException {
+        if (scanner.quotes() == RowScanner.Quotes.UNCLOSED) {
+            throw unclosed();
+        }
+        byte[] bytes = window.take(window.start(), scanner.end());
+        if (!scanner.isAscii() && !Utf8.isWellFormed(bytes)) {
+            throw notUtf8(nextLine);
+        }
+        String fault = faultOf(columns.names().size());
+        nextLine += scanner.lines();
+        return new CsvRow(columns, new Cells(bytes, scanner.cellEnds(), scanner.delimiterLength()), fault);
+    }
+
+    private @Nullable String faultOf(int columns) {
+        if (scanner.quotes() == RowScanner.Quotes.FOLLOWED_BY_TEXT) {
+            return "On line " + nextLine + ", text follows a closing quote. " + QUOTING;
+        }
+        return scanner.cells() == columns
+                ? null
+                : "Line %d has %d %s, and the header row has %d. Quote each cell that holds the delimiter, or set Delimiter"
+                        .formatted(nextLine, scanner.cells(), scanner.cells() == 1 ? "cell" : "cells", columns);
+    }
+
+    private ContentException unclosed() {
+        return new ContentException("A quote in the row at line " + nextLine + " is never closed. " + QUOTING);
+    }
+
+    @Override
+    public Format.Output unchanged(Supplier<OutputStream> target) {
+        return new CsvOutput(header, null, target);
+    }
+
+    @Override
+    public Format.Output joined(Joiner joiner, Supplier<OutputStream> target) throws InvalidValueException {
+        if (!joiner.rules().root().isTop()) {
+            throw new InvalidValueException("CSV has no nested records. Clear Root Record Path");
+        }
+        return new CsvOutput(header, header == null ? null : joiner.edits().plan(header), target);
+    }
+
+    @Override
+    public void close() throws IOException {
+        window.close();
+    }
+}

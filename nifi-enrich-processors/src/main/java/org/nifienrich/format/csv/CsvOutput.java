@@ -1,0 +1,183 @@
+package org.nifienrich.format.csv;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.format.Format;
+import org.nifienrich.format.bytes.OutputBuffer;
+import org.nifienrich.join.Edited;
+import org.nifienrich.join.Editor;
+import org.nifienrich.join.Match;
+import org.nifienrich.join.Node;
+import org.nifienrich.join.Plan;
+import org.nifienrich.join.Step;
+import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Utf8Row;
+import org.nifienrich.value.Values;
+
+/** Writes rows under the input's header, with the input's delimiter and line ends. */
+final class CsvOutput implements Format.Output, Utf8Row.Sink {
+    private final @Nullable Header header;
+    private final @Nullable Plan plan;
+    private final Supplier<OutputStream> target;
+    private final byte[] delimiter;
+    private final OutputBuffer buffer = new OutputBuffer();
+    private long count;
+    /** The input's last row may have no line end, and still be followed by others here. */
+    private boolean lineIsOpen;
+
+    /** Without a plan, rows are written unchanged. Without a header, the content is empty. */
+    CsvOutput(@Nullable Header header, @Nullable Plan plan, Supplier<OutputStream> target) {
+        this.header = header;
+        this.plan = plan;
+        this.target = target;
+        delimiter = String.valueOf(header == null ? ',' : header.delimiter()).getBytes(StandardCharsets.UTF_8);
+    }
+
+    @Override
+    public void write(Node record, List<List<Match>> matches) throws IOException, InvalidValueException {
+        CsvRow row = (CsvRow) record;
+        if (plan == null) {
+            beginRow(row.header());
+            buffer.copy(row.cells().bytes(), 0, row.cells().endOfCells(), target);
+            endLine(row.cells());
+            return;
+        }
+        List<Match> own = matches.getFirst();
+        for (int index = 0; index < own.size(); index++) {
+            Edited edited = Editor.edit(row, own.get(index));
+            beginRow(row.header());
+            writeLine(row.cells(), edited.plan(), edited);
+        }
+    }
+
+    private void beginRow(Header columns) throws IOException {
+        if (count++ == 0) {
+            writeHeader(columns);
+        }
+        if (lineIsOpen) {
+            endLine(columns.cells());
+        }
+    }
+
+    private void writeHeader(Header columns) throws IOException {
+        buffer.write(columns.preamble());
+        if (plan == null) {
+            buffer.write(columns.cells().bytes());
+        } else {
+            writeLine(columns.cells(), plan, null);
+        }
+    }
+
+    /** Writes a row, or without one the header. A row with a wrong number of cells comes here to gain its Error Field. */
+    private void writeLine(Cells cells, Plan edits, @Nullable Edited row) throws IOException {
+        int columns = Objects.requireNonNull(header).names().size();
+        List<Step> steps = edits.steps();
+        int index = cells.count() == columns ? edits.copiedAtOnce() : 0;
+        if (index > 0) {
+            buffer.copy(cells.bytes(), 0, cells.endOfCells(), target);
+        }
+        int before = buffer.size();
+        for (; index < steps.size(); index++) {
+            if (index > 0) {
+                writeDelimiter();
+            }
+            Step step = steps.get(index);
+            if (row == null ? step.name().equals(step.from()) : step.copies()) {
+                copyCell(cells, step.position());
+            } else if (row == null) {
+                writeText(step.name());
+            } else if (!row.copyText(step, this)) {
+                writeValue(cells, row.value(index));
+            }
+        }
+        for (int surplus = columns; surplus < cells.count(); surplus++) {
+            writeDelimiter();
+            copyCell(cells, surplus);
+        }
+        if (steps.size() <= 1 && edits.copiedAtOnce() == 0 && buffer.size() == before) {
+            // Readers skip an empty line, which would lose the record.
+            writeText("");
+        }
+        endLine(cells);
+    }
+
+    private void writeDelimiter() {
+        for (byte part : delimiter) {
+            buffer.write(part);
+        }
+    }
+
+    private void endLine(Cells cells) throws IOException {
+        lineIsOpen = cells.endOfCells() == cells.bytes().length;
+        buffer.copy(cells.bytes(), cells.endOfCells(), cells.bytes().length, target);
+    }
+
+    private void copyCell(Cells cells, int position) {
+        if (position < cells.count()) {
+            buffer.write(cells.bytes(), cells.start(position), cells.end(position) - cells.start(position));
+        }
+    }
+
+    private void writeValue(Cells cells, @Nullable Object value) {
+        if (value instanceof CsvRow.Cell(int position)) {
+            copyCell(cells, position);
+        } else if (value != null && value != Node.ABSENT) {
+            writeText(Values.text(Objects.requireNonNull(Editor.asMaps(value))));
+        }
+    }
+
+    private void writeText(String text) {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        text(bytes, 0, bytes.length);
+    }
+
+    @Override
+    public void text(byte[] bytes, int start, int end) {
+        if (!needsQuotes(bytes, start, end)) {
+            buffer.write(bytes, start, end - start);
+            return;
+        }
+        buffer.write('"');
+        for (int at = start; at < end; at++) {
+            if (bytes[at] == '"') {
+                buffer.write('"');
+            }
+            buffer.write(bytes[at]);
+        }
+        buffer.write('"');
+    }
+
+    /** Readers take an empty cell for null, and many trim the others. */
+    private boolean needsQuotes(byte[] bytes, int start, int end) {
+        if (start == end || bytes[start] == ' ' || bytes[end - 1] == ' ') {
+            return true;
+        }
+        byte separator = delimiter[0];
+        for (int at = start; at < end; at++) {
+            if (bytes[at] == separator || bytes[at] == '"' || (bytes[at] >= 0 && bytes[at] < ' ')) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return count == 0;
+    }
+
+    @Override
+    public Map<String, String> finish() throws IOException {
+        if (count == 0 && header != null) {
+            writeHeader(header);
+        }
+        buffer.drainTo(target.get());
+        return Map.of("record.count", Long.toString(count), "mime.type", "text/csv");
+    }
+}

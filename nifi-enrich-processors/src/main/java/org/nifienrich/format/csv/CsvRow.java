@@ -1,0 +1,82 @@
+package org.nifienrich.format.csv;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.join.Leaf;
+import org.nifienrich.join.Node;
+import org.nifienrich.join.Step;
+import org.nifienrich.template.FieldPath;
+
+/** A row as a record. A cell is decoded only when it is asked for. */
+record CsvRow(Header header, Cells cells, @Nullable String fault) implements Node {
+    private static final int OVERHEAD = 200;
+
+    /** A cell that is not empty, to be copied as it is written. */
+    record Cell(int position) {}
+
+    @Override
+    public Object raw() {
+        return this;
+    }
+
+    @Override
+    public @Nullable Object raw(Step step) {
+        return rawAt(step.position());
+    }
+
+    @Override
+    public Object plain() {
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        names().forEach(name -> fields.put(name, text(name)));
+        return fields;
+    }
+
+    @Override
+    public @Nullable Object select(FieldPath path) {
+        return !path.isRoot() && path.steps().getFirst() instanceof FieldPath.Name first
+                ? path.select(text(first.name()), 1)
+                : path.select(plain(), 0);
+    }
+
+    @Override
+    public boolean isRecord() {
+        return true;
+    }
+
+    @Override
+    public @Nullable List<Node> elements() {
+        return null;
+    }
+
+    @Override
+    public Node field(String name) {
+        int position = header.positionOf(name);
+        return position < 0 ? Leaf.NOT_THERE : new Leaf(rawAt(position), cells.text(position));
+    }
+
+    @Override
+    public List<String> names() {
+        return header.names();
+    }
+
+    @Override
+    public boolean holdsRecord(String name) {
+        return false;
+    }
+
+    @Override
+    public long weight() {
+        return OVERHEAD + cells.bytes().length + (long) Integer.BYTES * cells.count();
+    }
+
+    private @Nullable Cell rawAt(int position) {
+        return cells.text(position) == null ? null : new Cell(position);
+    }
+
+    private @Nullable String text(String name) {
+        int position = header.positionOf(name);
+        return position < 0 ? null : cells.text(position);
+    }
+}

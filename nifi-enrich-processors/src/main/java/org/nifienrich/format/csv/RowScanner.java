@@ -1,0 +1,159 @@
+package org.nifienrich.format.csv;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/** Finds where a row and its cells end, without decoding them. It describes the last row that it scanned. */
+final class RowScanner {
+    /** What is wrong with a row's quotes. */
+    enum Quotes {
+        SOUND,
+        /** Text follows a closing quote. The row's end is still certain. */
+        FOLLOWED_BY_TEXT,
+        /** A quote opens a cell and takes in the lines after it, so no later row can be trusted. */
+        UNCLOSED
+    }
+
+    /** Far more than a header may have. Any further cells count as part of the last, so that they cost no heap. */
+    private static final int MAX_CELLS = 65_536;
+
+    private final byte[] delimiter;
+    private final boolean[] stops = new boolean[256];
+    private int[] cellEnds = new int[16];
+    private int cells;
+    private int end;
+    private int allBits;
+    private int innerLineBreaks;
+    private Quotes quotes = Quotes.SOUND;
+
+    RowScanner(char delimiter) {
+        this.delimiter = String.valueOf(delimiter).getBytes(StandardCharsets.UTF_8);
+        for (byte stop : new byte[] {this.delimiter[0], '"', '\r', '\n'}) {
+            stops[Byte.toUnsignedInt(stop)] = true;
+        }
+    }
+
+    /**
+     * Scans the row that begins at the start. It returns false when more bytes are needed to tell where the row ends.
+     *
+     * @param last whether the content ends at the limit
+     */
+    boolean scan(byte[] bytes, int start, int limit, boolean last) {
+        cells = 0;
+        allBits = 0;
+        innerLineBreaks = 0;
+        quotes = Quotes.SOUND;
+        int cellStart = start;
+        int at = skipPlain(bytes, start, limit);
+        while (at < limit && bytes[at] != '\n' && bytes[at] != '\r') {
+            if (isDelimiter(bytes, at, limit)) {
+                endCell(at - start);
+                at += delimiter.length;
+                cellStart = at;
+            } else if (bytes[at] == '"' && skipSpace(bytes, cellStart, at) == at) {
+                at = skipQuoted(bytes, at + 1, limit);
+            } else {
+                allBits |= bytes[at++];
+            }
+            at = skipPlain(bytes, at, limit);
+        }
+        endCell(at - start);
+        boolean twoBytes = at + 1 < limit && bytes[at] == '\r' && bytes[at + 1] == '\n';
+        end = Math.min(limit, at + (twoBytes ? 2 : 1));
+        return last || at + 1 < limit;
+    }
+
+    /** Where the row ends, after its line end. */
+    int end() {
+        return end;
+    }
+
+    int cells() {
+        return cells;
+    }
+
+    /** Where each cell ends, counted from the row's start. */
+    int[] cellEnds() {
+        return Arrays.copyOf(cellEnds, cells);
+    }
+
+    int delimiterLength() {
+        return delimiter.length;
+    }
+
+    int lines() {
+        return 1 + innerLineBreaks;
+    }
+
+    boolean isAscii() {
+        return allBits >= 0;
+    }
+
+    Quotes quotes() {
+        return quotes;
+    }
+
+    /** Whether the row that began at this start is an empty line. */
+    boolean isBlank(byte[] bytes, int start) {
+        return cells == 1 && skipSpace(bytes, start, start + cellEnds[0]) == start + cellEnds[0];
+    }
+
+    private int skipPlain(byte[] bytes, int from, int limit) {
+        int at = from;
+        int bits = 0;
+        while (at < limit && !stops[bytes[at] & 0xFF]) {
+            bits |= bytes[at++];
+        }
+        allBits |= bits;
+        return at;
+    }
+
+    /** From after an opening quote to the end of its cell. */
+    private int skipQuoted(byte[] bytes, int from, int limit) {
+        int breaksBefore = innerLineBreaks;
+        boolean spansLines = false;
+        for (int at = skipPlain(bytes, from, limit); at < limit; at = skipPlain(bytes, at + 1, limit)) {
+            if (bytes[at] != '"') {
+                allBits |= bytes[at];
+                innerLineBreaks += bytes[at] == '\n' ? 1 : 0;
+                spansLines |= bytes[at] == '\r';
+            } else if (at + 1 < limit && bytes[at + 1] == '"') {
+                at++;
+            } else {
+                int next = skipSpace(bytes, at + 1, limit);
+                boolean endsCell =
+                        next == limit || bytes[next] == '\n' || bytes[next] == '\r' || isDelimiter(bytes, next, limit);
+                if (!endsCell && quotes != Quotes.UNCLOSED) {
+                    quotes = (spansLines || innerLineBreaks > breaksBefore) ? Quotes.UNCLOSED : Quotes.FOLLOWED_BY_TEXT;
+                }
+                return next;
+            }
+        }
+        quotes = Quotes.UNCLOSED;
+        return limit;
+    }
+
+    private int skipSpace(byte[] bytes, int from, int limit) {
+        int at = from;
+        while (at < limit && (bytes[at] == ' ' || bytes[at] == '\t') && bytes[at] != delimiter[0]) {
+            at++;
+        }
+        return at;
+    }
+
+    private boolean isDelimiter(byte[] bytes, int at, int limit) {
+        return bytes[at] == delimiter[0]
+                && (delimiter.length == 1
+                        || Arrays.equals(
+                                bytes, at, Math.min(limit, at + delimiter.length), delimiter, 0, delimiter.length));
+    }
+
+    private void endCell(int position) {
+        if (cells == MAX_CELLS) {
+            cells--;
+        } else if (cells == cellEnds.length) {
+            cellEnds = Arrays.copyOf(cellEnds, 2 * cells);
+        }
+        cellEnds[cells++] = position;
+    }
+}

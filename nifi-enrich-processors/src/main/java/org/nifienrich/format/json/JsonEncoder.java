@@ -1,0 +1,154 @@
+package org.nifienrich.format.json;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.format.bytes.OutputBuffer;
+import org.nifienrich.join.Edited;
+import org.nifienrich.join.Node;
+import org.nifienrich.join.Replaced;
+import org.nifienrich.join.Step;
+import org.nifienrich.value.Json;
+import org.nifienrich.value.Utf8Row;
+
+/** Writes the values of an output record. Whatever comes from the input is copied as it was written. */
+final class JsonEncoder implements Utf8Row.Sink {
+    private static final int MAX_NAMES = 4096;
+
+    private final OutputBuffer buffer;
+    private final Supplier<OutputStream> target;
+    private final Map<String, byte[]> labels = new HashMap<>();
+    private @Nullable JsonGenerator generator;
+
+    JsonEncoder(OutputBuffer buffer, Supplier<OutputStream> target) {
+        this.buffer = buffer;
+        this.target = target;
+    }
+
+    void write(@Nullable Object value) throws IOException {
+        if (value instanceof Edited edited) {
+            writeEdited(edited);
+        } else if (value instanceof JsonSlice slice) {
+            buffer.copy(slice.bytes(), slice.start(), slice.end(), target);
+        } else if (value instanceof Replaced replaced) {
+            writeReplaced(replaced);
+        } else if (value instanceof List<?> elements) {
+            writeList(elements);
+        } else {
+            generate(value);
+        }
+    }
+
+    private void writeEdited(Edited edited) throws IOException {
+        List<Step> steps = edited.plan().steps();
+        int index = edited.plan().copiedAtOnce();
+        boolean empty = index == 0;
+        if (empty) {
+            buffer.write('{');
+        } else {
+            JsonSlice source = (JsonSlice) edited.source();
+            buffer.copy(source.bytes(), source.start(), source.endOfFields(), target);
+        }
+        for (; index < steps.size(); index++) {
+            empty &= !writeField(edited, index, empty);
+        }
+        buffer.write('}');
+    }
+
+    /** False when the field is absent, and so nothing was written. */
+    private boolean writeField(Edited edited, int index, boolean first) throws IOException {
+        Step step = edited.plan().steps().get(index);
+        int before = buffer.size();
+        byte[] label = labelOf(step.name());
+        buffer.write(label, first ? 1 : 0, first ? label.length - 1 : label.length);
+        if (step.copies()) {
+            JsonSlice source = (JsonSlice) edited.source();
+            buffer.copy(source.bytes(), source.startOf(step.position()), source.endOf(step.position()), target);
+        } else if (!edited.copyText(step, this)) {
+            Object value = edited.value(index);
+            if (value == Node.ABSENT) {
+                buffer.setSize(before);
+                return false;
+            }
+            write(value);
+        }
+        return true;
+    }
+
+    private void writeReplaced(Replaced replaced) throws IOException {
+        JsonSlice source = (JsonSlice) replaced.source();
+        int position = source.names().lastIndexOf(replaced.name());
+        if (position < 0) {
+            write(source);
+            return;
+        }
+        buffer.copy(source.bytes(), source.start(), source.startOf(position), target);
+        write(replaced.value());
+        buffer.copy(source.bytes(), source.endOf(position), source.end(), target);
+    }
+
+    private void writeList(List<?> elements) throws IOException {
+        int separator = '[';
+        for (Object element : elements) {
+            buffer.write(separator);
+            write(element);
+            buffer.drainIfFull(target);
+            separator = ',';
+        }
+        if (elements.isEmpty()) {
+            buffer.write('[');
+        }
+        buffer.write(']');
+    }
+
+    @Override
+    public void text(byte[] bytes, int start, int end) {
+        for (int at = start; at < end; at++) {
+            if (bytes[at] == '"' || bytes[at] == '\\' || (bytes[at] >= 0 && bytes[at] < ' ')) {
+                buffer.write(spelled(new String(bytes, start, end - start, StandardCharsets.UTF_8)));
+                return;
+            }
+        }
+        buffer.write('"');
+        buffer.write(bytes, start, end - start);
+        buffer.write('"');
+    }
+
+    private void generate(@Nullable Object value) throws IOException {
+        if (generator == null) {
+            generator = Json.FACTORY.createGenerator(buffer).setRootValueSeparator(null);
+        }
+        Json.write(generator, value);
+        generator.flush();
+    }
+
+    /** A comma, the quoted name and a colon. */
+    private byte[] labelOf(String name) {
+        byte[] label = labels.get(name);
+        if (label == null) {
+            if (labels.size() == MAX_NAMES) {
+                labels.clear();
+            }
+            label = ("," + Json.write(name) + ":").getBytes(StandardCharsets.UTF_8);
+            labels.put(name, label);
+        }
+        return label;
+    }
+
+    private static byte[] spelled(String text) {
+        return Json.write(text).getBytes(StandardCharsets.UTF_8);
+    }
+
+    /** Gives the generator's buffers back to Jackson's pool. */
+    void close() throws IOException {
+        if (generator != null) {
+            generator.close();
+        }
+    }
+}
