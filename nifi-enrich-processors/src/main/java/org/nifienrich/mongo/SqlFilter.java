@@ -3,25 +3,8 @@ package org.nifienrich.mongo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
-import net.sf.jsqlparser.expression.BooleanValue;
 import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.NotExpression;
-import net.sf.jsqlparser.expression.StringValue;
-import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
-import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
-import net.sf.jsqlparser.expression.operators.relational.Between;
-import net.sf.jsqlparser.expression.operators.relational.ComparisonOperator;
-import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
-import net.sf.jsqlparser.expression.operators.relational.InExpression;
-import net.sf.jsqlparser.expression.operators.relational.IsBooleanExpression;
-import net.sf.jsqlparser.expression.operators.relational.IsNullExpression;
-import net.sf.jsqlparser.expression.operators.relational.LikeExpression;
-import net.sf.jsqlparser.expression.operators.relational.LikeExpression.KeyWord;
-import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
-import net.sf.jsqlparser.schema.Column;
-import org.apache.commons.lang3.Strings;
 import org.bson.BsonArray;
 import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
@@ -29,13 +12,11 @@ import org.bson.BsonNull;
 import org.bson.BsonString;
 import org.bson.BsonValue;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.mongo.SqlOperands.Field;
-import org.nifienrich.template.SqlSyntax;
+import org.nifienrich.condition.Comparison;
+import org.nifienrich.condition.Condition;
+import org.nifienrich.condition.Operand;
 
-/**
- * Compiles a SQL condition to a filter. NOT is pushed down to the comparisons, so that one with null passes neither way,
- * as in SQL.
- */
+/** Compiles a SQL condition to a filter. */
 final class SqlFilter {
     private final SqlOperands operands;
     private final KeyFields keyFields;
@@ -45,83 +26,54 @@ final class SqlFilter {
         this.keyFields = keyFields;
     }
 
-    Binder<BsonDocument> compile(Expression condition) {
-        for (Expression conjunct : SqlSyntax.conjuncts(condition)) {
-            if (conjunct instanceof EqualsTo equality) {
-                List<Field> fields = Stream.of(equality.getLeftExpression(), equality.getRightExpression())
-                        .flatMap(side -> operands.field(side).stream())
-                        .toList();
-                if (fields.size() == 1 && fields.getFirst().functions().isEmpty()) {
-                    keyFields.pin(fields.getFirst().path());
-                }
+    Binder<BsonDocument> compile(Expression written) {
+        Condition condition = operands.condition(written);
+        for (Condition conjunct : condition.conjuncts()) {
+            if (conjunct instanceof Condition.Compared(Operand left, Comparison comparison, Operand right)
+                    && comparison == Comparison.EQUAL
+                    && isField(left) != isField(right)
+                    && (isField(left) ? left : right) instanceof Operand.Column field) {
+                keyFields.pin(field.toString());
             }
         }
-        return compile(condition, false);
+        return compile(condition);
     }
 
-    private Binder<BsonDocument> compile(Expression written, boolean not) {
-        Expression condition = SqlSyntax.withoutParentheses(written);
+    private Binder<BsonDocument> compile(Condition condition) {
         return switch (condition) {
-            case NotExpression negation -> compile(negation.getExpression(), !not);
-            case AndExpression and ->
-                both(!not, compile(and.getLeftExpression(), not), compile(and.getRightExpression(), not));
-            case OrExpression or ->
-                both(not, compile(or.getLeftExpression(), not), compile(or.getRightExpression(), not));
-            case ComparisonOperator comparison ->
-                compare(
-                        comparison.getLeftExpression(),
-                        Comparison.ofSql(comparison.getStringExpression())
-                                .orElseThrow(() -> operands.unsupported(comparison))
-                                .negatedIf(not),
-                        comparison.getRightExpression());
-            case Between range
-            when !range.isUsingSymmetric() -> {
-                boolean outside = not != range.isNot();
-                yield both(
-                        !outside,
-                        compare(
-                                range.getLeftExpression(),
-                                Comparison.AT_LEAST.negatedIf(outside),
-                                range.getBetweenExpressionStart()),
-                        compare(
-                                range.getLeftExpression(),
-                                Comparison.AT_MOST.negatedIf(outside),
-                                range.getBetweenExpressionEnd()));
-            }
-            case InExpression in -> in(in, not != in.isNot());
-            case LikeExpression like -> like(like, not != like.isNot());
-            case IsNullExpression test ->
-                is(test.getLeftExpression(), BsonNull.VALUE, not != (test.isNot() || test.isUseNotNull()));
-            case IsBooleanExpression test ->
-                is(test.getLeftExpression(), BsonBoolean.valueOf(test.isTrue()), not != test.isNot());
-            default -> compare(condition, Comparison.EQUAL, new BooleanValue(!not));
+            case Condition.And and -> joined(true, and.parts().stream().map(this::compile));
+            case Condition.Or or -> joined(false, or.parts().stream().map(this::compile));
+            case Condition.Compared compared -> compare(compared.left(), compared.comparison(), compared.right());
+            case Condition.In in -> in(in);
+            case Condition.Like like -> like(like);
+            case Condition.Is is -> is(is);
+            case Condition.Covered covered -> throw operands.unsupported(covered.cover());
         };
     }
 
-    private static Binder<BsonDocument> both(boolean and, Binder<BsonDocument> left, Binder<BsonDocument> right) {
-        return values -> Operators.join(and ? "$and" : "$or", List.of(left.bind(values), right.bind(values)));
+    private static Binder<BsonDocument> joined(boolean and, Stream<Binder<BsonDocument>> parts) {
+        Binder<List<BsonDocument>> each = Binder.all(parts.toList());
+        return values -> Operators.join(and ? "$and" : "$or", each.bind(values));
     }
 
-    private Binder<BsonDocument> compare(Expression left, Comparison comparison, Expression right) {
-        Optional<Field> field = operands.field(left);
-        boolean againstField = operands.field(right).isPresent();
-        if (field.isEmpty() && againstField) {
+    private Binder<BsonDocument> compare(Operand left, Comparison comparison, Operand right) {
+        if (!isField(left) && isField(right)) {
             return compare(right, comparison.mirrored(), left);
         }
-        if (field.isEmpty() || againstField || isNow(right)) {
+        if (!isField(left) || isField(right) || right instanceof Operand.Now) {
             return expression(left, comparison, right);
         }
         Binder<@Nullable Object> value = operands.value(right);
-        if (!field.get().functions().isEmpty()
-                && (comparison == Comparison.EQUAL || comparison == Comparison.UNEQUAL)) {
-            return new TextMatch(field.get(), comparison == Comparison.UNEQUAL).equalTo(value);
+        if (left instanceof Operand.Folded && !comparison.isBound()) {
+            return new TextMatch(operands.path(left.unfolded()), left.fold(), comparison == Comparison.NOT_EQUAL)
+                    .equalTo(value);
         }
-        String path = compared(left, right);
-        return values -> comparison.filter(path, value.bind(values));
+        String path = compared(left, right.usesInput());
+        return values -> FieldFilters.compare(path, comparison, value.bind(values));
     }
 
     /** Two fields, two values, or the server's clock. */
-    private Binder<BsonDocument> expression(Expression left, Comparison comparison, Expression right) {
+    private Binder<BsonDocument> expression(Operand left, Comparison comparison, Operand right) {
         Binder<List<BsonValue>> sides = Binder.all(List.of(side(left), side(right)));
         return values -> {
             List<BsonValue> bound = sides.bind(values);
@@ -129,7 +81,8 @@ final class SqlFilter {
                 return Operators.nothing();
             }
             List<BsonDocument> filters = new ArrayList<>();
-            filters.add(new BsonDocument("$expr", new BsonDocument(comparison.operator(), new BsonArray(bound))));
+            filters.add(new BsonDocument(
+                    "$expr", new BsonDocument(FieldFilters.operatorOf(comparison), new BsonArray(bound))));
             for (BsonValue side : bound) {
                 if (side instanceof BsonString path && !path.getValue().startsWith("$$")) {
                     filters.add(
@@ -140,36 +93,28 @@ final class SqlFilter {
         };
     }
 
-    private Binder<BsonValue> side(Expression expression) {
-        if (isNow(expression) || operands.field(expression).isPresent()) {
-            BsonString reference = new BsonString(isNow(expression) ? "$$NOW" : "$" + operands.path(expression));
+    private Binder<BsonValue> side(Operand operand) {
+        if (operand instanceof Operand.Now || isField(operand)) {
+            BsonString reference =
+                    new BsonString(operand instanceof Operand.Now ? "$$NOW" : "$" + operands.path(operand));
             return values -> reference;
         }
-        Binder<@Nullable Object> value = operands.value(expression);
+        Binder<@Nullable Object> value = operands.value(operand);
         return values -> {
             BsonValue bound = BsonValues.of(value.bind(values));
             return bound.isNull() ? bound : Operators.literal(bound);
         };
     }
 
-    private static boolean isNow(Expression expression) {
-        return Strings.CI.equalsAny(expression.toString(), "CURRENT_TIMESTAMP", "CURRENT_TIMESTAMP()", "NOW()");
-    }
-
-    private Binder<BsonDocument> in(InExpression in, boolean not) {
-        Expression left = in.getLeftExpression();
-        List<? extends Expression> written = in.getRightExpression() instanceof ParenthesedExpressionList<?> list
-                ? list
-                : List.of(in.getRightExpression());
-        if (!(SqlSyntax.withoutParentheses(left) instanceof Column)) {
-            Binder<List<BsonDocument>> each = Binder.all(written.stream()
-                    .map(element -> compare(left, Comparison.EQUAL.negatedIf(not), element))
-                    .toList());
-            return values -> Operators.join(not ? "$and" : "$or", each.bind(values));
+    private Binder<BsonDocument> in(Condition.In in) {
+        boolean not = in.negated();
+        if (!(in.subject() instanceof Operand.Column)) {
+            Comparison comparison = not ? Comparison.NOT_EQUAL : Comparison.EQUAL;
+            return joined(not, in.elements().stream().map(element -> compare(in.subject(), comparison, element)));
         }
-        String path = compared(left, in.getRightExpression());
+        String path = compared(in.subject(), in.elements().stream().anyMatch(Operand::usesInput));
         Binder<List<@Nullable Object>> elements = Binder.<@Nullable Object>all(
-                written.stream().map(operands::value).toList());
+                in.elements().stream().map(operands::value).toList());
         return values -> {
             List<BsonValue> spellings = new ArrayList<>();
             for (Object element : elements.bind(values)) {
@@ -181,39 +126,38 @@ final class SqlFilter {
                 }
                 spellings.addAll(Operators.elements(element));
             }
-            return Comparison.among(path, spellings, not);
+            return FieldFilters.among(path, spellings, not);
         };
     }
 
-    private Binder<BsonDocument> like(LikeExpression like, boolean not) {
-        Optional<Field> field = operands.field(like.getLeftExpression());
-        boolean ignoresCase = like.getLikeKeyWord() == KeyWord.ILIKE;
-        String escape = like.getEscape() instanceof StringValue text ? text.getValue() : "\\";
-        if (field.isEmpty()
-                || (!ignoresCase && like.getLikeKeyWord() != KeyWord.LIKE)
-                || escape.length() != 1
-                || (like.getEscape() != null && !(like.getEscape() instanceof StringValue))) {
-            throw operands.unsupported(like);
+    private Binder<BsonDocument> like(Condition.Like like) {
+        if (!isField(like.subject())) {
+            throw operands.unsupported(like.subject() + " LIKE " + like.pattern());
         }
-        keyFields.add(field.get().path(), SqlOperands.hasPlaceholder(like.getRightExpression()));
-        return new TextMatch(field.get(), not)
-                .like(operands.value(like.getRightExpression()), escape.charAt(0), ignoresCase);
+        String path = compared(like.subject().unfolded(), like.pattern().usesInput());
+        return new TextMatch(path, like.subject().fold(), like.negated())
+                .like(operands.value(like.pattern()), like.escape(), like.ignoresCase());
     }
 
-    private Binder<BsonDocument> is(Expression subject, BsonValue wanted, boolean not) {
-        if (operands.field(subject).isPresent()) {
-            String path = operands.path(subject);
-            keyFields.add(path, false);
-            return values -> new BsonDocument(path, new BsonDocument(not ? "$ne" : "$eq", wanted));
+    private Binder<BsonDocument> is(Condition.Is is) {
+        BsonValue wanted = is.value() == null ? BsonNull.VALUE : BsonBoolean.valueOf(is.value());
+        if (isField(is.subject())) {
+            String path = compared(is.subject(), false);
+            return values -> new BsonDocument(path, new BsonDocument(is.negated() ? "$ne" : "$eq", wanted));
         }
-        Binder<@Nullable Object> value = operands.value(subject);
-        return values ->
-                BsonValues.of(value.bind(values)).equals(wanted) != not ? new BsonDocument() : Operators.nothing();
+        Binder<@Nullable Object> value = operands.value(is.subject());
+        return values -> BsonValues.of(value.bind(values)).equals(wanted) != is.negated()
+                ? new BsonDocument()
+                : Operators.nothing();
     }
 
-    private String compared(Expression field, Expression value) {
+    private String compared(Operand field, boolean isKey) {
         String path = operands.path(field);
-        keyFields.add(path, SqlOperands.hasPlaceholder(value));
+        keyFields.add(path, isKey);
         return path;
+    }
+
+    private static boolean isField(Operand operand) {
+        return operand.unfolded() instanceof Operand.Column;
     }
 }

@@ -2,16 +2,15 @@ package org.nifienrich.mongo;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.bson.BsonDocument;
 import org.bson.BsonNull;
 import org.bson.BsonRegularExpression;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.mongo.SqlOperands.Field;
+import org.nifienrich.condition.Fold;
 
 /** LIKE, and equality under LOWER, UPPER or TRIM, as regular expressions. MongoDB's own $toLower knows only ASCII. */
-record TextMatch(Field field, boolean not) {
+record TextMatch(String path, Fold fold, boolean not) {
     Binder<BsonDocument> equalTo(Binder<@Nullable Object> operand) {
         return matching(operand, Operators::quoteRegex, false);
     }
@@ -23,23 +22,19 @@ record TextMatch(Field field, boolean not) {
     private Binder<BsonDocument> matching(
             Binder<@Nullable Object> operand, UnaryOperator<String> asRegex, boolean ignoresCase) {
         Binder<@Nullable Object> text = Cast.TEXT.of(operand);
-        boolean trims = field.functions().contains("TRIM");
-        Optional<String> folding =
-                field.functions().stream().filter(name -> !name.equals("TRIM")).findFirst();
-        String options = ignoresCase || folding.isPresent() ? "is" : "s";
+        boolean trims = fold.trims();
+        Fold letters = new Fold(false, fold.letterCase());
+        String options = ignoresCase || !letters.equals(Fold.NONE) ? "is" : "s";
         return values -> {
             if (!(text.bind(values) instanceof String wanted)) {
                 return Operators.nothing();
             }
             // LOWER(name) never equals 'Ann', though a pattern that ignores case would find it.
-            boolean possible = ignoresCase
-                    || folding.map(name -> SqlOperands.apply(name, wanted).equals(wanted))
-                            .orElse(true);
+            boolean possible = ignoresCase || letters.apply(wanted).equals(wanted);
             String body = possible ? asRegex.apply(wanted) : "(?!)";
             BsonRegularExpression regex = new BsonRegularExpression(
                     trims ? "^ *+" + body + (wanted.isEmpty() ? "" : "(?<! )") + " *\\z" : "^" + body + "\\z", options);
-            return new BsonDocument(
-                    field.path(), not ? new BsonDocument("$not", regex).append("$ne", BsonNull.VALUE) : regex);
+            return new BsonDocument(path, not ? new BsonDocument("$not", regex).append("$ne", BsonNull.VALUE) : regex);
         };
     }
 

@@ -27,6 +27,7 @@ import org.nifienrich.table.criteria.Match.Wanted;
 import org.nifienrich.table.criteria.Ordering;
 import org.nifienrich.table.stock.Coordinates;
 import org.nifienrich.table.stock.StockSource;
+import org.nifienrich.value.EpochUnit;
 
 @AutoService(Processor.class)
 @SideEffectFree
@@ -72,7 +73,7 @@ public final class LookupEnrich extends AbstractEnrichProcessor {
             .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
             .addValidator(TemplateChecks.EXPRESSIONS)
             .addValidator(TemplateChecks.DOUBLE_BRACES)
-            .addValidator(Checks.parsedBy(criteria -> Match.parse(criteria, null, Wanted.ALL)))
+            .addValidator(Checks.parsedBy(criteria -> Match.parse(criteria, null, Wanted.ALL, EpochUnit.DETECT)))
             .build();
     private static final PropertyDescriptor ORDER_BY = new PropertyDescriptor.Builder()
             .name("Order By")
@@ -125,6 +126,7 @@ public final class LookupEnrich extends AbstractEnrichProcessor {
                         .evaluateAttributeExpressions()
                         .getValue(),
                 context.getProperty(ORDER_BY).getValue(),
-                wanted);
+                wanted,
+                JoinProperties.epochUnit(context));
     }
 }

@@ -42,7 +42,7 @@ public abstract class AbstractLookupTable extends AbstractControllerService
     @Override
     public final LocalSource sourceFor(Match match, Warnings warnings) {
         sources.add(match);
-        return new TableSource(match, () -> open(new TableQuery(match, warnings)), () -> {
+        return new TableSource(toString(), match, () -> open(new TableQuery(match, warnings)), () -> {
             sources.remove(match);
             onMatchWithdrawn();
         });

@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.Set;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Scalar;
-import org.nifienrich.source.LookupException;
+import org.nifienrich.condition.Fold;
 import org.nifienrich.table.criteria.ColumnPath;
-import org.nifienrich.table.criteria.Fold;
 import org.nifienrich.table.index.Collation;
 import org.nifienrich.table.index.KeyColumn;
+import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.Names;
 
 /** What a table declares about its columns, by which the names in a match are resolved. */
@@ -23,18 +23,21 @@ record Columns(FieldType.Struct rowType, List<Collation> collations) {
     }
 
     /**
+     * Throws IllegalArgumentException for a column that is not there, or cannot be compared.
+     *
      * @param ordered whether the column's values are put in order, and not only tested for equality
      */
-    KeyColumn resolve(ColumnPath path, Fold fold, boolean ordered, List<Segment> segments) throws LookupException {
+    KeyColumn resolve(ColumnPath path, Fold fold, boolean ordered, EpochUnit unit, List<Segment> segments) {
         if (path.names().size() > 1 && !rowType.open() && Names.indexOf(rowType.names(), path.toString()) >= 0) {
-            return resolve(ColumnPath.of(path.toString()), fold, ordered, segments);
+            return resolve(ColumnPath.of(path.toString()), fold, ordered, unit, segments);
         }
         FieldType type = rowType;
         for (String name : path.names()) {
             type = typeOfField(elementType(type), name, path);
         }
         if (elementType(type) instanceof FieldType.Struct || (ordered && type instanceof FieldType.ListOf)) {
-            throw refusal("The column %s is %s, not a single value to compare".formatted(path, type));
+            throw new IllegalArgumentException(
+                    "The column %s is %s, not a single value to compare".formatted(path, type));
         }
         type = elementType(type);
         int position = rowType.open()
@@ -45,29 +48,21 @@ record Columns(FieldType.Struct rowType, List<Collation> collations) {
                 position,
                 type.isDeclared() && !(type instanceof FieldType.OneOf) ? type : typeOfValues(path, ordered, segments),
                 fold,
-                rowType.open() ? Collation.EXACT : collations.get(position));
+                rowType.open() ? Collation.EXACT : collations.get(position),
+                unit);
     }
 
-    /** Refuses a range over values that have no useful order: as text, 10 comes before 9. */
-    void requireRangeType(KeyColumn column) throws LookupException {
-        if (Set.<FieldType>of(Scalar.TEXT, Scalar.BOOLEAN, Scalar.BYTES).contains(column.type())) {
-            throw refusal(
-                    ("A range needs numbers or times, but the column %1$s is %2$s. Give it a type: in a CSV table's"
-                                    + " Column Types (%1$s DECIMAL, or %1$s DATE), by a CAST in a query, or in a Record Reader's schema or Date Format")
-                            .formatted(column.path(), column.type()));
-        }
-    }
-
-    private static FieldType typeOfField(FieldType parent, String name, ColumnPath path) throws LookupException {
+    private static FieldType typeOfField(FieldType parent, String name, ColumnPath path) {
         if (parent == Scalar.ANY || parent instanceof FieldType.OneOf) {
             return Scalar.ANY;
         }
         if (!(parent instanceof FieldType.Struct struct)) {
-            throw refusal("The table has no column %s: a value of type %s has no fields".formatted(path, parent));
+            throw new IllegalArgumentException(
+                    "The table has no column %s: a value of type %s has no fields".formatted(path, parent));
         }
         int position = Names.indexOf(struct.names(), name);
         if (position < 0 && !struct.open()) {
-            throw refusal("The table has no column %s. It has: %s"
+            throw new IllegalArgumentException("The table has no column %s. It has: %s"
                     .formatted(path, Names.nearest(struct.names(), name, NAMES_LISTED)));
         }
         return position < 0 ? Scalar.ANY : List.copyOf(struct.fields().values()).get(position);
@@ -88,9 +83,5 @@ record Columns(FieldType.Struct rowType, List<Collation> collations) {
             return Scalar.TEXT;
         }
         return types.isEmpty() ? Scalar.ANY : types.iterator().next();
-    }
-
-    private static LookupException refusal(String reason) {
-        return new LookupException(LookupException.Kind.REJECTED, reason);
     }
 }

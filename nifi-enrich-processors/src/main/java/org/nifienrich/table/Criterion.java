@@ -3,51 +3,38 @@ package org.nifienrich.table;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Row;
-import org.nifienrich.table.criteria.Comparison;
-import org.nifienrich.table.criteria.Operand;
+import org.nifienrich.condition.Comparison;
+import org.nifienrich.condition.Cover;
+import org.nifienrich.condition.Operand;
+import org.nifienrich.condition.Term;
 import org.nifienrich.table.index.KeyColumn;
-import org.nifienrich.table.index.Keys;
-import org.nifienrich.table.index.Network;
 import org.nifienrich.value.InvalidValueException;
 
-/** A condition, applied to the column of one table. */
+/** A {@link ColumnCondition}, applied to the column of one table. */
 sealed interface Criterion {
     KeyColumn column();
 
-    Operand operand();
+    /** What the column is compared with. Only IN has several. */
+    List<Term> terms();
 
-    /** The operand's value in the form that {@link #accepts} takes; null when no row can match. */
-    @Nullable
-    Object keyOf(Object value) throws InvalidValueException;
+    /** A term's value in the form that {@link #accepts} takes; null when no row can match. */
+    default @Nullable Object keyOf(Object value) throws InvalidValueException {
+        return column().keyOfOperand(value);
+    }
 
     boolean accepts(Row row, Object key) throws InvalidValueException;
 
-    /**
-     * A comparison of the column with the operand.
-     *
-     * @param nullIsOpen whether a null cell is the open end of a range, and so passes
-     */
-    record Compared(KeyColumn column, Comparison comparison, Operand operand, boolean nullIsOpen) implements Criterion {
-        @Override
-        public @Nullable Object keyOf(Object value) throws InvalidValueException {
-            return column.keyOfOperand(value);
-        }
+    default Operand operand() {
+        return terms().getFirst().operand();
+    }
 
+    record Equal(KeyColumn column, List<Term> terms, boolean listed) implements Criterion {
         @Override
         public boolean accepts(Row row, Object key) throws InvalidValueException {
-            Object cell = column.cellOf(row);
-            if (cell instanceof List<?> elements && !comparison.isBound()) {
-                return holdsKey(elements, key) == (comparison == Comparison.EQUAL);
+            if (column.isStoredAs(row, key)) {
+                return true;
             }
-            Object own = column.keyOfCell(cell);
-            if (own == null) {
-                return nullIsOpen;
-            }
-            return comparison == Comparison.EQUAL ? own.equals(key) : comparison.holds(Keys.compare(own, key));
-        }
-
-        private boolean holdsKey(List<?> elements, Object key) throws InvalidValueException {
-            for (Object element : elements) {
+            for (Object element : KeyColumn.elementsOf(column.cellOf(row))) {
                 if (key.equals(column.keyOfCell(element))) {
                     return true;
                 }
@@ -56,15 +43,35 @@ sealed interface Criterion {
         }
     }
 
-    record InNetwork(KeyColumn column, Operand operand) implements Criterion {
+    /** A null cell passes where it is the open end of a range. */
+    record Bound(KeyColumn column, List<Term> terms, Comparison comparison, boolean nullIsOpen) implements Criterion {
+        @Override
+        public boolean accepts(Row row, Object key) throws InvalidValueException {
+            Object own = column.keyOfCell(column.cellOf(row));
+            return own == null ? nullIsOpen : comparison.holds(Comparison.sign(own, key));
+        }
+    }
+
+    record Covering(KeyColumn column, List<Term> terms, Cover cover) implements Criterion {
         @Override
         public @Nullable Object keyOf(Object value) throws InvalidValueException {
-            return value instanceof String text && text.isBlank() ? null : Network.ofAddress(value);
+            return column.subjectOf(value, cover);
         }
 
         @Override
-        public boolean accepts(Row row, Object key) {
-            return ((Network) key).isInAny(row, column);
+        public boolean accepts(Row row, Object key) throws InvalidValueException {
+            return breadthOf(row, key) != Probe.NO_MATCH;
+        }
+
+        /** The breadth of the row's narrowest scope that covers the key, or {@link Probe#NO_MATCH}. */
+        int breadthOf(Row row, Object key) throws InvalidValueException {
+            int least = Probe.NO_MATCH;
+            for (Object scope : column.scopesOf(row, cover)) {
+                if (cover.covers(scope, key)) {
+                    least = Math.min(least, cover.breadthOf(scope));
+                }
+            }
+            return least;
         }
     }
 }

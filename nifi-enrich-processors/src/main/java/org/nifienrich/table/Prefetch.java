@@ -9,7 +9,7 @@ import org.nifienrich.table.row.PackedRow;
 import org.nifienrich.value.InvalidValueException;
 
 /**
- * Brings what the next lookups will read into the processor's cache. A lookup in a large table waits for memory three
+ * Brings what the next lookups will read into the CPU's cache. A lookup in a large table waits for memory three
  * times in a row; in short loops over many keys, those waits overlap. No answer depends on it.
  */
 final class Prefetch implements Finder.Visitor {
@@ -27,7 +27,7 @@ final class Prefetch implements Finder.Visitor {
     @SuppressWarnings({"UnusedVariable", "FieldCanBeLocal"}) // Without it, the compiler would drop the reads.
     private long sum;
 
-    Prefetch(Plan plan, Finder finder, List<? extends Row> rows) {
+    Prefetch(SearchPlan plan, Finder finder, List<? extends Row> rows) {
         this.finder = finder;
         this.rows = rows;
         Arrays.setAll(probes, unused -> new Probe(plan));
@@ -42,10 +42,10 @@ final class Prefetch implements Finder.Visitor {
         found = 0;
         for (int key = 0; key < upcoming.size(); key++) {
             if (complete[key]) {
-                probes[key].search(finder, this);
+                search(probes[key]);
             }
         }
-        for (int index = 0; index < found; index++) {
+        for (int index = 0; index < Math.min(found, KEYS); index++) {
             read += rows.get(candidates[index]) instanceof PackedRow row ? row.touch() : 0;
         }
         sum = read;
@@ -59,7 +59,7 @@ final class Prefetch implements Finder.Visitor {
 
     @Override
     public boolean visit(int row, int breadth) {
-        candidates[found++] = row;
+        candidates[found++ % KEYS] = row;
         return false;
     }
 
@@ -69,6 +69,14 @@ final class Prefetch implements Finder.Visitor {
         } catch (InvalidValueException e) {
             // The lookup itself reports it.
             return false;
+        }
+    }
+
+    private void search(Probe probe) {
+        try {
+            probe.search(finder, this);
+        } catch (InvalidValueException e) {
+            throw new IllegalStateException(e);
         }
     }
 }

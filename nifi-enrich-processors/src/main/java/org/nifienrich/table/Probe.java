@@ -1,54 +1,96 @@
 package org.nifienrich.table;
 
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Row;
+import org.nifienrich.condition.Cover;
+import org.nifienrich.condition.Filter;
+import org.nifienrich.condition.Term;
+import org.nifienrich.source.Answer;
 import org.nifienrich.table.index.Finder;
-import org.nifienrich.table.index.IndexShape;
+import org.nifienrich.table.index.KeyColumn;
 import org.nifienrich.table.index.Keys;
 import org.nifienrich.value.InvalidValueException;
 
 /** One record's keys for a plan. It is filled again for each record. */
 final class Probe {
-    private final Plan plan;
+    /** The breadth of a row that does not match. */
+    static final int NO_MATCH = Integer.MAX_VALUE;
+
+    private final SearchPlan plan;
     private final Criterion[] criteria;
+
     /** The values that the keys were made of. Constants, attributes and often days are the same for the next record. */
     private final @Nullable Object[] converted;
 
     private final Object[] keys;
     private final int equalities;
-    /** The criterion that the index answers exactly, or -1. */
-    private final int proven;
-
+    private final List<KeyList> lists = new ArrayList<>();
+    private List<@Nullable Object> values = List.of();
     private long hash;
 
-    Probe(Plan plan) {
+    /** The keys of an IN, and which of them is being searched for. */
+    private static final class KeyList {
+        private final int position;
+        private List<Object> keys = List.of();
+        private int current;
+
+        KeyList(int position) {
+            this.position = position;
+        }
+    }
+
+    Probe(SearchPlan plan) {
         this.plan = plan;
         criteria = plan.criteria().toArray(Criterion[]::new);
         converted = new @Nullable Object[criteria.length];
         keys = new Object[criteria.length];
         equalities = plan.shape().equalities().size();
-        proven = plan.shape().span() instanceof IndexShape.Networks ? equalities : -1;
+        for (int position = 0; position < equalities; position++) {
+            if (isListed(criteria[position])) {
+                lists.add(new KeyList(position));
+            }
+        }
     }
 
-    /** False when a value is null, which is a miss. */
-    boolean fill(List<@Nullable Object> values) throws InvalidValueException {
-        boolean complete = true;
-        hash = Keys.NO_PARTS;
-        for (int position = 0; position < criteria.length; position++) {
-            complete &= fill(position, criteria[position].operand().valueIn(values));
+    /** False when the record is a miss whatever the table holds. */
+    boolean fill(List<@Nullable Object> record) throws InvalidValueException {
+        if (plan.keys().areBlank(record)) {
+            return false;
         }
-        for (int position = 0; complete && position < equalities; position++) {
-            hash = Keys.hash(hash, keys[position]);
+        values = record;
+        boolean complete = lists.isEmpty() || fillLists();
+        for (int position = 0; position < criteria.length; position++) {
+            complete &= isListed(criteria[position]) || fill(position);
+        }
+        if (complete) {
+            rehash();
         }
         return complete;
+    }
+
+    /** Moves on to the next key of the lists, the last list changing fastest. False when all have been searched for. */
+    boolean advance() {
+        for (int index = lists.size() - 1; index >= 0; index--) {
+            KeyList list = lists.get(index);
+            list.current = (list.current + 1) % list.keys.size();
+            keys[list.position] = list.keys.get(list.current);
+            if (list.current > 0) {
+                rehash();
+                return true;
+            }
+        }
+        return false;
     }
 
     long hash() {
         return hash;
     }
 
-    void search(Finder finder, Finder.Visitor visitor) {
+    void search(Finder finder, Finder.Visitor visitor) throws InvalidValueException {
         finder.find(
                 hash,
                 plan.spanning() > 0 ? keys[equalities] : null,
@@ -56,33 +98,94 @@ final class Probe {
                 visitor);
     }
 
-    boolean accepts(Row row) {
+    /**
+     * How well a candidate matches: the less the better, or {@link #NO_MATCH}.
+     *
+     * @param indexed the breadth that the index gave it
+     */
+    int breadthOf(Row row, int indexed) throws InvalidValueException {
+        int breadth = 0;
         try {
-            for (int position = 0; position < criteria.length; position++) {
-                if (position != proven && !criteria[position].accepts(row, keys[position])) {
-                    return false;
+            for (int position = 0; position < criteria.length && breadth != NO_MATCH; position++) {
+                if (position == plan.ranking()) {
+                    breadth = rank(row, position, indexed);
+                } else if (!criteria[position].accepts(row, keys[position])) {
+                    return NO_MATCH;
                 }
             }
-            return true;
         } catch (InvalidValueException e) {
             // Only a table that declares no types has a cell that cannot be compared.
-            return false;
+            return NO_MATCH;
+        }
+        Filter filter = plan.filter();
+        return breadth == NO_MATCH || filter == null || filter.holds(row, values) ? breadth : NO_MATCH;
+    }
+
+    private int rank(Row row, int position, int indexed) throws InvalidValueException {
+        Criterion.Covering covering = (Criterion.Covering) criteria[position];
+        if (position != equalities) {
+            return covering.breadthOf(row, keys[position]);
+        }
+        // A row with a list of scopes is a candidate once for each, and counts only as its narrowest.
+        return covering.cover() == Cover.IN_NETWORK || covering.breadthOf(row, keys[position]) == indexed
+                ? indexed
+                : NO_MATCH;
+    }
+
+    private void rehash() {
+        hash = Keys.NO_PARTS;
+        for (int position = 0; position < equalities; position++) {
+            hash = Keys.hash(hash, keys[position]);
         }
     }
 
-    private boolean fill(int position, @Nullable Object value) throws InvalidValueException {
+    private boolean fill(int position) throws InvalidValueException {
+        Term term = criteria[position].terms().getFirst();
+        Object value = term.valueIn(Term.NO_ROW, values);
         if (value == null || value.equals(converted[position])) {
             return value != null;
         }
-        try {
-            Object key = criteria[position].keyOf(value);
-            if (key != null) {
-                keys[position] = key;
-                converted[position] = value;
-            }
-            return key != null;
-        } catch (InvalidValueException e) {
-            throw e.in(plan.match().nameOf(criteria[position].operand()));
+        Object key = keyOf(position, term, value);
+        if (key != null) {
+            keys[position] = key;
+            converted[position] = value;
         }
+        return key != null;
+    }
+
+    private boolean fillLists() throws InvalidValueException {
+        double combinations = 1;
+        for (KeyList list : lists) {
+            Set<Object> distinct = new LinkedHashSet<>();
+            for (Term term : criteria[list.position].terms()) {
+                for (Object element : KeyColumn.elementsOf(term.valueIn(Term.NO_ROW, values))) {
+                    boolean blank = element instanceof String text && text.isBlank();
+                    distinct.addAll(KeyColumn.elementsOf(blank ? null : keyOf(list.position, term, element)));
+                }
+            }
+            if (distinct.isEmpty()) {
+                return false;
+            }
+            list.keys = List.copyOf(distinct);
+            list.current = 0;
+            keys[list.position] = list.keys.getFirst();
+            combinations *= distinct.size();
+        }
+        if (lists.size() > 1 && combinations > Answer.MAX_ROWS) {
+            throw new InvalidValueException("The record's lists make more than 100,000 combinations of keys");
+        }
+        return true;
+    }
+
+    private @Nullable Object keyOf(int position, Term term, Object value) throws InvalidValueException {
+        try {
+            return criteria[position].keyOf(value);
+        } catch (InvalidValueException e) {
+            throw e.in(term.operand());
+        }
+    }
+
+    private static boolean isListed(Criterion criterion) {
+        return criterion instanceof Criterion.Equal equal && equal.listed();
     }
 }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.DoubleSupplier;
 import java.util.stream.Collectors;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Scalar;
@@ -20,6 +21,8 @@ final class Segment {
     private final List<? extends Row> rows;
     private final Map<IndexShape, Index> indexes = new ConcurrentHashMap<>();
     private final Map<ColumnPath, Set<FieldType>> valueTypes = new ConcurrentHashMap<>();
+
+    private final Map<IndexShape.Span, Double> shares = new ConcurrentHashMap<>();
 
     Segment(List<? extends Row> rows) {
         this.rows = rows;
@@ -49,6 +52,11 @@ final class Segment {
 
     void keepOnly(Set<IndexShape> shapes) {
         indexes.keySet().retainAll(shapes);
+    }
+
+    /** The share of the rows that an index on this span would give a record, which is estimated once. */
+    double shareFoundBy(IndexShape.Span span, DoubleSupplier estimate) {
+        return shares.computeIfAbsent(span, unknown -> estimate.getAsDouble());
     }
 
     /** The types of the values in a column that declares none. */

@@ -27,7 +27,7 @@ final class Snapshot {
     private final Map<Match, Indexed> indexed = new ConcurrentHashMap<>();
 
     /** A plan, with the index of each segment. */
-    record Indexed(Plan plan, List<Index> indexes) {}
+    record Indexed(SearchPlan plan, List<Index> indexes) {}
 
     Snapshot(Columns columns, List<Segment> segments, long version, SizeLimit limit) {
         this.columns = columns;
@@ -58,8 +58,8 @@ final class Snapshot {
         return rows().findAny().isEmpty();
     }
 
-    Plan plan(Match match) throws LookupException {
-        return Plan.of(match, columns, segments);
+    SearchPlan plan(Match match) throws LookupException {
+        return new Planner(match, columns, segments).plan();
     }
 
     /** Builds the indexes unless they are there. */
@@ -68,7 +68,7 @@ final class Snapshot {
         if (known != null) {
             return known;
         }
-        Plan plan = plan(match);
+        SearchPlan plan = plan(match);
         List<Index> indexes = new ArrayList<>();
         for (Segment segment : segments) {
             Index index = segment.index(plan.shape(), limit);

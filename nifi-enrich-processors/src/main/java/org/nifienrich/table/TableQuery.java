@@ -5,12 +5,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.condition.Term;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Warnings;
 import org.nifienrich.table.criteria.Match;
-import org.nifienrich.table.criteria.Operand;
+import org.nifienrich.template.KeyInputs;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
@@ -44,12 +45,13 @@ public final class TableQuery {
     }
 
     private final class PartitionedLookup implements LocalLookup {
-        private final Operand partitionKey;
+        private final Term partitionKey;
         private final Partitions partitions;
         private final IdentityHashMap<LiveTable, LocalLookup> opened = new IdentityHashMap<>();
+        private final KeyInputs keys = match.keys();
         private boolean stale;
 
-        PartitionedLookup(Operand partitionKey, Partitions partitions) {
+        PartitionedLookup(Term partitionKey, Partitions partitions) {
             this.partitionKey = partitionKey;
             this.partitions = partitions;
         }
@@ -68,11 +70,11 @@ public final class TableQuery {
         public Answer find(List<@Nullable Object> values) throws InvalidValueException, LookupException {
             Object key;
             try {
-                key = Values.forComparison(partitionKey.valueIn(values), Scalar.TEXT);
+                key = Values.forComparison(partitionKey.valueIn(Term.NO_ROW, values), Scalar.TEXT, match.unit());
             } catch (InvalidValueException e) {
-                throw e.in(match.nameOf(partitionKey));
+                throw e.in(partitionKey.operand());
             }
-            if (key == null) {
+            if (key == null || keys.areBlank(values)) {
                 return Answer.MISSING;
             }
             LiveTable table = partitions.tableOf((String) key);

@@ -10,6 +10,7 @@ import org.nifienrich.table.criteria.MatchingSource;
 
 /** A table as one run of a processor uses it. */
 final class TableSource implements MatchingSource {
+    private final String name;
     private final Match match;
     private final Opener opener;
     private final Runnable withdraw;
@@ -20,7 +21,8 @@ final class TableSource implements MatchingSource {
         LocalLookup open() throws LookupException;
     }
 
-    TableSource(Match match, Opener opener, Runnable withdraw) {
+    TableSource(String name, Match match, Opener opener, Runnable withdraw) {
+        this.name = name;
         this.match = match;
         this.opener = opener;
         this.withdraw = withdraw;
@@ -29,6 +31,11 @@ final class TableSource implements MatchingSource {
     @Override
     public Match match() {
         return match;
+    }
+
+    @Override
+    public String describe(Map<String, String> attributes) {
+        return name;
     }
 
     @Override
@@ -43,7 +50,7 @@ final class TableSource implements MatchingSource {
                     "Index the table",
                     search.mayFindSeveral()
                             ? "A record can match several rows; Multiple Matches says what becomes of them"
-                            : "No two rows have the same key, overlapping ranges or the same network");
+                            : "No two rows have the same key, overlapping ranges or the same network, prefix or domain");
         }
     }
 

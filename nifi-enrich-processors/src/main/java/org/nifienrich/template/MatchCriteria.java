@@ -4,6 +4,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.JdbcParameter;
 import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
@@ -16,8 +18,12 @@ import net.sf.jsqlparser.statement.select.PlainSelect;
  * @param sql the condition, in which {@code table.} reads {@link #TABLE_ALIAS}
  * @param condition the same parsed, or empty when the parser does not know the syntax
  */
-public record MatchCriteria(SqlTemplate sql, Optional<Expression> condition) {
+public record MatchCriteria(SqlTemplate sql, Optional<Expression> condition, KeyInputs keys) {
     public static final String TABLE_ALIAS = "enrich_table";
+
+    /** In a SQL outline: a parameter whose null the criteria handle themselves. */
+    private static final Pattern HANDLES_NULL = Pattern.compile(
+            "(?i)\\b(?:COALESCE|IFNULL|ISNULL|NVL)\\s*\\([^,]*\\?|\\?[\\s)]*IS\\s+NULL|\\bDISTINCT\\s+FROM\\b|<=>");
 
     public static MatchCriteria parse(String text) {
         return parse(text, SqlStyle.STANDARD);
@@ -29,7 +35,19 @@ public record MatchCriteria(SqlTemplate sql, Optional<Expression> condition) {
         return new MatchCriteria(
                 sql,
                 SqlSyntax.parseSelect("SELECT 1 WHERE (" + sql.text(SqlSyntax::marker) + ")", style)
-                        .map(select -> select instanceof PlainSelect plain ? plain.getWhere() : null));
+                        .map(select -> select instanceof PlainSelect plain ? plain.getWhere() : null),
+                HANDLES_NULL.matcher(sql.outline()).find()
+                        ? KeyInputs.NONE
+                        : KeyInputs.among(
+                                IntStream.range(0, sql.parameters().size())
+                                        .boxed()
+                                        .toList(),
+                                sql.parameters()));
+    }
+
+    /** Whether a record with these values for the parameters is a miss, with no lookup. */
+    public boolean keysAreBlank(List<?> values) {
+        return keys.areBlank(values);
     }
 
     /** The columns that are equated with an input field of their own name, which a merged result does not repeat. */

@@ -186,14 +186,15 @@ class LookupEnrichTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
-            event.a = table.code OR event.b = table.code     | cannot match on event.a = table.code OR event.b = table.code
-            table.city LIKE event.a                          | cannot match on
+            event.a = table.code OR event.b = table.code     | finds a record's rows by an index
+            table.city LIKE event.a                          | finds a record's rows by an index
             event.a + 1 = table.code                         | cannot match on
-            event.a = table.code AND table.code = table.city | cannot match on table.code = table.city
-            event.a = table.code AND event.b = 1             | cannot match on event.b = 1
-            event.a NOT BETWEEN table.n AND table.n          | cannot match on
-            in_network(table.code, event.ip)                 | cannot match on
-            event.a <> table.code                            | needs an equality, a range or a network
+            event.a = table.code AND table.town IS NULL      | no column town
+            event.a = table.code AND table.city > 'a'        | Column Types
+            event.a = table.code AND table.n IN (1, 'x')     | "x" is not a number
+            event.a NOT BETWEEN table.n AND table.n          | finds a record's rows by an index
+            in_network(table.code, event.ip)                 | finds a record's rows by an index
+            event.a <> table.code                            | finds a record's rows by an index
             table.code = 1                                   | must use a field of the record
             event.a = = table.code                           | not a condition
             event.a = table.cod                              | no column cod. It has: code,

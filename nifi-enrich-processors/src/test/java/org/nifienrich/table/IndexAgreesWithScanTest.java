@@ -3,11 +3,13 @@ package org.nifienrich.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.BiPredicate;
@@ -20,6 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.table.criteria.Match;
 import org.nifienrich.table.criteria.Match.Wanted;
+import org.nifienrich.value.EpochUnit;
 
 /** Every index gives the rows, in the order, that a plain scan with the same rules in plain Java gives. */
 class IndexAgreesWithScanTest {
@@ -52,6 +55,12 @@ class IndexAgreesWithScanTest {
         Rule tagged = (row, event) -> row.get("tags") instanceof List<?> tags && tags.contains(event.get("name"));
         Rule inNetwork = (row, event) -> row.get("cidr") != null
                 && RandomRows.parsed(row.get("cidr")).contains(RandomRows.parsed(event.get("ip")));
+        Rule prefixed = (row, event) ->
+                row.get("prefix") instanceof String start && ((String) event.get("text")).startsWith(start);
+        Rule inDomain = (row, event) ->
+                row.get("domain") != null && dotted(event.get("host")).endsWith(dotted(row.get("domain")));
+        Rule patterned = (row, event) -> !matching(row.get("pattern"), event).isEmpty();
+        Rule listed = (row, event) -> row.get("name") != null && namesOf(event).contains(row.get("name"));
         Rule from = bound("low", "x", sign -> sign <= 0);
         Rule below = bound("high", "x", sign -> sign > 0);
         Rule since = bound("since", "day", sign -> sign <= 0);
@@ -96,6 +105,41 @@ class IndexAgreesWithScanTest {
                 asOf.by("since DESC NULLS FIRST", ascending("since").reversed()),
                 new Shape("table.at < event.at", bound("at", "at", sign -> sign < 0)).by("at DESC", descending("at")),
                 new Shape("table.at >= event.at", bound("at", "at", sign -> sign >= 0)).by("at", ascending("at")),
+                new Shape("starts_with(event.text, table.prefix)", prefixed),
+                new Shape("starts_with(event.text, table.prefix) AND table.zone = event.zone", prefixed, zone)
+                        .by("high", ascending("high")),
+                new Shape("in_domain(event.host, table.domain)", inDomain),
+                new Shape("matches_wildcard(event.text, table.pattern)", patterned),
+                new Shape("matches_wildcard(event.text, table.pattern) AND table.zone = event.zone", patterned, zone)
+                        .by("low DESC", descending("low")),
+                new Shape(
+                        "matches_wildcard(event.text, table.patterns)",
+                        (row, event) -> !matching(row.get("patterns"), event).isEmpty()),
+                new Shape(
+                        "in_network(event.ip, table.cidr) AND in_domain(event.host, table.domain)",
+                        inNetwork,
+                        inDomain),
+                new Shape(
+                        "starts_with(event.text, table.prefix) AND event.x >= table.low AND event.x < table.high",
+                        prefixed,
+                        from,
+                        below),
+                new Shape(
+                        "event.ip BETWEEN table.first AND table.last",
+                        (row, event) -> numbered(row.get("first")).compareTo(numbered(event.get("ip"))) <= 0
+                                && numbered(row.get("last")).compareTo(numbered(event.get("ip"))) >= 0),
+                new Shape("table.name IN (event.names)", listed),
+                new Shape("table.name IN (event.names) AND table.since <= event.day", listed, since)
+                        .by("since DESC", descending("since")),
+                new Shape("table.since <= event.day", since),
+                new Shape("table.since <= event.day", since).by("high", ascending("high")),
+                new Shape(
+                        "table.since <= event.day AND (table.zone = event.zone OR table.zone IS NULL) AND NOT table.low > table.high",
+                        since,
+                        (row, event) -> row.get("zone") == null || zone.test(row, event),
+                        (row, event) -> row.get("low") != null
+                                && row.get("high") != null
+                                && sign(row.get("low"), row.get("high")) <= 0),
                 network,
                 network.by("low", ascending("low")),
                 new Shape(
@@ -112,7 +156,7 @@ class IndexAgreesWithScanTest {
         RandomRows source = new RandomRows(random);
         int found = 0;
         for (Wanted wanted : Wanted.values()) {
-            Match match = Match.parse(shape.criteria(), shape.orderBy(), wanted);
+            Match match = Match.parse(shape.criteria(), shape.orderBy(), wanted, EpochUnit.DETECT);
             for (int table = 0; table < TABLES; table++) {
                 List<Map<String, Object>> rows =
                         Stream.generate(source::row).limit(table * table).toList();
@@ -130,7 +174,7 @@ class IndexAgreesWithScanTest {
         RandomRows source = new RandomRows(random);
         int found = 0;
         for (Wanted wanted : Wanted.values()) {
-            Match match = Match.parse(shape.criteria(), shape.orderBy(), wanted);
+            Match match = Match.parse(shape.criteria(), shape.orderBy(), wanted, EpochUnit.DETECT);
             LiveTable table = new LiveTable(List.of(), Tables.ampleLimit(), () -> List.of(match));
             Map<Integer, Map<String, Object>> latest = new LinkedHashMap<>();
             for (int round = 0; round < TABLES; round++) {
@@ -170,18 +214,62 @@ class IndexAgreesWithScanTest {
 
     private static List<Object> scan(
             Shape shape, Wanted wanted, List<Map<String, Object>> rows, Map<String, Object> event) {
-        ToIntFunction<Map<String, Object>> breadth = row -> shape.criteria().contains("in_network")
-                ? -Integer.parseInt(StringUtils.substringAfter((String) row.get("cidr"), '/'))
-                : 0;
+        if (shape.criteria().matches("(?!.*event.(zone|x)).*event.name\\b.*")
+                && event.get("name").equals("")) {
+            return List.of();
+        }
+        ToIntFunction<Map<String, Object>> breadth = row -> breadthOf(shape.criteria(), row, event);
+        ToIntFunction<Map<String, Object>> turn =
+                row -> shape.criteria().contains(" IN ") ? namesOf(event).indexOf(row.get("name")) : 0;
         List<Map<String, Object>> passed = rows.stream()
                 .filter(row -> shape.rules().stream().allMatch(rule -> rule.test(row, event)))
-                .sorted(Comparator.comparingInt(breadth).thenComparing(shape.order()))
+                .sorted(Comparator.comparingInt(breadth)
+                        .thenComparing(shape.order())
+                        .thenComparingInt(turn))
                 .toList();
         return passed.stream()
                 .filter(row -> wanted == Wanted.ALL || breadth.applyAsInt(row) == breadth.applyAsInt(passed.getFirst()))
                 .limit(wanted == Wanted.FIRST ? 1 : Long.MAX_VALUE)
                 .map(row -> row.get("id"))
                 .toList();
+    }
+
+    private static int breadthOf(String criteria, Map<String, Object> row, Map<String, Object> event) {
+        if (criteria.contains("in_network")) {
+            return -Integer.parseInt(StringUtils.substringAfter((String) row.get("cidr"), '/'));
+        }
+        return switch (StringUtils.substringBefore(criteria, '(')) {
+            case "starts_with" -> -((String) row.get("prefix")).length();
+            case "in_domain" -> -dotted(row.get("domain")).length();
+            case "matches_wildcard" ->
+                matching(row.get(criteria.contains("patterns") ? "patterns" : "pattern"), event).stream()
+                        .mapToInt(pattern -> -pattern.replaceAll("[*?]", "").length())
+                        .min()
+                        .orElseThrow();
+            default -> 0;
+        };
+    }
+
+    private static List<String> matching(Object cell, Map<String, Object> event) {
+        return (cell instanceof List<?> patterns ? patterns.stream() : Stream.ofNullable(cell))
+                .map(String.class::cast)
+                .filter(pattern -> ((String) event.get("text"))
+                        .matches("(?iu)" + pattern.replace("?", ".").replaceAll("\\*+", ".*")))
+                .toList();
+    }
+
+    private static String dotted(Object host) {
+        return "." + ((String) host).toLowerCase(Locale.ROOT).replaceFirst("\\.$", "");
+    }
+
+    private static List<?> namesOf(Map<String, Object> event) {
+        return ((List<?>) event.get("names"))
+                .stream().filter(name -> !name.equals("")).toList();
+    }
+
+    /** Every IPv6 address of the rows is a greater number than any IPv4 address. */
+    private static BigInteger numbered(Object address) {
+        return RandomRows.parsed(address).getValue();
     }
 
     private static Rule bound(String column, String field, IntPredicate sign) {

@@ -13,6 +13,7 @@ import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.table.criteria.ColumnPath;
 import org.nifienrich.table.criteria.Match;
+import org.nifienrich.value.EpochUnit;
 
 class LiveTableTest {
     private final Match byKey = Tables.match("table.key = event.id");
@@ -48,7 +49,8 @@ class LiveTableTest {
         put("a", Map.of("key", "k", "tier", "old", "meta", Map.of("version", 9)));
         put("b", Map.of("key", "k", "tier", "new", "meta", Map.of("version", 10)));
         table.publish();
-        Match latest = Match.parse("table.key = event.id", "table.meta.version DESC", Match.Wanted.FIRST);
+        Match latest =
+                Match.parse("table.key = event.id", "table.meta.version DESC", Match.Wanted.FIRST, EpochUnit.DETECT);
         assertThat(tiers(latest, Map.of("id", "k"))).containsExactly("new");
     }
 
@@ -73,7 +75,7 @@ class LiveTableTest {
 
     @Test
     void warnsOfAColumnThatNoRowHasOnceThereAreRows() throws Exception {
-        Match misspelt = Match.parse("table.emial = event.id", "sinse", Match.Wanted.FIRST);
+        Match misspelt = Match.parse("table.emial = event.id", "sinse", Match.Wanted.FIRST, EpochUnit.DETECT);
         find(misspelt, Map.of("id", "a"));
         assertThat(warnings).isEmpty();
         put("a", Map.of("email", "a", "since", 1));
@@ -81,7 +83,7 @@ class LiveTableTest {
 
         assertThat(find(misspelt, Map.of("id", "a"))).isEqualTo(Answer.MISSING);
         assertThat(warnings)
-                .containsExactly(
+                .containsExactlyInAnyOrder(
                         "No row of the table has the column emial. Its first row has: email, since",
                         "No row of the table has the column sinse. Its first row has: since, email");
     }

@@ -9,22 +9,29 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Scalar;
 
 /** Rows and records from so few values that keys repeat, ranges overlap and networks nest. */
 final class RandomRows {
-    static final Map<String, FieldType> COLUMNS = Map.of(
-            "id", Scalar.INT,
-            "name", Scalar.TEXT,
-            "zone", Scalar.LONG,
-            "low", FieldType.Decimal.UNSIZED,
-            "high", Scalar.INT,
-            "since", Scalar.DATE,
-            "at", Scalar.INSTANT,
-            "cidr", Scalar.TEXT,
-            "tags", new FieldType.ListOf(Scalar.TEXT));
+    static final Map<String, FieldType> COLUMNS = Map.ofEntries(
+            Map.entry("id", Scalar.INT),
+            Map.entry("name", Scalar.TEXT),
+            Map.entry("zone", Scalar.LONG),
+            Map.entry("low", FieldType.Decimal.UNSIZED),
+            Map.entry("high", Scalar.INT),
+            Map.entry("since", Scalar.DATE),
+            Map.entry("at", Scalar.INSTANT),
+            Map.entry("cidr", Scalar.TEXT),
+            Map.entry("first", Scalar.TEXT),
+            Map.entry("last", Scalar.TEXT),
+            Map.entry("prefix", Scalar.TEXT),
+            Map.entry("domain", Scalar.TEXT),
+            Map.entry("pattern", Scalar.TEXT),
+            Map.entry("patterns", new FieldType.ListOf(Scalar.TEXT)),
+            Map.entry("tags", new FieldType.ListOf(Scalar.TEXT)));
 
     private static final List<String> NAMES = List.of("ab", "AB", " ab", "Aa", "BB", "é", "É ", "");
     /** Too small a step for a double, so that distinct bounds share a position in the index. */
@@ -48,6 +55,14 @@ final class RandomRows {
         row.put("since", orNull(day()));
         row.put("at", orNull(instant()));
         row.put("cidr", orNull(network()));
+        row.put("first", address(random.nextBoolean()));
+        row.put("last", address(random.nextBoolean()));
+        row.put("prefix", orNull(text("ab", 0, 4)));
+        row.put("domain", orNull(host(3)));
+        row.put("pattern", orNull(pattern()));
+        row.put(
+                "patterns",
+                Stream.generate(this::pattern).limit(random.nextInt(3)).toList());
         row.put(
                 "tags",
                 orNull(Stream.generate(this::name).limit(random.nextInt(4)).toList()));
@@ -57,13 +72,26 @@ final class RandomRows {
     Map<String, Object> event() {
         int number = random.nextInt(-25, 45);
         return Map.of(
-                "name", name(),
-                "zone", random.nextLong(4),
-                "x", near(number),
-                "y", near(number + random.nextInt(5)),
-                "day", day(),
-                "at", instant(),
-                "ip", address(random.nextBoolean()));
+                "names",
+                Stream.generate(this::name).limit(random.nextInt(5)).toList(),
+                "host",
+                host(4),
+                "text",
+                text("aaaaabbbAé", 1, random.nextBoolean() ? 5 : 24),
+                "name",
+                name(),
+                "zone",
+                random.nextLong(4),
+                "x",
+                near(number),
+                "y",
+                near(number + random.nextInt(5)),
+                "day",
+                day(),
+                "at",
+                instant(),
+                "ip",
+                address(random.nextBoolean()));
     }
 
     /** An independent reading of networks, by the IPAddress library. */
@@ -73,6 +101,22 @@ final class RandomRows {
 
     private String name() {
         return NAMES.get(random.nextInt(NAMES.size()));
+    }
+
+    private String text(String alphabet, int least, int most) {
+        return random.ints(random.nextInt(least, most + 1), 0, alphabet.length())
+                .mapToObj(at -> alphabet.substring(at, at + 1))
+                .collect(Collectors.joining());
+    }
+
+    private String host(int labels) {
+        return Stream.generate(() -> text("aAb", 1, 2))
+                .limit(random.nextInt(1, labels + 1))
+                .collect(Collectors.joining(".", "", random.nextInt(5) == 0 ? "." : ""));
+    }
+
+    private String pattern() {
+        return random.nextInt(4) == 0 ? "*" + text("aaaab", 6, 11) + "*" : text("aaabAÉ***?", 0, 7);
     }
 
     private BigDecimal near(int number) {

@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.table.criteria.Match;
 import org.nifienrich.table.criteria.Match.Wanted;
+import org.nifienrich.table.index.Collation;
+import org.nifienrich.value.EpochUnit;
 
 /** Small tables and lookups, without a processor. */
 final class Tables {
@@ -20,9 +23,11 @@ final class Tables {
         return SizeLimit.parse("1 GB");
     }
 
+    /** The columns first and last have the type IP. */
     static Snapshot loaded(Map<String, FieldType> columns, List<? extends Map<String, ?>> rows) throws LookupException {
         TableBuilder table = new TableBuilder(ampleLimit());
-        columns.forEach(table::column);
+        columns.forEach((name, type) ->
+                table.column(name, type, Set.of("first", "last").contains(name) ? Collation.ADDRESS : Collation.EXACT));
         for (Map<String, ?> row : rows) {
             table.add(columns.keySet().stream().map(row::get).toArray());
         }
@@ -30,7 +35,7 @@ final class Tables {
     }
 
     static Match match(String criteria) {
-        return Match.parse(criteria, null, Wanted.NARROWEST);
+        return Match.parse(criteria, null, Wanted.NARROWEST, EpochUnit.DETECT);
     }
 
     static LocalLookup open(Snapshot table, Match match) throws LookupException {

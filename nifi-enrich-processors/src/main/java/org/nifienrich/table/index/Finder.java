@@ -1,38 +1,37 @@
 package org.nifienrich.table.index;
 
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.value.InvalidValueException;
 
 /**
- * Finds candidates: every row that matches, and now and then one that does not. The caller checks each against the
- * equalities and ranges, so hashes and positions need not be exact. Networks are exact.
+ * Finds candidates: every row that matches, and now and then one that does not. The caller checks each, so hashes and
+ * positions need not be exact. Networks are exact.
  */
 public interface Finder {
     @FunctionalInterface
     interface Visitor {
         /**
-         * Returns false to end the search.
+         * Returns false when it wants no row that comes after this one in the answer's order.
          *
-         * @param breadth the host bits of the row's network, which never fall during a search; else 0
+         * @param breadth that of the scope by which the row was found; 0 when the index is not of scopes
          */
-        boolean visit(int row, int breadth);
+        boolean visit(int row, int breadth) throws InvalidValueException;
     }
 
     /**
      * Visits the candidates for one record.
      *
      * @param hash of the keys of the equalities
-     * @param leading the key for a range's leading end, or the address
+     * @param leading the key for a range's leading end, or the subject of a scope
      * @param opposite the key for a range's other end
      */
-    void find(long hash, @Nullable Object leading, @Nullable Object opposite, Visitor visitor);
+    void find(long hash, @Nullable Object leading, @Nullable Object opposite, Visitor visitor)
+            throws InvalidValueException;
 
-    /** Reads where searches for these hashes start, for the processor's cache. The result means nothing. */
+    /** Reads where searches for these hashes start, to bring that into the CPU's cache. The result means nothing. */
     default long touch(long[] hashes) {
         return 0;
     }
-
-    /** Whether candidates come in the order of the answer, so that the first to pass is the first row. */
-    boolean isOrdered();
 
     /** Whether one value could find several rows. Ranges that only touch do that if both their ends are included. */
     boolean hasOverlaps(boolean endsIncluded);

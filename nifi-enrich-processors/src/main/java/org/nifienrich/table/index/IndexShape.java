@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Row;
+import org.nifienrich.condition.Cover;
 
 /** All that decides how an index is built. Matches of equal shapes share one index. */
 public record IndexShape(List<KeyColumn> equalities, Span span, RowOrder order) {
@@ -17,13 +18,16 @@ public record IndexShape(List<KeyColumn> equalities, Span span, RowOrder order) 
      *
      * @param leading the end of the range that rows are sorted by, nearest to the value first
      * @param leadingIsLower whether that end is where the range starts
+     * @param ranked whether candidates must come in the order of the answer, though the leading end does not give it
      */
     public record Range(
             KeyColumn leading,
             boolean leadingIsLower,
-            @Nullable KeyColumn opposite) implements Span {}
+            @Nullable KeyColumn opposite,
+            boolean ranked) implements Span {}
 
-    public record Networks(KeyColumn column) implements Span {}
+    /** Networks, prefixes, domains or patterns. */
+    public record Scopes(KeyColumn column, Cover cover) implements Span {}
 
     public IndexShape {
         equalities = List.copyOf(equalities);
@@ -35,7 +39,12 @@ public record IndexShape(List<KeyColumn> equalities, Span span, RowOrder order) 
         Finder finder = switch (span) {
             case Exact exact -> new ExactFinder(keys, order);
             case Range range -> new RangeFinder(keys, range, order);
-            case Networks networks -> new NetworkFinder(keys, networks.column(), order);
+            case Scopes scopes ->
+                switch (scopes.cover()) {
+                    case IN_NETWORK -> new NetworkFinder(keys, scopes, order);
+                    case STARTS_WITH, IN_DOMAIN -> new AffixFinder(keys, scopes, order);
+                    case MATCHES_WILDCARD -> new PatternFinder(keys, scopes, order);
+                };
         };
         return keys.isCutShort()
                 ? Optional.empty()

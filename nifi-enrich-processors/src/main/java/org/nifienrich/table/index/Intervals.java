@@ -21,7 +21,7 @@ final class Intervals {
     private static final int FIRST_OF_RUN = -2;
     /** An interval is three neighbouring longs, which one read of memory brings together. */
     private static final int STRIDE = 3;
-    /** Of this many low ends, one is copied to the guide, which is small enough to stay in the processor's cache. */
+    /** Of this many low ends, one is copied to the guide, which is small enough to stay in the CPU's cache. */
     private static final int BLOCK = 8;
 
     private final Groups groups;
@@ -104,6 +104,11 @@ final class Intervals {
         return reaching(place, reaches);
     }
 
+    /** The first place of a run that exists. */
+    int startOf(long hash) {
+        return groups.start(groups.find(hash));
+    }
+
     int next(int place, long reaches) {
         return link(place) == FIRST_OF_RUN ? END : reaching(place - 1, reaches);
     }
@@ -125,7 +130,7 @@ final class Intervals {
         return IntStream.range(0, size()).anyMatch(place -> link(place) != FIRST_OF_RUN && testOfLater.test(place));
     }
 
-    private int size() {
+    int size() {
         return table.length / STRIDE;
     }
 

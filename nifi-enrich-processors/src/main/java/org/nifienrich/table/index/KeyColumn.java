@@ -1,5 +1,6 @@
 package org.nifienrich.table.index;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -7,8 +8,11 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.api.Row;
+import org.nifienrich.condition.Cover;
+import org.nifienrich.condition.Fold;
 import org.nifienrich.table.criteria.ColumnPath;
-import org.nifienrich.table.criteria.Fold;
+import org.nifienrich.table.row.PackedRow;
+import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Names;
 import org.nifienrich.value.Values;
@@ -19,7 +23,7 @@ import org.nifienrich.value.Values;
  * @param position the column's place in every row, or {@link #BY_NAME}
  * @param type of the column, or of its elements where it holds lists
  */
-public record KeyColumn(ColumnPath path, int position, FieldType type, Fold fold, Collation collation) {
+public record KeyColumn(ColumnPath path, int position, FieldType type, Fold fold, Collation collation, EpochUnit unit) {
     /** For rows that each have fields of their own. */
     public static final int BY_NAME = -1;
 
@@ -72,8 +76,50 @@ public record KeyColumn(ColumnPath path, int position, FieldType type, Fold fold
         return keyOf(cell, fold);
     }
 
+    /** A quick test that the row's cell is this very key. False says nothing: the cell may still equal it. */
+    public boolean isStoredAs(Row row, Object key) {
+        return position != BY_NAME
+                && path.names().size() == 1
+                && row instanceof PackedRow packed
+                && (key instanceof Long || fold.equals(Fold.NONE))
+                && packed.holds(position, key);
+    }
+
+    /** A record's value in the form that the cover takes; null when it is in no scope. */
+    public @Nullable Object subjectOf(Object value, Cover cover) throws InvalidValueException {
+        return cover.subjectOf(collated(value, Fold.NONE));
+    }
+
+    /** The networks, prefixes, domains or patterns in a row's cell, which may be a list. */
+    public List<?> scopesOf(Row row, Cover cover) throws InvalidValueException {
+        Object cell = cellOf(row);
+        try {
+            if (!(cell instanceof List<?>)) {
+                return elementsOf(cell == null ? null : cover.scopeOf(collated(cell, fold)));
+            }
+            List<Object> scopes = new ArrayList<>();
+            for (Object element : elementsOf(cell)) {
+                scopes.addAll(elementsOf(cover.scopeOf(collated(element, fold))));
+            }
+            return scopes;
+        } catch (InvalidValueException e) {
+            throw e.in(path);
+        }
+    }
+
+    /** A part of a UUID or of an address is plain text. */
+    private Object collated(Object value, Fold applied) throws InvalidValueException {
+        if (!(value instanceof String text)) {
+            return value;
+        }
+        Collation ofParts = collation == Collation.UUID
+                ? Collation.IGNORING_CASE
+                : collation == Collation.ADDRESS ? Collation.EXACT : collation;
+        return Objects.requireNonNull(ofParts.apply(applied.apply(text)));
+    }
+
     private @Nullable Object keyOf(@Nullable Object value, Fold applied) throws InvalidValueException {
-        Object key = value instanceof String && type == Scalar.TEXT ? value : Values.forComparison(value, type);
+        Object key = value instanceof String && type == Scalar.TEXT ? value : Values.forComparison(value, type, unit);
         return key instanceof String text ? collation.apply(applied.apply(text)) : Keys.withEquals(key);
     }
 }

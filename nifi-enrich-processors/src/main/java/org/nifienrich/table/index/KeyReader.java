@@ -25,6 +25,11 @@ final class KeyReader {
         void accept(int position, Row row, long hash) throws InvalidValueException;
     }
 
+    @FunctionalInterface
+    interface ScopeReceiver {
+        void accept(int position, Object scope, long hash);
+    }
+
     KeyReader(List<KeyColumn> equalities, List<? extends Row> rows, long maxKeys) {
         this.keysLeft = maxKeys;
         this.equalities = equalities;
@@ -48,6 +53,15 @@ final class KeyReader {
                 flaw = flaw.or(() -> Optional.ofNullable(e.getMessage()));
             }
         }
+    }
+
+    /** Gives each scope of each row, once for each key that the row has. */
+    void forEachScope(IndexShape.Scopes scopes, ScopeReceiver receiver) {
+        forEachKey((position, row, hash) -> {
+            List<?> found = scopes.column().scopesOf(row, scopes.cover());
+            keysLeft -= Math.max(0, found.size() - 1);
+            found.forEach(scope -> receiver.accept(position, scope, hash));
+        });
     }
 
     boolean isCutShort() {

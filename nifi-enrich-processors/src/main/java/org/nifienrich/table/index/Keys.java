@@ -10,6 +10,7 @@ import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.condition.Network;
 
 /** Hashes and orders keys: the values of one column, after {@link Values#forComparison}. */
 public final class Keys {
@@ -44,30 +45,23 @@ public final class Keys {
         if (key instanceof String || key instanceof BigDecimal) {
             String text = key.toString();
             for (int at = 0; at < text.length(); at++) {
-                hash = Long.rotateLeft((hash ^ text.charAt(at)) * GOLDEN_RATIO, 29);
+                hash = step(hash, text.charAt(at));
             }
             return mix(hash + text.length());
         }
         return mix(mix(hash + key.hashCode()) + position(key, Scalar.ANY));
     }
 
+    /** Adds a character to the state of a text's hash. */
+    static long step(long state, char symbol) {
+        return Long.rotateLeft((state ^ symbol) * GOLDEN_RATIO, 29);
+    }
+
     /** The finalizer of SplitMix64. */
-    private static long mix(long value) {
+    static long mix(long value) {
         long mixed = (value ^ (value >>> 30)) * 0xBF58476D1CE4E5B9L;
         mixed = (mixed ^ (mixed >>> 27)) * 0x94D049BB133111EBL;
         return mixed ^ (mixed >>> 31);
-    }
-
-    @SuppressWarnings("unchecked") // Keys of one column are of one class, but for the two classes of numbers.
-    public static int compare(Object first, Object second) {
-        if (first.getClass() == second.getClass()) {
-            return ((Comparable<Object>) first).compareTo(second);
-        }
-        return decimal(first).compareTo(decimal(second));
-    }
-
-    private static BigDecimal decimal(Object number) {
-        return number instanceof Long whole ? BigDecimal.valueOf(whole) : (BigDecimal) number;
     }
 
     /** A place on a line: a greater key never has a lesser position, but keys that are very close may share one. */
@@ -87,8 +81,16 @@ public final class Keys {
             case LocalTime time -> time.toNanoOfDay();
             case LocalDateTime time -> micros(time.toInstant(ZoneOffset.UTC));
             case Instant instant -> micros(instant);
+            case Network address -> position(address);
             default -> 0;
         };
+    }
+
+    /** IPv4 addresses take the first places, which no IPv6 network is assigned. An IPv6 address is placed by its upper half. */
+    private static long position(Network address) {
+        return address.isVersion6()
+                ? Math.max(address.top() ^ Long.MIN_VALUE, Long.MIN_VALUE + (1L << Integer.SIZE))
+                : Long.MIN_VALUE + (address.top() >>> Integer.SIZE);
     }
 
     private static long micros(Instant instant) {

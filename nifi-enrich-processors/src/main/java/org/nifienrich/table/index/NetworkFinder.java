@@ -6,6 +6,9 @@ import java.util.function.IntBinaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Row;
+import org.nifienrich.condition.Cover;
+import org.nifienrich.condition.Network;
+import org.nifienrich.value.InvalidValueException;
 
 /**
  * Finds the networks that hold an address, narrowest first. A network is an interval of 64 bits: an IPv6 network
@@ -18,21 +21,20 @@ final class NetworkFinder implements Finder {
     private final Intervals upperHalves;
     private final Intervals lowerHalves;
 
-    NetworkFinder(KeyReader keys, KeyColumn column, RowOrder order) {
+    NetworkFinder(KeyReader keys, IndexShape.Scopes scopes, RowOrder order) {
         this.rows = keys.rows();
-        this.column = column;
+        this.column = scopes.column();
         Intervals.Builder four = new Intervals.Builder();
         Intervals.Builder upper = new Intervals.Builder();
         Intervals.Builder lower = new Intervals.Builder();
-        keys.forEachKey((position, row, hash) -> {
-            for (Network network : Network.allIn(row, column)) {
-                if (network.prefix() <= Long.SIZE) {
-                    long last = network.top() | Network.hostMask(network.prefix());
-                    (network.isVersion6() ? upper : four).add(hash, onLine(network.top()), onLine(last), position);
-                } else {
-                    long last = network.bottom() | Network.hostMask(network.prefix() - Long.SIZE);
-                    lower.add(Keys.hash(hash, network.top()), onLine(network.bottom()), onLine(last), position);
-                }
+        keys.forEachScope(scopes, (position, scope, hash) -> {
+            Network network = (Network) scope;
+            if (network.prefix() <= Long.SIZE) {
+                long last = network.top() | Network.hostMask(network.prefix());
+                (network.isVersion6() ? upper : four).add(hash, onLine(network.top()), onLine(last), position);
+            } else {
+                long last = network.bottom() | Network.hostMask(network.prefix() - Long.SIZE);
+                lower.add(Keys.hash(hash, network.top()), onLine(network.bottom()), onLine(last), position);
             }
         });
         IntBinaryOperator rowOrder = order.ofPositionsIn(rows);
@@ -42,22 +44,20 @@ final class NetworkFinder implements Finder {
     }
 
     @Override
-    public void find(long hash, @Nullable Object leading, @Nullable Object opposite, Visitor visitor) {
+    public void find(long hash, @Nullable Object leading, @Nullable Object opposite, Visitor visitor)
+            throws InvalidValueException {
         Network address = (Network) Objects.requireNonNull(leading);
         if (!address.isVersion6()) {
             walk(version4, hash, address.top(), 0, visitor);
             return;
         }
         // The upper half went into a hash, which is no proof.
-        Visitor checking = (row, breadth) -> !address.isInAny(rows.get(row), column) || visitor.visit(row, breadth);
+        Visitor checking = (row, breadth) -> column.scopesOf(rows.get(row), Cover.IN_NETWORK).stream()
+                        .noneMatch(network -> Cover.IN_NETWORK.covers(network, address))
+                || visitor.visit(row, breadth);
         if (walk(lowerHalves, Keys.hash(hash, address.top()), address.bottom(), 0, checking)) {
             walk(upperHalves, hash, address.top(), Long.SIZE, visitor);
         }
-    }
-
-    @Override
-    public boolean isOrdered() {
-        return true;
     }
 
     /** Nested networks are not counted: the narrowest comes first, or alone. */
@@ -68,7 +68,8 @@ final class NetworkFinder implements Finder {
                         place -> each.low(place) == each.low(place - 1) && each.high(place) == each.high(place - 1)));
     }
 
-    private static boolean walk(Intervals intervals, long hash, long bits, int bitsBeyond, Visitor visitor) {
+    private static boolean walk(Intervals intervals, long hash, long bits, int bitsBeyond, Visitor visitor)
+            throws InvalidValueException {
         long value = onLine(bits);
         for (int place = intervals.first(hash, value, value);
                 place != Intervals.END;

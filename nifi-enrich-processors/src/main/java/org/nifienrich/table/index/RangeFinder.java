@@ -11,7 +11,7 @@ import org.nifienrich.value.InvalidValueException;
 final class RangeFinder implements Finder {
     private final IndexShape.Range range;
     private final Intervals intervals;
-    private final boolean ordered;
+    private final @Nullable RankedIntervals ranked;
 
     RangeFinder(KeyReader keys, IndexShape.Range range, RowOrder order) {
         this.range = range;
@@ -22,22 +22,21 @@ final class RangeFinder implements Finder {
                 endOf(row, range.opposite(), Long.MAX_VALUE),
                 position));
         intervals = builder.build(keys.hasEqualities(), false, order.ofPositionsIn(keys.rows()));
-        ordered = !order.keys().isEmpty()
-                && order.keys().getFirst().equals(new RowOrder.Key(range.leading(), range.leadingIsLower(), false));
+        ranked = range.ranked() ? new RankedIntervals(intervals, order.ranksIn(keys.rows())) : null;
     }
 
     @Override
-    public void find(long hash, @Nullable Object leading, @Nullable Object opposite, Visitor visitor) {
+    public void find(long hash, @Nullable Object leading, @Nullable Object opposite, Visitor visitor)
+            throws InvalidValueException {
         long reaches = positionOf(opposite, range.opposite(), Long.MIN_VALUE);
         int place = intervals.first(hash, positionOf(leading, range.leading(), Long.MAX_VALUE), reaches);
+        if (ranked != null && place != Intervals.END && intervals.next(place, reaches) != Intervals.END) {
+            ranked.visit(hash, place, reaches, visitor);
+            return;
+        }
         while (place != Intervals.END && visitor.visit(intervals.row(place), 0)) {
             place = intervals.next(place, reaches);
         }
-    }
-
-    @Override
-    public boolean isOrdered() {
-        return ordered;
     }
 
     @Override

@@ -1,10 +1,14 @@
 package org.nifienrich.table.index;
 
+import com.google.common.primitives.Ints;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Row;
+import org.nifienrich.condition.Comparison;
 import org.nifienrich.value.InvalidValueException;
 
 /** Order By. By default nulls come last in both directions, which is where an open bound belongs in an as-of match. */
@@ -22,7 +26,7 @@ public record RowOrder(List<Key> keys) implements Comparator<Row> {
             Object other = keyOf(second, key.column());
             int sign = one == null || other == null
                     ? Boolean.compare(one == null, other == null) * (key.nullsFirst() ? -1 : 1)
-                    : key.descending() ? Keys.compare(other, one) : Keys.compare(one, other);
+                    : key.descending() ? Comparison.sign(other, one) : Comparison.sign(one, other);
             if (sign != 0) {
                 return sign;
             }
@@ -36,6 +40,20 @@ public record RowOrder(List<Key> keys) implements Comparator<Row> {
             int sign = keys.isEmpty() ? 0 : compare(rows.get(first), rows.get(second));
             return sign == 0 ? Integer.compare(first, second) : sign;
         };
+    }
+
+    /** For the position of each row, its place in this order. */
+    IntUnaryOperator ranksIn(List<? extends Row> rows) {
+        if (keys.isEmpty()) {
+            return IntUnaryOperator.identity();
+        }
+        int[] sorted = IntStream.range(0, rows.size()).toArray();
+        Ints.asList(sorted).sort(ofPositionsIn(rows)::applyAsInt);
+        int[] ranks = new int[sorted.length];
+        for (int rank = 0; rank < sorted.length; rank++) {
+            ranks[sorted[rank]] = rank;
+        }
+        return position -> ranks[position];
     }
 
     private static @Nullable Object keyOf(Row row, KeyColumn column) {

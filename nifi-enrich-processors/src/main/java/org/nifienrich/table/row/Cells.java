@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.value.Utf8Row;
 import org.nifienrich.value.Values;
 
 /** One value as bytes: its kind, then its content. */
@@ -97,6 +98,34 @@ final class Cells {
             case TIMESTAMP -> LocalDateTime.ofInstant(instantAt(packed, from), ZoneOffset.UTC);
             case INSTANT -> instantAt(packed, from);
         };
+    }
+
+    static boolean copyText(byte[] packed, int start, int end, Utf8Row.Sink sink) {
+        boolean text = start < end && KINDS[packed[start]] == Kind.TEXT;
+        if (text) {
+            sink.text(packed, start + 1, end);
+        }
+        return text;
+    }
+
+    /** See {@link PackedRow#holds}. */
+    static boolean is(byte[] packed, int start, int end, Object value) {
+        Kind kind = start < end ? KINDS[packed[start]] : null;
+        int from = start + 1;
+        if (value instanceof Long number) {
+            return kind == Kind.INT
+                    ? intAt(packed, from) == number
+                    : kind == Kind.LONG && longAt(packed, from) == number;
+        }
+        if (kind != Kind.TEXT || !(value instanceof String text) || text.length() != end - from) {
+            return false;
+        }
+        for (int at = from; at < end; at++) {
+            if (packed[at] != text.charAt(at - from)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @SuppressWarnings("EnumOrdinal") // The bytes never leave this process.

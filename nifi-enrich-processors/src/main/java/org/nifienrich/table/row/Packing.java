@@ -51,15 +51,28 @@ public final class Packing {
     }
 
     static @Nullable Object cell(byte[] packed, int index) {
+        long bounds = boundsOf(packed, index);
+        return start(bounds) == end(bounds) ? null : Cells.decode(packed, start(bounds), end(bounds));
+    }
+
+    /** Where a cell starts and ends, as one number for {@link #start} and {@link #end} to read. */
+    static long boundsOf(byte[] packed, int index) {
         int width = widthFor(packed.length);
         int cellsStart = packed.length == 0 ? 0 : offset(packed, 0, width);
         int entry = index * width;
         if (entry >= cellsStart) {
-            return null;
+            return 0;
         }
-        int start = offset(packed, entry, width);
         int end = entry + width == cellsStart ? packed.length : offset(packed, entry + width, width);
-        return start == end ? null : Cells.decode(packed, start, end);
+        return (long) offset(packed, entry, width) << Integer.SIZE | end;
+    }
+
+    static int start(long bounds) {
+        return (int) (bounds >>> Integer.SIZE);
+    }
+
+    static int end(long bounds) {
+        return (int) bounds;
     }
 
     private static int count(byte[] packed, int width) {

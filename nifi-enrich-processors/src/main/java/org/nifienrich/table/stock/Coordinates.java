@@ -10,17 +10,18 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.nifi.lookup.LookupService;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.condition.Term;
 import org.nifienrich.format.RowRecords;
 import org.nifienrich.source.LookupException;
-import org.nifienrich.table.criteria.Condition;
-import org.nifienrich.table.criteria.Fold;
+import org.nifienrich.table.criteria.ColumnCondition;
 import org.nifienrich.table.criteria.Match;
-import org.nifienrich.table.criteria.Operand;
+import org.nifienrich.template.KeyInputs;
+import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Names;
 import org.nifienrich.value.Types;
 
 /** The equalities of a match, under the names that a lookup service knows them by. */
-public record Coordinates(Map<String, Operand> operands) {
+public record Coordinates(Map<String, Term> operands, KeyInputs keys) {
     /** Refuses whatever only our own tables can do, and a match that lacks a coordinate that the service requires. */
     public static Coordinates of(Match match, LookupService<?> service) throws LookupException {
         if (!match.order().isEmpty()) {
@@ -30,16 +31,19 @@ public record Coordinates(Map<String, Operand> operands) {
                 .flatMap(Set::stream)
                 .sorted()
                 .toList();
-        Map<String, Operand> operands = new LinkedHashMap<>();
-        for (Condition condition : match.conditions()) {
+        Map<String, Term> operands = new LinkedHashMap<>();
+        for (ColumnCondition condition : match.conditions()) {
             String written = condition.column().toString();
             int known = Names.indexOf(required, written);
-            if (!condition.isEquality()
-                    || !((Condition.Compared) condition).columnFold().equals(Fold.NONE)
-                    || operands.put(known < 0 ? written : required.get(known), condition.operand()) != null) {
+            if (!condition.isPlainEquality()
+                    || !match.filters().isEmpty()
+                    || operands.put(
+                                    known < 0 ? written : required.get(known),
+                                    match.termsOf(condition).getFirst())
+                            != null) {
                 throw refusal(
                         ("This Lookup Service takes only one plain equality for each coordinate, such as table.%s ="
-                                        + " event.code. For ranges, networks or a function of a column, use a table such as CsvLookupTable")
+                                        + " event.code. For any other condition, use a table such as CsvLookupTable")
                                 .formatted(written));
             }
         }
@@ -51,14 +55,17 @@ public record Coordinates(Map<String, Operand> operands) {
                                         String.join(", ", required), name.matches("\\w+") ? name : '"' + name + '"'));
             }
         }
-        return new Coordinates(operands);
+        return new Coordinates(operands, match.keys());
     }
 
-    /** In the classes that LookupRecord would pass; empty when one of them is null. */
-    Optional<Map<String, Object>> valuesIn(List<@Nullable Object> inputs) {
+    /** In the classes that LookupRecord would pass; empty when one of them is null, or all are blank. */
+    Optional<Map<String, Object>> valuesIn(List<@Nullable Object> inputs) throws InvalidValueException {
+        if (keys.areBlank(inputs)) {
+            return Optional.empty();
+        }
         Map<String, Object> values = HashMap.newHashMap(operands.size());
-        for (Map.Entry<String, Operand> coordinate : operands.entrySet()) {
-            Object value = coordinate.getValue().valueIn(inputs);
+        for (Map.Entry<String, Term> coordinate : operands.entrySet()) {
+            Object value = coordinate.getValue().valueIn(Term.NO_ROW, inputs);
             if (value == null) {
                 return Optional.empty();
             }

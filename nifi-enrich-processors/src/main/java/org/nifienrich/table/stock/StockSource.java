@@ -24,6 +24,7 @@ import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.table.criteria.Match;
 import org.nifienrich.table.criteria.MatchingSource;
+import org.nifienrich.value.InvalidValueException;
 
 /** Asks a lookup service for each record. It declares no columns, unless it says that its values are text. */
 public final class StockSource implements MatchingSource {
@@ -45,6 +46,11 @@ public final class StockSource implements MatchingSource {
     }
 
     @Override
+    public String describe(Map<String, String> attributes) {
+        return service.toString();
+    }
+
+    @Override
     public LocalLookup open(Map<String, String> attributes) throws LookupException {
         Coordinates coordinates = Coordinates.of(match, service);
         FieldType.Struct rowType = service.getValueType() == String.class
@@ -57,7 +63,7 @@ public final class StockSource implements MatchingSource {
             }
 
             @Override
-            public Answer find(List<@Nullable Object> values) throws LookupException {
+            public Answer find(List<@Nullable Object> values) throws InvalidValueException, LookupException {
                 Optional<Map<String, Object>> key = coordinates.valuesIn(values);
                 return key.isEmpty() ? Answer.MISSING : ask(key.get(), attributes);
             }

@@ -1,13 +1,10 @@
-package org.nifienrich.table.index;
+package org.nifienrich.condition;
 
 import com.google.common.net.InetAddresses;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
 import org.apache.commons.lang3.StringUtils;
-import org.nifienrich.api.Row;
 import org.nifienrich.value.InvalidValueException;
 
 /**
@@ -16,7 +13,7 @@ import org.nifienrich.value.InvalidValueException;
  * @param top the first 64 bits; an IPv4 address fills the first 32 of them
  * @param prefix how many bits the addresses of the network share
  */
-public record Network(boolean isVersion6, long top, long bottom, int prefix) {
+public record Network(boolean isVersion6, long top, long bottom, int prefix) implements Comparable<Network> {
     private static final int VERSION_4_BITS = 32;
     private static final int VERSION_6_BITS = 128;
 
@@ -38,7 +35,7 @@ public record Network(boolean isVersion6, long top, long bottom, int prefix) {
     }
 
     /** Reads {@code 192.0.2.0/24}, or an address alone. Bits beyond the prefix are ignored. */
-    private static Network parse(Object cell) throws InvalidValueException {
+    static Network parse(Object cell) throws InvalidValueException {
         String text = cell.toString().strip();
         int slash = text.indexOf('/');
         try {
@@ -58,29 +55,21 @@ public record Network(boolean isVersion6, long top, long bottom, int prefix) {
         }
     }
 
-    /** The networks in a row's cell, which may be blank or a list. */
-    static List<Network> allIn(Row row, KeyColumn column) throws InvalidValueException {
-        List<Network> networks = new ArrayList<>();
-        for (Object element : KeyColumn.elementsOf(column.cellOf(row))) {
-            try {
-                if (!element.toString().isBlank()) {
-                    networks.add(parse(element));
-                }
-            } catch (InvalidValueException e) {
-                throw e.in(column.path());
-            }
-        }
-        return networks;
+    boolean contains(Network address) {
+        return address.widenedTo(prefix).equals(this);
     }
 
-    /** Whether this address is in a network of the row's cell. */
-    public boolean isInAny(Row row, KeyColumn column) {
-        try {
-            return allIn(row, column).stream()
-                    .anyMatch(network -> widenedTo(network.prefix).equals(network));
-        } catch (InvalidValueException e) {
-            return false;
-        }
+    /** How many bits of an address the network leaves free. */
+    public int hostBits() {
+        return (isVersion6 ? VERSION_6_BITS : VERSION_4_BITS) - prefix;
+    }
+
+    /** Addresses are in the order of their numbers, with every IPv4 address before every IPv6 address. */
+    @Override
+    public int compareTo(Network other) {
+        int sign = Boolean.compare(isVersion6, other.isVersion6);
+        sign = sign == 0 ? Long.compareUnsigned(top, other.top) : sign;
+        return sign == 0 ? Long.compareUnsigned(bottom, other.bottom) : sign;
     }
 
     private Network widenedTo(int bits) {
@@ -88,7 +77,7 @@ public record Network(boolean isVersion6, long top, long bottom, int prefix) {
     }
 
     /** The bits of a 64-bit half that follow its first ones. */
-    static long hostMask(int fixedBits) {
+    public static long hostMask(int fixedBits) {
         return fixedBits >= Long.SIZE ? 0 : -1L >>> Math.max(0, fixedBits);
     }
 

@@ -1,4 +1,4 @@
-package org.nifienrich.table.criteria;
+package org.nifienrich.condition;
 
 import java.util.Locale;
 

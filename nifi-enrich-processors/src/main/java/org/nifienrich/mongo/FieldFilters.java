@@ -4,78 +4,43 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonNull;
 import org.bson.BsonObjectId;
 import org.bson.BsonValue;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.condition.Comparison;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
 /** SQL's comparisons of a field with a value. */
-enum Comparison {
-    EQUAL("=", "$eq"),
-    UNEQUAL("<>", "$ne"),
-    LESS("<", "$lt"),
-    AT_MOST("<=", "$lte"),
-    GREATER(">", "$gt"),
-    AT_LEAST(">=", "$gte");
-
+final class FieldFilters {
     /** An ISO 8601 day with or without a time, or enough digits to be epoch milliseconds and not a count. */
     private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\d([T ].*)?|\\d{11,15}");
 
-    private final String sql;
-    private final String operator;
+    private FieldFilters() {}
 
-    Comparison(String sql, String operator) {
-        this.sql = sql;
-        this.operator = operator;
-    }
-
-    static Optional<Comparison> ofSql(String symbol) {
-        return Stream.of(values())
-                .filter(comparison -> comparison.sql.equals(symbol.replace("!=", "<>")))
-                .findFirst();
-    }
-
-    String operator() {
-        return operator;
-    }
-
-    Comparison negatedIf(boolean not) {
-        if (!not) {
-            return this;
-        }
-        return switch (this) {
-            case EQUAL -> UNEQUAL;
-            case UNEQUAL -> EQUAL;
-            case LESS -> AT_LEAST;
-            case AT_MOST -> GREATER;
-            case GREATER -> AT_MOST;
-            case AT_LEAST -> LESS;
+    static String operatorOf(Comparison comparison) {
+        return switch (comparison) {
+            case EQUAL -> "$eq";
+            case NOT_EQUAL -> "$ne";
+            case LESS -> "$lt";
+            case AT_MOST -> "$lte";
+            case GREATER -> "$gt";
+            case AT_LEAST -> "$gte";
         };
     }
 
-    /** The same comparison with its sides swapped. */
-    Comparison mirrored() {
-        return switch (this) {
-            case EQUAL, UNEQUAL -> this;
-            case LESS -> GREATER;
-            case AT_MOST -> AT_LEAST;
-            case GREATER -> LESS;
-            case AT_LEAST -> AT_MOST;
-        };
-    }
-
-    BsonDocument filter(String path, @Nullable Object value) throws InvalidValueException {
+    static BsonDocument compare(String path, Comparison comparison, @Nullable Object value)
+            throws InvalidValueException {
         if (value == null) {
             return Operators.nothing();
         }
-        if (this == EQUAL || this == UNEQUAL) {
-            return among(path, BsonValues.spellings(value), this == UNEQUAL);
+        if (!comparison.isBound()) {
+            return among(path, BsonValues.spellings(value), comparison == Comparison.NOT_EQUAL);
         }
+        String operator = operatorOf(comparison);
         // A range matches only values of its bound's type, so each reading of the value is a branch of its own.
         List<BsonValue> bounds = new ArrayList<>(List.of(Operators.bound(operator, value)));
         if (value instanceof String && BsonValues.spellings(value).getLast() instanceof BsonObjectId id) {

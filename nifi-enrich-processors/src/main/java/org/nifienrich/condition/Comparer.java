@@ -1,0 +1,110 @@
+package org.nifienrich.condition;
+
+import java.time.Instant;
+import java.time.LocalTime;
+import java.time.temporal.Temporal;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.value.EpochUnit;
+import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Values;
+
+/** Compares the values of two terms, in the type that the terms, or else the values, call for. */
+final class Comparer {
+    private static final Pattern DAY = Pattern.compile("\\d{4}-\\d\\d-\\d\\d(?:[T ].*)?");
+    private static final Pattern ZONED = Pattern.compile(".{16,}(?:Z|[+-]\\d\\d(?::?\\d\\d)?)");
+
+    private final Term left;
+    private final Term right;
+    private final boolean ordered;
+    private final EpochUnit unit;
+    private final Term.Authority authority;
+    private final Term.Conversion ofLeft;
+    private final Term.Conversion ofRight;
+
+    /** @param ordered whether the values are put in order, and not only tested for equality */
+    Comparer(Term left, Term right, boolean ordered, EpochUnit unit) {
+        this.left = left;
+        this.right = right;
+        this.ordered = ordered;
+        this.unit = unit;
+        Term deciding = left.authority().compareTo(right.authority()) >= 0 ? left : right;
+        Term.Conversion conversion = deciding.conversion();
+        if (ordered
+                && deciding.authority() == Term.Authority.QUOTED
+                && deciding.operand() instanceof Operand.Literal(String text)
+                && DAY.matcher(text).matches()) {
+            // As text, epoch milliseconds and times with other offsets would be put in the wrong order.
+            conversion = to(ZONED.matcher(text).matches() ? Scalar.INSTANT : Scalar.TIMESTAMP, unit);
+            authority = Term.Authority.STATED;
+        } else {
+            authority = deciding.authority();
+        }
+        ofLeft = left.through(conversion);
+        ofRight = right.through(conversion);
+    }
+
+    /** The sign of left minus right, or null when one is blank and the type is not text. */
+    @Nullable
+    Integer sign(Object one, Object other) throws InvalidValueException {
+        Scalar time = authority.compareTo(Term.Authority.QUOTED) <= 0 ? timeTypeOf(one, other) : null;
+        if (time == null && authority != Term.Authority.NONE) {
+            return signOf(ofLeft.apply(one), ofRight.apply(other));
+        }
+        Term.Conversion conversion = to(time == null ? typeOf(one, other) : time, unit);
+        try {
+            return signOf(conversion.apply(one), conversion.apply(other));
+        } catch (InvalidValueException e) {
+            throw e.in(left.operand() + " against " + right.operand());
+        }
+    }
+
+    static Term.Conversion to(FieldType type, EpochUnit unit) {
+        return value -> Values.forComparison(value, type, unit);
+    }
+
+    private static @Nullable Integer signOf(@Nullable Object one, @Nullable Object other) {
+        return one == null || other == null ? null : Comparison.sign(one, other);
+    }
+
+    private static @Nullable Scalar timeTypeOf(Object one, Object other) {
+        if (one instanceof LocalTime || other instanceof LocalTime) {
+            return Scalar.TIME;
+        }
+        if (one instanceof Instant || other instanceof Instant) {
+            return Scalar.INSTANT;
+        }
+        if (one instanceof Temporal || other instanceof Temporal) {
+            return isZoned(one) || isZoned(other) ? Scalar.INSTANT : Scalar.TIMESTAMP;
+        }
+        return null;
+    }
+
+    private static boolean isZoned(Object value) {
+        return value instanceof String text && ZONED.matcher(text).matches();
+    }
+
+    /** In CSV and in attributes every value is text, and there too 9 is less than 10. */
+    private FieldType typeOf(Object one, Object other) {
+        if (one instanceof Boolean || other instanceof Boolean) {
+            return Scalar.BOOLEAN;
+        }
+        if (ordered && (isDay(one) || isDay(other))) {
+            return Scalar.INSTANT;
+        }
+        boolean numbers =
+                one instanceof Number || other instanceof Number || (ordered && isNumeral(one) && isNumeral(other));
+        return numbers ? FieldType.Decimal.UNSIZED : Scalar.TEXT;
+    }
+
+    private static boolean isDay(Object value) {
+        return value instanceof String text && DAY.matcher(text).matches();
+    }
+
+    private static boolean isNumeral(Object value) {
+        return value instanceof String text && (text.isBlank() || NumberUtils.isParsable(text.strip()));
+    }
+}

@@ -1,0 +1,91 @@
+package org.nifienrich.condition;
+
+import com.google.common.base.CharMatcher;
+import java.net.IDN;
+import java.util.Locale;
+import java.util.Objects;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.value.EpochUnit;
+import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Values;
+
+/** The functions that ask whether a subject, such as an address, is in a scope, such as a network. */
+public enum Cover {
+    IN_NETWORK,
+    STARTS_WITH,
+    IN_DOMAIN,
+    MATCHES_WILDCARD;
+
+    /** Before a domain, it leaves out the domain itself. */
+    private static final String SUBDOMAINS_ONLY = "*.";
+
+    /** The value in the form that {@link #covers} takes; null when it is in no scope and outside none. */
+    public @Nullable Object subjectOf(Object value) throws InvalidValueException {
+        return switch (this) {
+            case IN_NETWORK -> isBlank(value) ? null : Network.ofAddress(value);
+            case STARTS_WITH -> textOf(value);
+            case IN_DOMAIN -> domainOf(textOf(value));
+            case MATCHES_WILDCARD -> Wildcards.withoutCase(textOf(value));
+        };
+    }
+
+    /** The value in the form that {@link #covers} takes: a {@link Network} or text. Null when it is no scope. */
+    public @Nullable Object scopeOf(Object value) throws InvalidValueException {
+        return this == IN_NETWORK && !isBlank(value) ? Network.parse(value) : subjectOf(value);
+    }
+
+    public boolean covers(Object scope, Object subject) {
+        return switch (this) {
+            case IN_NETWORK -> ((Network) scope).contains((Network) subject);
+            case STARTS_WITH -> ((String) subject).startsWith((String) scope);
+            case IN_DOMAIN -> {
+                String host = (String) subject;
+                String domain = parentOf((String) scope);
+                int start = host.length() - domain.length();
+                yield host.endsWith(domain) && (start == 0 ? domain.equals(scope) : host.charAt(start - 1) == '.');
+            }
+            case MATCHES_WILDCARD -> Wildcards.STARS.matches((String) subject, (String) scope);
+        };
+    }
+
+    /** Of two scopes that cover one subject, the better match has the lesser breadth. */
+    public int breadthOf(Object scope) {
+        return switch (this) {
+            case IN_NETWORK -> ((Network) scope).hostBits();
+            case STARTS_WITH -> -((String) scope).length();
+            case IN_DOMAIN -> -parentOf((String) scope).length();
+            case MATCHES_WILDCARD -> -Wildcards.STARS.countLiterals((String) scope);
+        };
+    }
+
+    /** What every host in this scope of {@link #IN_DOMAIN} ends with. */
+    public static String parentOf(String domain) {
+        return domain.startsWith(SUBDOMAINS_ONLY) ? domain.substring(SUBDOMAINS_ONLY.length()) : domain;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    private static boolean isBlank(Object value) {
+        return value instanceof String text && text.isBlank();
+    }
+
+    private static String textOf(Object value) throws InvalidValueException {
+        return (String) Objects.requireNonNull(Values.forComparison(value, Scalar.TEXT, EpochUnit.DETECT));
+    }
+
+    /** Logs hold an international name in its ASCII form, and lists in either. */
+    private static @Nullable String domainOf(String text) throws InvalidValueException {
+        String name = StringUtils.strip(text.strip(), ".");
+        try {
+            String ascii = CharMatcher.ascii().matchesAllOf(name) ? name : IDN.toASCII(name, IDN.ALLOW_UNASSIGNED);
+            return ascii.isEmpty() ? null : ascii.toLowerCase(Locale.ROOT);
+        } catch (IllegalArgumentException e) {
+            throw InvalidValueException.isNot(text, "a domain name");
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package org.nifienrich.condition;
+
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.value.EpochUnit;
+import org.nifienrich.value.Types;
+
+/** Prepares operands for evaluation. Its methods throw IllegalArgumentException for one that cannot be used. */
+public record Terms(Columns columns, EpochUnit unit) {
+    private static final Map<String, FieldType> CAST_TYPES = Map.ofEntries(
+            Map.entry("TEXT", Scalar.TEXT),
+            Map.entry("VARCHAR", Scalar.TEXT),
+            Map.entry("INT", Scalar.LONG),
+            Map.entry("INTEGER", Scalar.LONG),
+            Map.entry("BIGINT", Scalar.LONG),
+            Map.entry("DECIMAL", FieldType.Decimal.UNSIZED),
+            Map.entry("NUMERIC", FieldType.Decimal.UNSIZED),
+            Map.entry("BOOLEAN", Scalar.BOOLEAN),
+            Map.entry("DATE", Scalar.DATE),
+            Map.entry("TIME", Scalar.TIME),
+            Map.entry("TIMESTAMP", Scalar.TIMESTAMP),
+            Map.entry("TIMESTAMPTZ", Scalar.INSTANT));
+
+    @FunctionalInterface
+    public interface Columns {
+        /** The flag says whether its values are put in order, and not only tested for equality. */
+        Term resolve(Operand.Column column, boolean ordered);
+    }
+
+    /** For operands that read only the record. */
+    public static Terms withoutColumns(EpochUnit unit) {
+        return new Terms(
+                (column, ordered) -> {
+                    throw new IllegalArgumentException(
+                            "It can use only the record. Write a field as event.%s, and text in single quotes"
+                                    .formatted(column.names().getLast()));
+                },
+                unit);
+    }
+
+    public Term of(Operand operand) {
+        return of(operand, false);
+    }
+
+    Term of(Operand operand, boolean ordered) {
+        return switch (operand) {
+            case Operand.Column column -> columns.resolve(column, ordered);
+            case Operand.Input input -> typed(input, (row, values) -> values.get(input.position()), Scalar.ANY);
+            case Operand.Literal(String text) ->
+                new Term(operand, (row, values) -> text, Term.Authority.QUOTED, Comparer.to(Scalar.TEXT, unit));
+            case Operand.Literal literal -> typed(literal, (row, values) -> literal.value(), Types.of(literal.value()));
+            case Operand.Now now -> typed(now, (row, values) -> Instant.now(), Scalar.INSTANT);
+            case Operand.Cast cast -> cast(cast);
+            case Operand.Folded folded -> {
+                Term inner = of(folded.operand(), ordered);
+                yield inner.reading(folded, (row, values) -> fold(inner.valueIn(row, values), folded.fold()));
+            }
+            case Operand.Coalesce coalesce -> coalesce(coalesce, ordered);
+        };
+    }
+
+    private Term typed(Operand operand, Term.Reader reader, FieldType type) {
+        return new Term(
+                operand,
+                reader,
+                type == Scalar.ANY ? Term.Authority.NONE : Term.Authority.STATED,
+                Comparer.to(type, unit));
+    }
+
+    private Term cast(Operand.Cast cast) {
+        FieldType type = CAST_TYPES.get(cast.type());
+        if (type == null) {
+            throw new IllegalArgumentException("It casts to %s, which is none of %s"
+                    .formatted(cast.type(), String.join(", ", new TreeSet<>(CAST_TYPES.keySet()))));
+        }
+        Term inner = of(cast.operand());
+        Term.Conversion conversion = inner.through(Comparer.to(type, unit));
+        return typed(
+                cast,
+                (row, values) -> {
+                    Object value = inner.valueIn(row, values);
+                    return value == null ? null : conversion.apply(value);
+                },
+                type);
+    }
+
+    private Term coalesce(Operand.Coalesce coalesce, boolean ordered) {
+        List<Term> choices =
+                coalesce.choices().stream().map(choice -> of(choice, ordered)).toList();
+        return Collections.max(choices, Comparator.comparing(Term::authority)).reading(coalesce, (row, values) -> {
+            for (Term choice : choices) {
+                Object value = choice.valueIn(row, values);
+                if (value != null) {
+                    return value;
+                }
+            }
+            return null;
+        });
+    }
+
+    private static @Nullable Object fold(@Nullable Object value, Fold fold) {
+        if (value instanceof List<?> elements) {
+            return elements.stream()
+                    .<@Nullable Object>map(element -> fold(element, fold))
+                    .toList();
+        }
+        return value instanceof String text ? fold.apply(text) : value;
+    }
+}

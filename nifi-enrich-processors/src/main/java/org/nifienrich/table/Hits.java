@@ -1,0 +1,90 @@
+package org.nifienrich.table;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.nifienrich.api.Row;
+import org.nifienrich.source.Answer;
+import org.nifienrich.table.criteria.Match.Wanted;
+import org.nifienrich.table.index.RowOrder;
+
+/** The rows that have matched one record so far, which become its answer. It is used again for each record. */
+final class Hits {
+    private final Wanted wanted;
+    private final RowOrder order;
+    private final boolean mayRepeat;
+    private final List<Hit> hits = new ArrayList<>();
+    private int narrowest;
+
+    /**
+     * @param turn which key of the record's lists found it
+     * @param place its segment in the upper half, and its position there in the lower
+     */
+    record Hit(Row row, int breadth, int turn, long place) {}
+
+    Hits(SearchPlan plan) {
+        wanted = plan.match().wanted();
+        order = plan.shape().order();
+        // A row whose cell is a list is found once for each element that matches.
+        mayRepeat = plan.ranking() >= 0 || plan.isListed();
+    }
+
+    void clear() {
+        hits.clear();
+        narrowest = Probe.NO_MATCH;
+    }
+
+    /** Whether a narrower match has made rows of this breadth unwanted. */
+    boolean excludes(int breadth) {
+        return breadth > narrowest && wanted != Wanted.ALL;
+    }
+
+    /** False when no row that comes after this one in the answer's order is wanted. */
+    boolean add(Hit hit) {
+        if (hit.breadth() < narrowest && wanted != Wanted.ALL) {
+            hits.clear();
+        }
+        narrowest = hit.breadth();
+        if (wanted == Wanted.FIRST && !hits.isEmpty()) {
+            hits.set(0, compare(hit, hits.getFirst()) < 0 ? hit : hits.getFirst());
+        } else if (hits.size() <= Answer.MAX_ROWS) {
+            hits.add(hit);
+        }
+        return wanted != Wanted.FIRST && hits.size() <= Answer.MAX_ROWS;
+    }
+
+    Answer answer() {
+        if (hits.isEmpty()) {
+            return Answer.MISSING;
+        }
+        if (hits.size() == 1 && !(hits.getFirst().row() instanceof LiveRow)) {
+            return new Answer.Found(List.of(hits.getFirst().row()));
+        }
+        if (hits.size() > Answer.MAX_ROWS) {
+            return Answer.TOO_MANY_ROWS;
+        }
+        if (hits.size() > 1) {
+            hits.sort(this::compare);
+            if (mayRepeat) {
+                Set<Long> seen = new HashSet<>();
+                hits.removeIf(hit -> !seen.add(hit.place()));
+            }
+        }
+        List<Row> rows = new ArrayList<>(hits.size());
+        for (Hit hit : hits) {
+            if (hit.row() instanceof LiveRow live && live.problem() != null) {
+                return Answer.Failed.permanently(live.problem());
+            }
+            rows.add(hit.row() instanceof LiveRow live ? live.result() : hit.row());
+        }
+        return Answer.of(rows);
+    }
+
+    private int compare(Hit first, Hit second) {
+        int sign = Integer.compare(first.breadth(), second.breadth());
+        sign = sign == 0 ? order.compare(first.row(), second.row()) : sign;
+        sign = sign == 0 ? Integer.compare(first.turn(), second.turn()) : sign;
+        return sign == 0 ? Long.compare(first.place(), second.place()) : sign;
+    }
+}

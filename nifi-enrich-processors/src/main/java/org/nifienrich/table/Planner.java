@@ -1,0 +1,179 @@
+package org.nifienrich.table;
+
+import com.google.common.net.InetAddresses;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.api.Row;
+import org.nifienrich.condition.Condition;
+import org.nifienrich.condition.Filter;
+import org.nifienrich.condition.Fold;
+import org.nifienrich.condition.Operand;
+import org.nifienrich.condition.Term;
+import org.nifienrich.condition.Terms;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.table.criteria.ColumnCondition;
+import org.nifienrich.table.criteria.ColumnPath;
+import org.nifienrich.table.criteria.Match;
+import org.nifienrich.table.criteria.Match.Wanted;
+import org.nifienrich.table.index.Collation;
+import org.nifienrich.table.index.IndexShape;
+import org.nifienrich.table.index.KeyColumn;
+import org.nifienrich.table.index.RowOrder;
+import org.nifienrich.value.InvalidValueException;
+
+/** Makes the {@link SearchPlan} of one match on one table. The order of the conditions never decides its speed. */
+final class Planner {
+    private static final Comparator<Criterion> BY_NAME =
+            Comparator.comparing(criterion -> criterion.column().path() + " " + criterion.operand());
+
+    private final Match match;
+    private final Columns columns;
+    private final List<Segment> segments;
+    private final List<KeyColumn> resolved = new ArrayList<>();
+
+    Planner(Match match, Columns columns, List<Segment> segments) {
+        this.match = match;
+        this.columns = columns;
+        this.segments = segments;
+    }
+
+    SearchPlan plan() throws LookupException {
+        try {
+            return resolveAll();
+        } catch (IllegalArgumentException e) {
+            throw new LookupException(LookupException.Kind.REJECTED, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private SearchPlan resolveAll() throws LookupException {
+        RowOrder order = new RowOrder(match.order().stream()
+                .map(key -> new RowOrder.Key(column(key.column(), Fold.NONE, true), key.descending(), key.nullsFirst()))
+                .toList());
+        List<Criterion> equalities = new ArrayList<>();
+        List<Criterion> others = new ArrayList<>();
+        for (ColumnCondition condition : match.conditions()) {
+            Criterion criterion = criterionOf(condition);
+            requireUsableConstants(criterion);
+            (criterion instanceof Criterion.Equal ? equalities : others).add(criterion);
+        }
+        // Two things do follow the written order, since they are part of the answer: which list is outermost, and which
+        // scope ranks.
+        Criterion ranking = others.stream()
+                .filter(Criterion.Covering.class::isInstance)
+                .findFirst()
+                .orElse(null);
+        if (equalities.stream()
+                        .filter(criterion -> ((Criterion.Equal) criterion).listed())
+                        .count()
+                < 2) {
+            equalities.sort(BY_NAME);
+        }
+        others.sort(BY_NAME);
+
+        SpanChooser chooser = new SpanChooser(others, order, match.wanted() == Wanted.FIRST && ranking == null);
+        List<Criterion> span = chooser.choose(segments);
+        others.removeAll(span);
+        List<Criterion> criteria =
+                Stream.of(equalities, span, others).flatMap(List::stream).toList();
+        return new SearchPlan(
+                match,
+                match.keys(),
+                criteria,
+                span.size(),
+                ranking == null ? -1 : criteria.indexOf(ranking),
+                match.filters().isEmpty() ? null : filter(),
+                new IndexShape(equalities.stream().map(Criterion::column).toList(), chooser.shapeOf(span), order),
+                List.copyOf(resolved));
+    }
+
+    private Filter filter() {
+        List<Condition> parts = match.filters().stream()
+                .sorted(Comparator.comparing(Condition::toString))
+                .toList();
+        return Filter.of(new Condition.And(parts), new Terms(this::termOf, match.unit()));
+    }
+
+    private Term termOf(Operand.Column written, boolean ordered) {
+        ColumnPath path = new ColumnPath(written.names());
+        KeyColumn column = ordered ? rangeEnd(path, Fold.NONE) : column(path, Fold.NONE, false);
+        boolean text =
+                column.type() == Scalar.ANY || (column.type() == Scalar.TEXT && column.collation() == Collation.EXACT);
+        return new Term(
+                written,
+                (row, values) -> column.cellOf(row),
+                text ? Term.Authority.TEXT_COLUMN : Term.Authority.TYPED_COLUMN,
+                column::keyOfOperand);
+    }
+
+    private Criterion criterionOf(ColumnCondition condition) throws LookupException {
+        List<Term> terms = match.termsOf(condition);
+        return switch (condition) {
+            case ColumnCondition.Equal equal ->
+                new Criterion.Equal(column(equal.column(), equal.fold(), false), terms, equal.listed());
+            case ColumnCondition.Bound bound ->
+                new Criterion.Bound(
+                        rangeEnd(bound.column(), bound.fold()), terms, bound.comparison(), isBoundOfRow(bound));
+            case ColumnCondition.Covering covering ->
+                new Criterion.Covering(column(covering.column(), covering.fold(), false), terms, covering.cover());
+        };
+    }
+
+    private KeyColumn column(ColumnPath path, Fold fold, boolean ordered) {
+        resolved.add(columns.resolve(path, fold, ordered, match.unit(), segments));
+        return resolved.getLast();
+    }
+
+    /** Refuses values that have no useful order: as text, 10 comes before 9. Text that holds addresses has one. */
+    private KeyColumn rangeEnd(ColumnPath path, Fold fold) {
+        KeyColumn column = column(path, fold, true);
+        if (column.collation() == Collation.ADDRESS || (column.type() == Scalar.TEXT && startsWithAddress(column))) {
+            return new KeyColumn(
+                    column.path(), column.position(), column.type(), fold, Collation.ADDRESS, column.unit());
+        }
+        if (Set.<FieldType>of(Scalar.TEXT, Scalar.BOOLEAN, Scalar.BYTES).contains(column.type())) {
+            throw new IllegalArgumentException(
+                    ("A range needs numbers, times or IP addresses, but the column %1$s is %2$s. Give it a type: in a CSV table's"
+                                    + " Column Types (%1$s DECIMAL, %1$s DATE or %1$s IP), by a CAST in a query, or in a Record Reader's schema or Date Format")
+                            .formatted(column.path(), column.type()));
+        }
+        return column;
+    }
+
+    private boolean startsWithAddress(KeyColumn column) {
+        for (Segment segment : segments) {
+            for (Row row : segment.rows()) {
+                if (column.cellOf(row) instanceof String text && !text.isBlank()) {
+                    return InetAddresses.isInetAddress(text.strip());
+                }
+            }
+        }
+        return false;
+    }
+
+    /** A column that is limited from both sides is a point in the record's range, and a null point is nowhere. */
+    private boolean isBoundOfRow(ColumnCondition.Bound end) {
+        return match.conditions().stream()
+                .noneMatch(condition -> condition instanceof ColumnCondition.Bound other
+                        && other.column().isSameAs(end.column())
+                        && other.comparison().isLowerBound() != end.comparison().isLowerBound());
+    }
+
+    private static void requireUsableConstants(Criterion criterion) {
+        try {
+            for (Term term : criterion.terms()) {
+                Object constant = term.operand().isConstant() ? term.valueIn(Term.NO_ROW, List.of()) : null;
+                if (constant != null) {
+                    criterion.keyOf(constant);
+                }
+            }
+        } catch (InvalidValueException e) {
+            throw new IllegalArgumentException("The column %s is compared with a constant, but %s"
+                    .formatted(criterion.column().path(), e.getMessage()));
+        }
+    }
+}

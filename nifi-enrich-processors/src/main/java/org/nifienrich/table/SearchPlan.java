@@ -1,0 +1,42 @@
+package org.nifienrich.table;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.condition.Filter;
+import org.nifienrich.table.criteria.Match;
+import org.nifienrich.table.index.IndexShape;
+import org.nifienrich.table.index.KeyColumn;
+import org.nifienrich.template.KeyInputs;
+
+/**
+ * A match, resolved against one table: the index that it needs, and the criteria that candidates must pass.
+ *
+ * @param criteria first the equalities, then those of the index's span, then the rest
+ * @param spanning how many criteria the span has
+ * @param ranking the place among the criteria of the one whose narrowest scope is the best match, or -1
+ * @param filter the conditions that no index can answer, if there are any
+ * @param columns all that the match names
+ */
+record SearchPlan(
+        Match match,
+        KeyInputs keys,
+        List<Criterion> criteria,
+        int spanning,
+        int ranking,
+        @Nullable Filter filter,
+        IndexShape shape,
+        List<KeyColumn> columns) {
+    List<Criterion> span() {
+        return criteria.subList(shape.equalities().size(), shape.equalities().size() + spanning);
+    }
+
+    /** Whether the index knows the breadth of its candidates, so that a search can end at the best one. */
+    boolean isRankedByIndex() {
+        return ranking < 0 || ranking == shape.equalities().size();
+    }
+
+    /** Whether an equality has a list of keys. */
+    boolean isListed() {
+        return criteria.stream().anyMatch(criterion -> criterion instanceof Criterion.Equal equal && equal.listed());
+    }
+}

@@ -1,0 +1,134 @@
+package org.nifienrich.table.index;
+
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.nifienrich.value.InvalidValueException;
+
+/**
+ * The pieces of text that an index holds, by their hashes: starts, ends and short stretches from anywhere. It tells which
+ * of them a record's text may have, by trying only the lengths that it holds, against a filter of bits that is small
+ * enough for the CPU's cache.
+ */
+final class Fragments {
+    /** A stretch is at most this long, so that it fits in a long at one byte a character. */
+    static final int STRETCH = Long.BYTES;
+
+    private static final int FILTER_BITS_PER_ROW = 16;
+    private static final int MOST_FILTER_BITS = 1 << 30;
+
+    private final Map<Place, BitSet> lengths = new EnumMap<>(Place.class);
+    private final long[] filter;
+
+    enum Place {
+        START,
+        END,
+        ANYWHERE
+    }
+
+    record Fragment(Place place, String text) {
+        /** @param seed the hash of the equalities */
+        long hash(long seed) {
+            long state = place == Place.ANYWHERE ? 0 : place == Place.START ? seed : ~seed;
+            for (int at = 0; at < text.length(); at++) {
+                state = switch (place) {
+                    case START -> Keys.step(state, text.charAt(at));
+                    case END -> Keys.step(state, text.charAt(text.length() - 1 - at));
+                    case ANYWHERE -> slide(state, text.charAt(at));
+                };
+            }
+            return place == Place.ANYWHERE ? Keys.mix(seed + state) : Keys.mix(state + text.length());
+        }
+    }
+
+    @FunctionalInterface
+    interface Receiver {
+        /** Returns false when it wants no more fragments from this place. */
+        boolean accept(long hash, int length) throws InvalidValueException;
+    }
+
+    Fragments(int rows) {
+        long bits = Math.clamp((long) rows * FILTER_BITS_PER_ROW, Long.SIZE, MOST_FILTER_BITS);
+        filter = new long[(int) (Long.highestOneBit(bits) / Long.SIZE)];
+        Stream.of(Place.values()).forEach(place -> lengths.put(place, new BitSet()));
+    }
+
+    /** Returns the fragment's hash. */
+    long add(Fragment fragment, long seed) {
+        long hash = fragment.hash(seed);
+        lengthsAt(fragment.place()).set(fragment.text().length());
+        filter[wordOf(hash)] |= bitsOf(hash);
+        return hash;
+    }
+
+    /**
+     * Gives the starts or the ends of the text that may be held, longest first.
+     *
+     * @param labelsOnly whether an end counts only after a dot, or as the whole text
+     */
+    void findAt(Place place, String text, long seed, boolean labelsOnly, Receiver receiver)
+            throws InvalidValueException {
+        BitSet held = lengthsAt(place);
+        int longest = Math.min(text.length(), held.length() - 1);
+        long[] states = new long[longest + 1];
+        long state = place == Place.START ? seed : ~seed;
+        for (int length = 0; length <= longest; length++) {
+            states[length] = state;
+            if (length < longest) {
+                state = Keys.step(state, text.charAt(place == Place.START ? length : text.length() - 1 - length));
+            }
+        }
+        for (int length = longest; length >= 0; length--) {
+            if ((labelsOnly && length < text.length() && text.charAt(text.length() - 1 - length) != '.')
+                    || !held.get(length)) {
+                continue;
+            }
+            long hash = Keys.mix(states[length] + length);
+            if (mayHold(hash) && !receiver.accept(hash, length)) {
+                return;
+            }
+        }
+    }
+
+    /** Gives each stretch of the text that may be held, once however often the text repeats it. */
+    void findAnywhere(String text, long seed, Receiver receiver) throws InvalidValueException {
+        BitSet held = lengthsAt(Place.ANYWHERE);
+        Set<Long> given = new HashSet<>();
+        for (int length = held.nextSetBit(0); length >= 0; length = held.nextSetBit(length + 1)) {
+            long mask = -1L >>> ((STRETCH - length) * Byte.SIZE);
+            long window = 0;
+            for (int at = 0; at < text.length(); at++) {
+                window = slide(window, text.charAt(at));
+                long hash = Keys.mix(seed + (window & mask));
+                if (mayHold(hash) && given.add(hash)) {
+                    receiver.accept(hash, length);
+                }
+            }
+        }
+    }
+
+    private BitSet lengthsAt(Place place) {
+        return Objects.requireNonNull(lengths.get(place));
+    }
+
+    private boolean mayHold(long hash) {
+        return (~filter[wordOf(hash)] & bitsOf(hash)) == 0;
+    }
+
+    private int wordOf(long hash) {
+        return (int) (hash >>> Integer.SIZE) & (filter.length - 1);
+    }
+
+    /** Three bits of one word, so that a test reads memory once. A shift uses only the last six bits of its distance. */
+    private static long bitsOf(long hash) {
+        return 1L << hash | 1L << (hash >>> 6) | 1L << (hash >>> 12);
+    }
+
+    private static long slide(long window, char symbol) {
+        return window << Byte.SIZE | (symbol + (symbol >>> Byte.SIZE) * 31 & 0xFF);
+    }
+}
