@@ -4,7 +4,7 @@ import com.google.common.net.InetAddresses;
 import com.google.common.primitives.UnsignedInteger;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.table.index.Network;
+import org.nifienrich.condition.Network;
 import org.nifienrich.value.InvalidValueException;
 
 /** IP addresses, which stay text. Lists of address ranges often give an IPv4 address as one whole number. */
