@@ -12,6 +12,7 @@ import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.ListOf;
 import org.nifienrich.api.FieldType.Struct;
 import org.nifienrich.api.Row;
+import org.nifienrich.value.IdMaps;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Names;
 import org.nifienrich.value.Values;
@@ -89,7 +90,10 @@ public final class Joiner {
         return untouched;
     }
 
-    public List<Match> found(List<Row> rows) {
+    public List<Match> found(List<Row> given) {
+        List<Row> rows = declared
+                ? given
+                : given.stream().map(row -> IdMaps.fitted(row, rowType)).toList();
         if (rules.multipleMatches() == MultipleMatches.ARRAY) {
             List<@Nullable Object> elements = new ArrayList<>(rows.size());
             rows.forEach(row -> elements.add(element(row)));
@@ -100,14 +104,20 @@ public final class Joiner {
                 : rows.stream().map(this::match).toList();
     }
 
-    /** The names in Default Values that no result field has. */
+    /** Why some of Default Values can have no effect, a sentence each. */
     public List<String> unusedDefaults() {
-        return rules.noMatch() == NoMatch.BLANK && rules.defaults() instanceof Map<?, ?> given
-                ? given.keySet().stream()
-                        .map(String::valueOf)
-                        .filter(name -> Names.indexOf(resultNames, name) < 0)
-                        .toList()
-                : List.of();
+        if (!(rules.defaults() instanceof Map<?, ?> given)) {
+            return List.of();
+        }
+        return given.keySet().stream()
+                .map(String::valueOf)
+                .filter(name -> Names.indexOf(resultNames, name) < 0)
+                .map(name -> rules.multipleMatches() == MultipleMatches.ARRAY
+                        ? "Under Multiple Matches Array a miss gets an empty list. To give it a row, write Default Values as a list: [{\""
+                                + name + "\": ...}]"
+                        : "Default Values names " + name + ", which is not a result field. They are: "
+                                + String.join(", ", resultNames))
+                .toList();
     }
 
     private Match match(Row row) {

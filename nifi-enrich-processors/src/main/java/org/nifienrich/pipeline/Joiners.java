@@ -68,10 +68,7 @@ final class Joiners {
         Joiner joiner = joiners.get(key);
         if (joiner == null) {
             joiner = new Joiner(enrichment.rules(), type, declared);
-            joiner.unusedDefaults()
-                    .forEach(name -> enrichment
-                            .warnings()
-                            .warn("Default Values names " + name + ", which is not a result field"));
+            joiner.unusedDefaults().forEach(this::warn);
             joiners.put(key, joiner);
         }
         lastJoined = type;
