@@ -26,7 +26,7 @@ class ArchitectureTest {
     @CsvSource({
         "api, api",
         "value, api",
-        "template, template",
+        "template, api value",
         "condition, api value template",
         "source, api value template",
         "join, api value template",

@@ -8,8 +8,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.Row;
+import org.nifienrich.condition.RecordCondition;
 import org.nifienrich.join.JoinRules;
 import org.nifienrich.join.MultipleMatches;
 import org.nifienrich.join.Projection;
@@ -37,6 +39,7 @@ public final class Enrichment implements AutoCloseable {
     private final ResultFields resultFields;
     private final Inputs inputs;
     private final Inputs defaultInputs;
+    private final @Nullable OnlyIf onlyIf;
     private final Set<String> fieldsRead;
     private final AnswerRules answerRules;
 
@@ -51,6 +54,13 @@ public final class Enrichment implements AutoCloseable {
         inputs = new Inputs(lookups.source().inputs(), rules);
         defaultInputs = new Inputs(rules.defaultValues().inputs(), rules);
         fieldsRead = new HashSet<>(inputs.topLevelFields());
+        RecordCondition condition = settings.onlyIf();
+        onlyIf = condition == null
+                ? null
+                : new OnlyIf(condition, new Inputs(condition.inputs(), rules), redactorFor(condition.inputs()));
+        if (onlyIf != null) {
+            fieldsRead.addAll(onlyIf.inputs().topLevelFields());
+        }
         answerRules =
                 new AnswerRules(this::trimmerFor, redactorFor(lookups.source().inputs()));
     }
@@ -96,7 +106,7 @@ public final class Enrichment implements AutoCloseable {
     }
 
     RecordAsker askerFor(Channel channel, Map<String, String> attributes) {
-        return new RecordAsker(rules.root(), inputs, channel, attributes);
+        return new RecordAsker(rules.root(), inputs, onlyIf, channel, attributes);
     }
 
     boolean keepsOrder() {

@@ -3,6 +3,8 @@ package org.nifienrich.pipeline;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.condition.RecordCondition;
 import org.nifienrich.format.Format;
 import org.nifienrich.join.JoinRules;
 
@@ -13,4 +15,8 @@ import org.nifienrich.join.JoinRules;
  * @param errorField nested field names; empty where it is not set
  */
 public record EnrichmentSettings(
-        Function<Set<String>, Format> formats, JoinRules rules, List<String> errorField, boolean keepOrder) {}
+        Function<Set<String>, Format> formats,
+        JoinRules rules,
+        @Nullable RecordCondition onlyIf,
+        List<String> errorField,
+        boolean keepOrder) {}

@@ -2,7 +2,6 @@ package org.nifienrich.pipeline;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
 import java.util.Objects;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +20,7 @@ final class FlowFileJob {
     private final Enrichment enrichment;
     private final Format format;
     private final Joiners joiners;
-    private final Expectations expectations;
+    private final MissingFieldWarnings missingFields;
     private final Runnable stopCheck;
     private @Nullable Work work;
     private Format.@Nullable Input input;
@@ -36,7 +35,7 @@ final class FlowFileJob {
             RecordAsker asker,
             Format.Input input,
             MatchPolicy policy,
-            List<List<String>> unseen,
+            MissingFieldWarnings.Watch watch,
             @Nullable Outputs outputs,
             @Nullable FirstPass firstPass) {}
 
@@ -45,13 +44,13 @@ final class FlowFileJob {
             Enrichment enrichment,
             Format format,
             Joiners joiners,
-            Expectations expectations,
+            MissingFieldWarnings missingFields,
             Runnable stopCheck) {
         this.content = content;
         this.enrichment = enrichment;
         this.format = format;
         this.joiners = joiners;
-        this.expectations = expectations;
+        this.missingFields = missingFields;
         this.stopCheck = stopCheck;
     }
 
@@ -70,7 +69,7 @@ final class FlowFileJob {
                     enrichment.askerFor(channel, content.attributes()),
                     opened,
                     new MatchPolicy(enrichment, type, content.attributes()),
-                    expectations.begin(content.attributes()),
+                    missingFields.begin(content.attributes()),
                     twoPasses ? null : new Outputs(content, opened, joiners.joinerFor(type, !type.open()), joiners),
                     twoPasses ? new FirstPass(content, opened, joiners, type, enrichment.rules()) : null);
         } catch (LookupException | InvalidValueException | IOException | RuntimeException | StackOverflowError e) {
@@ -89,9 +88,7 @@ final class FlowFileJob {
         try {
             Node record = current.input().next();
             if (record != null) {
-                if (!current.unseen().isEmpty()) {
-                    current.unseen().removeIf(record::has);
-                }
+                current.watch().see(record);
                 AskedRecord asked = current.asker().ask(read + 1, record);
                 read++;
                 return asked;
@@ -140,9 +137,7 @@ final class FlowFileJob {
             fail("The output cannot be written", e);
             return;
         }
-        if (read > 0) {
-            expectations.end(current.unseen());
-        }
+        current.watch().end();
         current.policy().warnOfEmptySelections();
         end();
     }

@@ -68,10 +68,10 @@ final class Pipeline {
     }
 
     void run(Backlog backlog) {
-        Expectations expectations = new Expectations(enrichment.inputs(), enrichment.warnings());
+        MissingFieldWarnings missingFields = new MissingFieldWarnings(enrichment.inputs(), enrichment.warnings());
         try {
             for (Content content = backlog.next(); content != null; content = takesAnother() ? backlog.next() : null) {
-                jobs.add(new FlowFileJob(content, enrichment, format, joiners, expectations, stopCheck));
+                jobs.add(new FlowFileJob(content, enrichment, format, joiners, missingFields, stopCheck));
                 read(jobs.getLast());
             }
             lookups.flush();

@@ -10,9 +10,11 @@ import org.nifienrich.lookup.Channel;
 import org.nifienrich.lookup.Ticket;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.LookupException;
+import org.nifienrich.value.InvalidValueException;
 
 /** Asks for each child of a FlowFile's records that Only If lets through. */
-record RecordAsker(RootPath root, Inputs inputs, Channel channel, Map<String, String> attributes) {
+record RecordAsker(
+        RootPath root, Inputs inputs, @Nullable OnlyIf onlyIf, Channel channel, Map<String, String> attributes) {
     AskedRecord ask(long number, Node record) throws LookupException {
         String fault = record.fault();
         if (fault != null) {
@@ -34,10 +36,13 @@ record RecordAsker(RootPath root, Inputs inputs, Channel channel, Map<String, St
     /** Sets the child's ticket, and returns the values that it asked with, which are none if it did not ask. */
     private List<@Nullable Object> ask(Node record, Node child, Ticket[] tickets, int index) throws LookupException {
         try {
-            List<@Nullable Object> values = inputs.read(record, child, attributes);
-            tickets[index] = channel.ask(values);
-            return values;
-        } catch (Inputs.UncomputableException e) {
+            if (onlyIf == null || onlyIf.holds(record, child, attributes)) {
+                List<@Nullable Object> values = inputs.read(record, child, attributes);
+                tickets[index] = channel.ask(values);
+                return values;
+            }
+            tickets[index] = AskedRecord.SKIPPED;
+        } catch (InvalidValueException | Inputs.UncomputableException e) {
             tickets[index] = failed(String.valueOf(e.getMessage()));
         }
         return List.of();

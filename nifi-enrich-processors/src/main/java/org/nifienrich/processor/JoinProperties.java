@@ -5,9 +5,11 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.context.PropertyContext;
+import org.nifienrich.condition.RecordCondition;
 import org.nifienrich.format.Format;
 import org.nifienrich.join.DefaultValues;
 import org.nifienrich.join.InputEdits;
@@ -105,6 +107,15 @@ final class JoinProperties {
                     RootPath::parse)
             .build();
 
+    private static final PropertyDescriptor ONLY_IF = optional(
+                    "Only If",
+                    "A condition on the record, such as event.score IS NULL AND NOT in_network(event.ip, '10.0.0.0/8'). Where it is not true there is no lookup, and the record keeps its place on matched with nothing added.",
+                    text -> {
+                        if (!text.isBlank()) {
+                            RecordCondition.parse(text, EpochUnit.MILLISECONDS);
+                        }
+                    })
+            .build();
     private static final PropertyDescriptor ERROR_FIELD = optional(
                     "Error Field",
                     "A field that each failed record gains, holding its own reason, such as error. Empty leaves failed records unchanged.",
@@ -112,6 +123,7 @@ final class JoinProperties {
             .build();
 
     static final List<PropertyDescriptor> ALL = List.of(
+            ONLY_IF,
             NO_MATCH_CONDITION,
             DEFAULT_VALUES,
             MULTIPLE_MATCHES,
@@ -151,9 +163,11 @@ final class JoinProperties {
 
     static EnrichmentSettings settings(
             PropertyContext context, Function<Set<String>, Format> formats, boolean keepOrder) {
+        String onlyIf = context.getProperty(ONLY_IF).getValue();
         return new EnrichmentSettings(
                 formats,
                 rules(context),
+                StringUtils.isBlank(onlyIf) ? null : RecordCondition.parse(onlyIf, epochUnit(context)),
                 JoinRules.parseOutputPath(Objects.requireNonNullElse(
                         context.getProperty(ERROR_FIELD).getValue(), "")),
                 keepOrder);
