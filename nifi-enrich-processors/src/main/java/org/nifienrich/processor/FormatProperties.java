@@ -37,7 +37,7 @@ final class FormatProperties {
             "Attributes",
             "The FlowFile's attributes are one record, and results become attributes. The content is neither read nor written.");
 
-    private static final PropertyDescriptor RECORD_FORMAT = new PropertyDescriptor.Builder()
+    static final PropertyDescriptor RECORD_FORMAT = new PropertyDescriptor.Builder()
             .name("Record Format")
             .description(
                     "How records are read and written. JSON, CSV and Avro need no services, copy the input's values as they are, and are several times as fast as Reader and Writer.")
@@ -45,14 +45,14 @@ final class FormatProperties {
             .allowableValues(SERVICES, JSON, CSV, AVRO, ATTRIBUTES)
             .defaultValue(SERVICES.getValue())
             .build();
-    private static final PropertyDescriptor RECORD_READER = new PropertyDescriptor.Builder()
+    static final PropertyDescriptor RECORD_READER = new PropertyDescriptor.Builder()
             .name("Record Reader")
             .description("Reads the incoming records.")
             .required(true)
             .identifiesControllerService(RecordReaderFactory.class)
             .dependsOn(RECORD_FORMAT, SERVICES)
             .build();
-    private static final PropertyDescriptor RECORD_WRITER = new PropertyDescriptor.Builder()
+    static final PropertyDescriptor RECORD_WRITER = new PropertyDescriptor.Builder()
             .name("Record Writer")
             .description(
                     "Writes the outgoing records. Leave its Schema Access Strategy at Inherit Record Schema to get the result fields.")
@@ -60,7 +60,7 @@ final class FormatProperties {
             .identifiesControllerService(RecordSetWriterFactory.class)
             .dependsOn(RECORD_FORMAT, SERVICES)
             .build();
-    private static final PropertyDescriptor DELIMITER = new PropertyDescriptor.Builder()
+    static final PropertyDescriptor DELIMITER = new PropertyDescriptor.Builder()
             .name("Delimiter")
             .description(Delimiters.DESCRIPTION)
             .addValidator(Checks.parsedBy(Delimiters::parse))

@@ -79,6 +79,7 @@ class JsonFormatTest {
         return Stream.of(
                 List.of("[{'id':1},{'id':", "Record 2 cannot be read: Unexpected end-of-input"),
                 List.of("[{'id':1},7]", "Record 2 cannot be read: It is not a JSON object"),
+                List.of("[{'id':1},null,{'id':1}]", "Record 2 cannot be read: It is not a JSON object"),
                 List.of("{'id':NaN}", "Non-standard token 'NaN' (line 1"),
                 List.of("// note\n{'id':1}", "comment? (line 1"),
                 List.of("id,x\n1,2", "Unrecognized token 'id'"),
@@ -95,6 +96,32 @@ class JsonFormatTest {
         assertThat(flow.flowFiles("failure").getFirst().getSize())
                 .isEqualTo(inputAndError.getFirst().length());
         assertThat(flow.flowFiles("matched")).isEmpty();
+    }
+
+    @Test
+    void refusesARecordWhoseChildrenWouldFillTheHeap() {
+        String children = "{\"id\":1},".repeat(RecordWeight.MAX_BYTES / 200);
+        flow.set("Root Record Path", "/items[*]").run("{\"items\":[" + children + "null]}");
+        assertThat(flow.errors()).contains("Its parts would take more than", "larger heap");
+    }
+
+    @Test
+    void keepsNullsAndTheLayoutAroundChildren() {
+        flow.set("Root Record Path", "/items[*]")
+                .run(quoted("{ 'items' : [ {'id':1} , null, 7 ] , 'n':1 } {'n':2} {'items':[{'id':2,'x':[{}]}]}"));
+        assertThat(matched(flow))
+                .isEqualTo(quoted("{ 'items' : [{'id':1,'name':'Ada'},null,7] , 'n':1 }\n{'n':2}\n"
+                        + "{'items':[{'id':2,'x':[{}],'name':'Bo'}]}"));
+    }
+
+    @Test
+    void followsRecordsWhoseFieldsChange() {
+        flow.set("Remove Fields", "x")
+                .run(quoted(
+                        "{'id':1,'x':1} {'id':1,'x':1} {'id':1,'x':1} {'x':1,'id':2} {'id':1} {'id':2,'x':1,'x':2}"));
+        assertThat(flow.records("matched"))
+                .map(record -> record.replaceAll("\\W", ""))
+                .containsExactly("id1nameAda", "id1nameAda", "id1nameAda", "id2nameBo", "id1nameAda", "id2nameBo");
     }
 
     @Test

@@ -1,0 +1,179 @@
+package org.nifienrich.processor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.math.BigDecimal;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.format.bytes.RecordWeight;
+import org.nifienrich.testing.MockFlow;
+
+class CsvFormatTest {
+    private final MockFlow flow = new MockFlow(ScriptedProcessor.customers())
+            .set("Record Format", "CSV")
+            .set("Result Fields", "name");
+
+    @AfterEach
+    void close() {
+        flow.close();
+    }
+
+    static Stream<List<String>> layouts() {
+        return Stream.of(
+                List.of("id,n\n1,00501", "id,n,name\n1,00501,Ada"),
+                List.of("id,n\r1,2\r2,3\r", "id,n,name\r1,2,Ada\r2,3,Bo\r"),
+                List.of("\uFEFFid\tn\r\n\r\n1\ta,b\r\n \r\n", "\uFEFFid\tn\tname\r\n1\ta,b\tAda\r\n"),
+                List.of("id\n1\n", "id,name\n1,Ada\n"),
+                List.of("\"id\";\"n\"\n\"1\";\"a;\r\n\"\"b\"\n", "\"id\";\"n\";name\n\"1\";\"a;\r\n\"\"b\";Ada\n"),
+                List.of("n , id \n \"a,b\" , 1 \n", "n , id ,name\n \"a,b\" , 1 ,Ada\n"),
+                List.of("id;price, net\n1;4,90\n", "id;price, net;name\n1;4,90;Ada\n"),
+                List.of("sep=~\nid~n\n1~2\n", "sep=~\nid~n~name\n1~2~Ada\n"),
+                List.of("Orders,,\n,,\nid,n,m\n1,2,3\n", "Orders,,\n,,\nid,n,m,name\n1,2,3,Ada\n"),
+                List.of("# a, b, c\nid|n\n1|5\" pipe\n", "# a, b, c\nid|n|name\n1|5\" pipe|Ada\n"),
+                List.of(",id,\n0,1,\n", ",id,,name\n0,1,,Ada\n"),
+                List.of("id,n\n", "id,n,name\n"),
+                List.of("", ""));
+    }
+
+    @ParameterizedTest(name = "{index}")
+    @MethodSource("layouts")
+    void keepsTheLayoutAndTheCellsAsWritten(List<String> inputAndOutput) {
+        run(inputAndOutput.getFirst());
+        assertThat(flow.errors()).isEmpty();
+        assertThat(content(flow, "matched")).isEqualTo(inputAndOutput.getLast());
+    }
+
+    @Test
+    void findsEachFlowFilesOwnHeader() {
+        Stream.of("id,n\n1,2\n", "id,n\n2,3\n", "n;id\n2;1\n", "id,n\n1,4\n").forEach(flow.runner()::enqueue);
+        assertThat(flow.drain().flowFiles("matched"))
+                .map(flowFile -> flowFile.getContent())
+                .containsExactly(
+                        "id,n,name\n1,2,Ada\n", "id,n,name\n2,3,Bo\n", "n;id;name\n2;1;Ada\n", "id,n,name\n1,4,Ada\n");
+    }
+
+    @Test
+    void takesADelimiterOfSeveralBytes() {
+        flow.set("Delimiter", "§");
+        run("n§id\n¢,§1\n");
+        assertThat(content(flow, "matched")).isEqualTo("n§id§name\n¢,§1§Ada\n");
+    }
+
+    @Test
+    void endsTheLastLineWhenItIsRepeated() {
+        run("id\r\n3");
+        assertThat(content(flow, "matched")).isEqualTo("id,name\r\n3,Cy\r\n3,Di");
+    }
+
+    @Test
+    void neverWritesARecordAsAnEmptyLine() {
+        flow.set("Remove Fields", "id").set("No Match Condition", "Blank");
+        run("id\n9\n1\n");
+        assertThat(content(flow, "matched")).isEqualTo("name\n\"\"\nAda\n");
+    }
+
+    @Test
+    void cutsRowsOutAcrossBufferEnds() {
+        Random random = new Random(1);
+        List<String> rows = Stream.generate(
+                        () -> "\"" + "é\"\"\r\n".repeat(random.nextInt(40) == 0 ? 30_000 : random.nextInt(9)) + "\",1")
+                .limit(600)
+                .toList();
+        run(rows.stream().collect(Collectors.joining("\r\n", "pad,id\r\n", "\r\n")));
+        assertThat(content(flow, "matched")
+                        .equals(rows.stream().collect(Collectors.joining(",Ada\r\n", "pad,id,name\r\n", ",Ada\r\n"))))
+                .isTrue();
+    }
+
+    @Test
+    void failsABadRowAloneAndLosesNoneOfIt() {
+        String input = "id,n\n1\n1,2,3\n1,\"a\"b\n2,x\n";
+        run(input);
+        assertThat(content(flow, "matched")).isEqualTo("id,n,name\n2,x,Bo\n");
+        assertThat(content(flow, "failure")).isEqualTo("id,n\n1\n1,2,3\n1,\"a\"b\n");
+        assertThat(flow.errors())
+                .contains("Line 2 has 1 cell, and the header row has 2", "Line 3 has 3", "On line 4, text follows");
+
+        flow.stop();
+        flow.set("Error Field", "why");
+        run(input);
+        assertThat(content(flow, "failure"))
+                .matches("id,n,why\n1,,\"Line 2.*\"\n1,2,\"Line 3.*\",3\n1,\"a\"b,\"On line.*\"\n");
+    }
+
+    static Stream<List<String>> unreadable() {
+        return Stream.of(
+                List.of("id,n\n1,2\n1,\"a\n2,b\n", "A quote in the row at line 3 is never closed"),
+                List.of("id,n\n1,\"a\n2,\"b\"\n", "A quote in the row at line 2 is never closed"),
+                List.of("1,2\n2,3\n", "no header row with a column named id"),
+                List.of("ID,n\n1,2\n", "no header row with a column named id"),
+                List.of("id:n\n1:2\n", "set Delimiter"),
+                List.of("id,n,n\n1,2,3\n", "Columns 2 and 3 of the header row have the same name"),
+                List.of("id,a;id\n1,2;3\n", "could be separated by \",\" or by \";\". Set Delimiter"),
+                List.of("id,n\n1," + "x".repeat(RecordWeight.MAX_BYTES), "the limit for one CSV row"));
+    }
+
+    @ParameterizedTest(name = "{index}")
+    @MethodSource("unreadable")
+    void failsUnreadableContentWhole(List<String> inputAndError) {
+        run(inputAndError.getFirst());
+        assertThat(flow.errors()).contains(inputAndError.getLast());
+        assertThat(flow.flowFiles("failure").getFirst().getSize())
+                .isEqualTo(inputAndError.getFirst().length());
+        assertThat(flow.flowFiles("matched")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"windows-1252", "UTF-16", "UTF-16LE"})
+    void namesAnotherEncoding(String encoding) {
+        flow.runner().enqueue("id,n\n1,Zoë\n".getBytes(Charset.forName(encoding)));
+        assertThat(flow.drain().errors()).contains("is not UTF-8", "ConvertCharacterSet");
+    }
+
+    @Test
+    void refusesRootRecordPath() {
+        flow.set("Root Record Path", "/items[*]");
+        run("id,items\n1,2\n");
+        assertThat(flow.errors()).contains("CSV has no nested records");
+    }
+
+    static Stream<List<Object>> results() {
+        return Stream.of(
+                List.of("", "\"\""),
+                List.of(" a", "\" a\""),
+                List.of("a\"b\n", "\"a\"\"b\n\""),
+                List.of(new BigDecimal("1E+3"), "1000"),
+                List.of(Instant.parse("2024-11-03T05:30:00.000001Z"), "2024-11-03T05:30:00.000001Z"),
+                List.of(List.of(Map.of("a", 1)), "\"[{\"\"a\"\":1}]\""));
+    }
+
+    @ParameterizedTest
+    @MethodSource("results")
+    void spellsAResult(List<Object> valueAndCell) {
+        try (MockFlow always = new MockFlow(ScriptedProcessor.always(FieldType.Scalar.ANY, valueAndCell.getFirst()))) {
+            always.set("Record Format", "CSV").run("id\n1\n");
+            assertThat(content(always, "matched")).isEqualTo("id,value\n1," + valueAndCell.getLast() + "\n");
+        }
+    }
+
+    private void run(String input) {
+        flow.runner().enqueue(input.getBytes(StandardCharsets.UTF_8));
+        flow.drain();
+    }
+
+    private static String content(MockFlow flow, String relationship) {
+        return new String(flow.flowFiles(relationship).getFirst().toByteArray(), StandardCharsets.UTF_8);
+    }
+}
