@@ -14,6 +14,7 @@ import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.io.channels.CloseShieldChannel;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.nifienrich.table.SizeLimit;
@@ -22,6 +23,7 @@ import org.nifienrich.table.SizeLimit;
 final class Archives {
     private static final byte[] GZIP = {0x1f, (byte) 0x8b};
     private static final byte[] ZIP = {'P', 'K', 3, 4};
+    private static final byte[] PROTECTED_WORKBOOK = {(byte) 0xd0, (byte) 0xcf, 0x11, (byte) 0xe0};
     /** An Excel workbook is a zip that has this entry. */
     private static final String WORKBOOK_ENTRY = "[Content_Types].xml";
 
@@ -34,34 +36,48 @@ final class Archives {
         return startsWith(content, GZIP) || startsWith(content, ZIP);
     }
 
+    static boolean isWorkbook(Content unpacked) throws IOException {
+        return startsWith(unpacked, ZIP) || startsWith(unpacked, PROTECTED_WORKBOOK);
+    }
+
     /** The file in an archive, or else the content itself. The caller closes both. */
-    static Content unpack(Content content, SizeLimit limit) throws IOException, ContentFault {
-        if (startsWith(content, GZIP)) {
-            try (InputStream file = GzipCompressorInputStream.builder()
-                    .setInputStream(content.open())
-                    .setDecompressConcatenated(true)
-                    .get()) {
-                return Content.copyOf(file, limit, EXCESS);
-            } catch (IOException e) {
-                throw failure(e);
-            }
-        }
+    static Content unpack(Content content, SizeLimit limit) throws ContentFault {
         try {
+            if (startsWith(content, GZIP)) {
+                return gunzip(content, limit);
+            }
             return startsWith(content, ZIP) ? unzip(content, limit) : content;
         } catch (IOException e) {
-            throw failure(e);
+            Throwable cause = ExceptionUtils.getRootCause(e);
+            throw new ContentFault("it cannot be unpacked: "
+                    + (cause instanceof EOFException ? "it is cut short" : cause.getMessage()));
         }
     }
 
-    @SuppressWarnings("resource") // The ZipFile holds only the content's channel, which the caller closes.
-    private static Content unzip(Content content, SizeLimit limit) throws IOException, ContentFault {
-        ZipFile zip =
-                ZipFile.builder().setSeekableByteChannel(content.channel()).get();
-        if (zip.getEntry(WORKBOOK_ENTRY) != null) {
-            return content;
+    private static Content gunzip(Content content, SizeLimit limit) throws IOException, ContentFault {
+        try (InputStream file = GzipCompressorInputStream.builder()
+                .setInputStream(content.open())
+                .setDecompressConcatenated(true)
+                .get()) {
+            return Content.copyOf(file, limit, EXCESS);
         }
+    }
+
+    private static Content unzip(Content content, SizeLimit limit) throws IOException, ContentFault {
+        try (ZipFile zip = ZipFile.builder()
+                .setSeekableByteChannel(CloseShieldChannel.wrap(content.channel()))
+                .get()) {
+            List<ZipArchiveEntry> entries = Collections.list(zip.getEntries());
+            if (entries.stream().mapToDouble(ZipArchiveEntry::getSize).sum() > limit.room()) {
+                throw ContentFault.tooLarge(EXCESS, limit);
+            }
+            return zip.getEntry(WORKBOOK_ENTRY) == null ? extract(zip, onlyFile(entries), limit) : content;
+        }
+    }
+
+    private static ZipArchiveEntry onlyFile(List<ZipArchiveEntry> entries) throws ContentFault {
         // macOS adds hidden files, such as .DS_Store and __MACOSX/._rates.csv, to what it packs.
-        List<ZipArchiveEntry> files = Collections.list(zip.getEntries()).stream()
+        List<ZipArchiveEntry> files = entries.stream()
                 .filter(entry -> !entry.isDirectory()
                         && !FilenameUtils.getName(entry.getName()).startsWith("."))
                 .toList();
@@ -70,10 +86,11 @@ final class Archives {
             throw new ContentFault("the zip must hold one file, but holds %d: %s"
                     .formatted(files.size(), StringUtils.abbreviate(names, NAMES_LENGTH)));
         }
-        ZipArchiveEntry entry = files.getFirst();
-        if (entry.getSize() > limit.room()) {
-            throw ContentFault.tooLarge(EXCESS, limit);
-        }
+        return files.getFirst();
+    }
+
+    private static Content extract(ZipFile zip, ZipArchiveEntry entry, SizeLimit limit)
+            throws IOException, ContentFault {
         try (CheckedInputStream file = new CheckedInputStream(zip.getInputStream(entry), new CRC32())) {
             Content unpacked = Content.copyOf(file, limit, EXCESS);
             if (file.getChecksum().getValue() != entry.getCrc()) {
@@ -86,11 +103,5 @@ final class Archives {
 
     private static boolean startsWith(Content content, byte[] signature) throws IOException {
         return Bytes.indexOf(content.open().readNBytes(signature.length), signature) == 0;
-    }
-
-    private static ContentFault failure(IOException e) {
-        Throwable cause = ExceptionUtils.getRootCause(e);
-        return new ContentFault(
-                "it cannot be unpacked: " + (cause instanceof EOFException ? "it is cut short" : cause.getMessage()));
     }
 }

@@ -59,6 +59,10 @@ public final class Content implements Closeable {
         return pasted;
     }
 
+    public boolean isWorkbook() throws IOException {
+        return Archives.isWorkbook(this);
+    }
+
     SeekableByteChannel channel() {
         return bytes;
     }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.table.TableBuilder;
+import org.nifienrich.table.index.Collation;
 import org.nifienrich.value.Names;
 
 /** Names and types a file's columns, and adds its rows to the table. */
@@ -28,12 +29,15 @@ final class CsvColumns {
         names = layout.header().isPresent() ? namesOf(layout.header().get(), options.names()) : options.names();
         typed = new @Nullable TypedColumn[names.size()];
         List<String> named = names.stream().filter(name -> !name.isEmpty()).toList();
-        named.forEach(name -> table.column(name, Scalar.TEXT));
+        Set<String> addresses = new HashSet<>();
         for (ColumnType type : options.types()) {
             int position = Names.indexOf(names, type.column());
             if (position < 0) {
                 throw new CsvFault("Column Types names %s, but the columns are: %s"
                         .formatted(type.column(), Names.nearest(named, type.column(), 30)));
+            }
+            if (type.type() == CellType.IP) {
+                addresses.add(names.get(position));
             }
             if (type.type() != CellType.TEXT) {
                 typed[position] = new TypedColumn(
@@ -43,6 +47,8 @@ final class CsvColumns {
                         options.nullValues().isEmpty());
             }
         }
+        named.forEach(name ->
+                table.column(name, Scalar.TEXT, addresses.contains(name) ? Collation.ADDRESS : Collation.EXACT));
         values = new @Nullable Object[named.size()];
         typedValues = new @Nullable Object[names.size()];
         nullValues = options.nullValues();

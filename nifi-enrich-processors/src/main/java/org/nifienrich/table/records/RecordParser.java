@@ -2,7 +2,6 @@ package org.nifienrich.table.records;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.commons.lang3.StringUtils;
@@ -12,15 +11,8 @@ import org.apache.nifi.schema.access.SchemaNotFoundException;
 import org.apache.nifi.serialization.MalformedRecordException;
 import org.apache.nifi.serialization.RecordReader;
 import org.apache.nifi.serialization.RecordReaderFactory;
-import org.apache.nifi.serialization.record.DataType;
 import org.apache.nifi.serialization.record.Record;
-import org.apache.nifi.serialization.record.RecordField;
-import org.apache.nifi.serialization.record.type.ArrayDataType;
-import org.apache.nifi.serialization.record.type.ChoiceDataType;
-import org.apache.nifi.serialization.record.type.RecordDataType;
-import org.jspecify.annotations.Nullable;
-import org.nifienrich.api.FieldType;
-import org.nifienrich.format.RowRecords;
+import org.apache.nifi.serialization.record.RecordSchema;
 import org.nifienrich.format.records.LosslessReader;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
@@ -29,7 +21,6 @@ import org.nifienrich.table.content.Content;
 import org.nifienrich.table.content.ContentFault;
 import org.nifienrich.table.content.ContentParser;
 import org.nifienrich.value.InvalidValueException;
-import org.nifienrich.value.Values;
 
 /** Adds each record that a Record Reader reads as a row. */
 record RecordParser(RecordReaderFactory readers, ComponentLog log) implements ContentParser {
@@ -41,11 +32,20 @@ record RecordParser(RecordReaderFactory readers, ComponentLog log) implements Co
         if (content.size() == 0) {
             throw new ContentFault("it is empty");
         }
+        boolean checksWorkbook = content.isWorkbook();
+        ParquetDecimals decimals = new ParquetDecimals(content);
         HeapWatch watched = new HeapWatch(content.open());
         EpochCheck epochs = new EpochCheck();
         try {
             try (RecordReader reader = open(watched, content)) {
-                addRows(reader, table, epochs, cancellation);
+                RecordSchema schema = reader.getSchema();
+                checksWorkbook = checksWorkbook && WorkbookCheck.isNeededFor(schema);
+                addRows(reader, new RecordColumns(schema, decimals.columnsOf(schema), epochs, table), cancellation);
+            }
+            if (checksWorkbook) {
+                try (RecordReader again = open(content.open(), content)) {
+                    WorkbookCheck.requireWholeValues(again);
+                }
             }
             if (epochs.hasDoubts()) {
                 try (RecordReader again = open(content.open(), content)) {
@@ -65,47 +65,20 @@ record RecordParser(RecordReaderFactory readers, ComponentLog log) implements Co
         return new LosslessReader(readers, Map.of(), bytes, content.size(), log);
     }
 
-    private static void addRows(RecordReader reader, TableBuilder table, EpochCheck epochs, Cancellation cancellation)
-            throws MalformedRecordException, IOException, ContentFault, LookupException, InterruptedException {
-        List<RecordField> fields = reader.getSchema().getFields();
-        List<FieldType> types = fields.stream()
-                .map(field -> RowRecords.typeOf(field.getDataType()))
-                .toList();
-        for (int column = 0; column < fields.size(); column++) {
-            table.column(fields.get(column).getFieldName(), types.get(column));
-        }
-        // In a field of numbers and text, a reader's conversion would turn "007" into 7.
-        boolean readerConverts = fields.stream().noneMatch(field -> hasChoice(field.getDataType()));
-        @Nullable Object[] cells = new @Nullable Object[fields.size()];
+    private static void addRows(RecordReader reader, RecordColumns columns, Cancellation cancellation)
+            throws IOException, ContentFault, LookupException, InterruptedException {
         for (long number = 1; !cancellation.isCancelled(); number++) {
             try {
-                Record record = reader.nextRecord(readerConverts, false);
+                Record record = reader.nextRecord(columns.readerConverts(), false);
                 if (record == null) {
                     return;
                 }
-                for (int column = 0; column < cells.length; column++) {
-                    Object value = record.getValue(fields.get(column));
-                    epochs.follow(fields.get(column).getFieldName(), value);
-                    Object plain = RowRecords.plainValue(value);
-                    cells[column] = readerConverts ? plain : Values.convert(plain, types.get(column));
-                }
+                columns.add(record);
             } catch (MalformedRecordException | InvalidValueException e) {
                 throw unreadable("record " + number, e);
             }
-            table.add(cells);
         }
         throw new InterruptedException();
-    }
-
-    private static boolean hasChoice(@Nullable DataType type) {
-        return switch (type) {
-            case ChoiceDataType choice -> true;
-            case ArrayDataType array -> hasChoice(array.getElementType());
-            case RecordDataType record
-            when record.getChildSchema() != null && !record.getChildSchema().isRecursive() ->
-                record.getChildSchema().getDataTypes().stream().anyMatch(RecordParser::hasChoice);
-            case null, default -> false;
-        };
     }
 
     private static ContentFault unreadable(String part, Exception failure) {

@@ -109,6 +109,13 @@ class CsvRefreshTest {
     }
 
     @Test
+    void anAddressMatchesHoweverItIsSpelled() throws IOException {
+        start("code,city\n2001:DB8:0::1,Köln\n", Map.of("Column Types", "code IP"));
+
+        assertThat(flow.run("{\"code\":\"2001:db8::1\"}").records("matched")).hasSize(1);
+    }
+
+    @Test
     void aTablePastMaxTableSizeDoesNotEnable() {
         assertThatThrownBy(() -> start(version(0), Map.of("Max Table Size", "100 KB")))
                 .hasMessageContaining("more than Max Table Size, 100 KB");

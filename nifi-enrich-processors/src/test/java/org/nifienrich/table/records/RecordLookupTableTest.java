@@ -9,6 +9,13 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -27,6 +34,12 @@ import org.apache.nifi.json.JsonTreeReader;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.serialization.RecordReader;
 import org.apache.nifi.serialization.RecordReaderFactory;
+import org.apache.nifi.serialization.SimpleRecordSchema;
+import org.apache.nifi.serialization.record.MapRecord;
+import org.apache.nifi.serialization.record.Record;
+import org.apache.nifi.serialization.record.RecordField;
+import org.apache.nifi.serialization.record.RecordFieldType;
+import org.apache.nifi.serialization.record.RecordSchema;
 import org.apache.nifi.xml.XMLReader;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -92,17 +105,38 @@ class RecordLookupTableTest {
         assertThat(flow.verify()).endsWith("{'id':1,'name':'a'}");
     }
 
-    @Test
-    void aWorkbookReachesTheReaderAsItIsAndCanBeRewound() throws IOException {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            0.25::DECIMAL(12, 2) AS price, 1 AS id     | {'price':0.25}
+            0.025::DECIMAL(4, 3) AS price              | {'price':0.025}
+            25::BIGINT AS price                        | {'price':25}
+            25 AS price, [0.25::DECIMAL(12, 2)] AS old | nested field element
+            25 AS price, {'price': 0.25} AS old        | nested field price
+            """)
+    void aParquetDecimalKeepsItsScale(String columns, String words) throws IOException, SQLException {
+        Path parquet = folder.resolve("written.parquet");
+        try (Connection duckdb = DriverManager.getConnection("jdbc:duckdb:");
+                Statement statement = duckdb.createStatement()) {
+            statement.execute("COPY (SELECT %s) TO '%s'".formatted(columns, parquet));
+        }
+
+        assertThat(file(Files.readAllBytes(parquet), new WholePricesReader(List.of(25.0)))
+                        .verify())
+                .contains(words);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"5.0, has 2 rows", "4.5, would misread 4.5"})
+    void aWorkbookReachesTheReaderAsItIsAndNoValueOfItIsCut(double secondPrice, String words) throws IOException {
         ByteArrayOutputStream workbook = new ByteArrayOutputStream();
         try (ZipOutputStream zip = new ZipOutputStream(workbook)) {
             zip.putNextEntry(new ZipEntry("[Content_Types].xml"));
             zip.putNextEntry(new ZipEntry("xl/workbook.xml"));
         }
-        SeekingReader reader = new SeekingReader();
+        WholePricesReader reader = new WholePricesReader(List.of(4.0, secondPrice));
 
-        assertThat(file(workbook.toByteArray(), reader).verify()).contains("FAILED", "Only a stand-in");
-        assertThat(reader.seen).containsExactly(workbook.toByteArray(), workbook.toByteArray());
+        assertThat(file(workbook.toByteArray(), reader).verify()).contains(words);
+        assertThat(reader.seen).isNotEmpty().allMatch(bytes -> Arrays.equals(bytes, workbook.toByteArray()));
     }
 
     @ParameterizedTest
@@ -151,18 +185,49 @@ class RecordLookupTableTest {
                 .replace('\'', '"');
     }
 
-    /** Stands in for NiFi's Excel and Parquet readers, which return to a mark from far beyond its stated limit. */
-    public static final class SeekingReader extends AbstractControllerService implements RecordReaderFactory {
-        private List<byte[]> seen = List.of();
+    /**
+     * Stands in for NiFi's ExcelReader and ParquetReader where they take a column of prices for whole numbers. Like
+     * them, it returns to a mark from far beyond the mark's stated limit.
+     */
+    public static final class WholePricesReader extends AbstractControllerService implements RecordReaderFactory {
+        private final List<Double> prices;
+        private final List<byte[]> seen = new ArrayList<>();
+
+        WholePricesReader(List<Double> prices) {
+            this.prices = prices;
+        }
 
         @Override
         public RecordReader createRecordReader(
                 Map<String, String> variables, InputStream in, long length, ComponentLog log) throws IOException {
             in.mark(1);
-            byte[] first = in.readAllBytes();
+            seen.add(in.readAllBytes());
             in.reset();
-            seen = List.of(first, in.readNBytes((int) length));
-            throw new IOException("Only a stand-in");
+            seen.add(in.readNBytes((int) length));
+            RecordSchema schema =
+                    new SimpleRecordSchema(List.of(new RecordField("price", RecordFieldType.LONG.getDataType())));
+            Iterator<Double> cells = prices.iterator();
+            return new RecordReader() {
+                @Override
+                public Record nextRecord(boolean coerceTypes, boolean dropUnknownFields) {
+                    if (!cells.hasNext()) {
+                        return null;
+                    }
+                    return new MapRecord(
+                            schema,
+                            schema.getFields().isEmpty()
+                                    ? Map.of("unknown_field_index_0", cells.next())
+                                    : Map.of("price", cells.next().longValue()));
+                }
+
+                @Override
+                public RecordSchema getSchema() {
+                    return schema;
+                }
+
+                @Override
+                public void close() {}
+            };
         }
     }
 }
