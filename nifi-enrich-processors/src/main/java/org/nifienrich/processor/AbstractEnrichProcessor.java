@@ -27,10 +27,10 @@ import org.apache.nifi.processor.ProcessSession;
 import org.apache.nifi.processor.Relationship;
 import org.apache.nifi.processor.VerifiableProcessor;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.format.json.JsonFormat;
 import org.nifienrich.lookup.LocalLookups;
 import org.nifienrich.lookup.Lookups;
 import org.nifienrich.pipeline.Enrichment;
+import org.nifienrich.pipeline.EnrichmentSettings;
 import org.nifienrich.pipeline.Failure;
 import org.nifienrich.pipeline.Route;
 import org.nifienrich.processor.SessionContent.Fate;
@@ -40,6 +40,7 @@ import org.nifienrich.source.RateLimitedWarnings;
 import org.nifienrich.source.Secrets;
 import org.nifienrich.source.Source;
 import org.nifienrich.source.Warnings;
+import org.nifienrich.value.InvalidValueException;
 
 /** Reading, joining, routing and Verify. A subclass only turns its properties into a source. */
 @SupportsBatching
@@ -200,18 +201,23 @@ public abstract class AbstractEnrichProcessor extends AbstractProcessor implemen
     public final List<ConfigVerificationResult> verify(
             ProcessContext context, ComponentLog log, Map<String, String> attributes) {
         Set<String> warned = ConcurrentHashMap.newKeySet();
+        Sample sample;
         Source source;
         try {
+            sample = Sample.of(context, attributes, log, warned::add);
             source = createSource(context, warned::add);
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException | InvalidValueException e) {
             Findings refusal = new Findings(UnaryOperator.identity());
-            refusal.fail("Check the configuration", String.valueOf(e.getMessage()));
+            refusal.fail(
+                    e instanceof InvalidValueException ? SampleContent.STEP : "Check the configuration",
+                    String.valueOf(e.getMessage()));
             return refusal.results();
         }
         Findings findings = new Findings(message -> Secrets.hide(message, source.secrets()));
-        try (Enrichment trial = new Enrichment(
-                createLookups(context, source), JoinProperties.settings(context, JsonFormat::new, true), warned::add)) {
-            new Verification(findings, attributes).run(source, trial);
+        EnrichmentSettings settings = JoinProperties.settings(
+                context, sample == null ? FormatProperties.formats(context, log, warned::add) : sample.formats(), true);
+        try (Enrichment trial = new Enrichment(createLookups(context, source), settings, warned::add)) {
+            new Verification(findings, trial).run(source, sample == null ? attributes : sample.attributes(), sample);
         }
         warned.forEach(warning -> findings.warn("Warning", warning));
         return findings.results();

@@ -158,7 +158,7 @@ final class JoinProperties {
                         InputEdits.parseRenames(text.apply(RENAME_FIELDS))),
                 RootPath.parse(text.apply(ROOT_RECORD_PATH)),
                 epochUnit(context),
-                usesAttributes(context));
+                FormatProperties.usesAttributes(context));
     }
 
     static EnrichmentSettings settings(
@@ -174,16 +174,12 @@ final class JoinProperties {
     }
 
     static List<ValidationResult> validate(PropertyContext context) {
-        return usesAttributes(context) && !rules(context).root().isTop()
+        return FormatProperties.usesAttributes(context)
+                        && !rules(context).root().isTop()
                 ? List.of(Checks.invalid(
                         ROOT_RECORD_PATH.getName(),
                         "attributes have no children. Clear it, or choose another Record Format"))
                 : List.of();
-    }
-
-    private static boolean usesAttributes(PropertyContext context) {
-        return "Attributes"
-                .equals(context.getProperty(FormatProperties.ALL.getFirst()).getValue());
     }
 
     private static PropertyDescriptor.Builder optional(String name, String description, Consumer<String> parser) {

@@ -1,24 +1,30 @@
 package org.nifienrich.format.attributes;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.join.Leaf;
 import org.nifienrich.join.Node;
 import org.nifienrich.template.FieldPath;
 
-/** A FlowFile's attributes, or one of their values. They are flat, so the path customer.id is the attribute of that name. */
-record AttributeRecord(Object raw) implements Node {
+/** A FlowFile's attributes as a record. They are flat, so the path customer.id is the attribute of that name. */
+record AttributeRecord(Map<String, String> attributes) implements Node {
+    /** NiFi holds the attributes whether or not this record waits. */
     private static final long WEIGHT = 256;
 
     @Override
-    public @Nullable Object plain() {
-        return raw == ABSENT ? null : raw;
+    public Object raw() {
+        return attributes;
+    }
+
+    @Override
+    public Object plain() {
+        return attributes;
     }
 
     @Override
     public boolean isRecord() {
-        return raw instanceof Map<?, ?>;
+        return true;
     }
 
     @Override
@@ -28,38 +34,27 @@ record AttributeRecord(Object raw) implements Node {
 
     @Override
     public Node field(String name) {
-        return new AttributeRecord(raw(name));
-    }
-
-    @Override
-    public Object raw(String name) {
-        Object value = raw instanceof Map<?, ?> attributes ? attributes.get(name) : null;
-        return value == null ? ABSENT : value;
+        String value = attributes.get(name);
+        return value == null ? Leaf.NOT_THERE : new Leaf(value, value);
     }
 
     @Override
     public @Nullable Object select(FieldPath path) {
-        List<String> names = path.names();
-        if (names.isEmpty()) {
-            return plain();
+        if (path.isRoot()) {
+            return attributes;
         }
-        return names.size() == path.steps().size()
-                ? field(String.join(".", names)).plain()
-                : null;
+        List<String> names = path.names();
+        return names.size() == path.steps().size() ? attributes.get(String.join(".", names)) : null;
     }
 
     @Override
     public boolean has(List<String> path) {
-        return (path.isEmpty() ? raw : raw(String.join(".", path))) != ABSENT;
+        return path.isEmpty() || attributes.containsKey(String.join(".", path));
     }
 
     @Override
     public List<String> names() {
-        List<String> names = new ArrayList<>();
-        if (raw instanceof Map<?, ?> attributes) {
-            attributes.keySet().forEach(name -> names.add(String.valueOf(name)));
-        }
-        return names;
+        return List.copyOf(attributes.keySet());
     }
 
     @Override
@@ -67,7 +62,6 @@ record AttributeRecord(Object raw) implements Node {
         return false;
     }
 
-    /** NiFi holds the attributes whether or not this record waits. */
     @Override
     public long weight() {
         return WEIGHT;
