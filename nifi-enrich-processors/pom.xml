@@ -99,10 +99,10 @@
                   </firstmatchmapper>
                 </copy>
                 <!-- Help cannot link to the manual, so each processor's ends with the rules that they share. -->
-                <concat destfile="${project.build.outputDirectory}/docs/org.nifienrich.processor.EnrichFromDatabase/additionalDetails.md" encoding="UTF-8" outputencoding="UTF-8"><filelist dir="${project.basedir}/../docs" files="components/EnrichFromDatabase.md joining.md"/></concat>
-                <concat destfile="${project.build.outputDirectory}/docs/org.nifienrich.processor.EnrichFromHTTP/additionalDetails.md" encoding="UTF-8" outputencoding="UTF-8"><filelist dir="${project.basedir}/../docs" files="components/EnrichFromHTTP.md joining.md"/></concat>
-                <concat destfile="${project.build.outputDirectory}/docs/org.nifienrich.processor.EnrichFromOpenAPI/additionalDetails.md" encoding="UTF-8" outputencoding="UTF-8"><filelist dir="${project.basedir}/../docs" files="components/EnrichFromOpenAPI.md joining.md"/></concat>
-                <concat destfile="${project.build.outputDirectory}/docs/org.nifienrich.processor.LookupEnrich/additionalDetails.md" encoding="UTF-8" outputencoding="UTF-8"><filelist dir="${project.basedir}/../docs" files="components/LookupEnrich.md joining.md"/></concat>
+                <concat destfile="${project.build.outputDirectory}/docs/org.nifienrich.processor.EnrichFromDatabase/additionalDetails.md" encoding="UTF-8" outputencoding="UTF-8"><filelist dir="${project.basedir}/../docs" files="components/EnrichFromDatabase.md databases.md joining.md formats.md running.md"/></concat>
+                <concat destfile="${project.build.outputDirectory}/docs/org.nifienrich.processor.EnrichFromHTTP/additionalDetails.md" encoding="UTF-8" outputencoding="UTF-8"><filelist dir="${project.basedir}/../docs" files="components/EnrichFromHTTP.md joining.md formats.md running.md"/></concat>
+                <concat destfile="${project.build.outputDirectory}/docs/org.nifienrich.processor.EnrichFromOpenAPI/additionalDetails.md" encoding="UTF-8" outputencoding="UTF-8"><filelist dir="${project.basedir}/../docs" files="components/EnrichFromOpenAPI.md joining.md formats.md running.md"/></concat>
+                <concat destfile="${project.build.outputDirectory}/docs/org.nifienrich.processor.LookupEnrich/additionalDetails.md" encoding="UTF-8" outputencoding="UTF-8"><filelist dir="${project.basedir}/../docs" files="components/LookupEnrich.md joining.md formats.md running.md"/></concat>
               </target>
             </configuration>
           </execution>
