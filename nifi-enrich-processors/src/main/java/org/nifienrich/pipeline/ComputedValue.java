@@ -51,8 +51,11 @@ final class ComputedValue {
         return selected.size() > 1 ? selected : selected.isEmpty() ? null : selected.getFirst();
     }
 
-    /** Only toDate gives a bare Date. It keeps the day and time that its text had, whatever the JVM's zone. */
     private @Nullable Object plain(Object value) {
+        if (value instanceof RecordView.ShownTime time) {
+            return time.plain;
+        }
+        // Only toDate gives a bare Date. It keeps the day and time that its text had, whatever the JVM's zone.
         return value.getClass() == Date.class
                 ? ((Date) value).toInstant().atZone(outline.zone())
                 : RowRecords.plainValue(value);

@@ -13,16 +13,26 @@ import org.nifienrich.api.Row;
 import org.nifienrich.join.JoinRules;
 import org.nifienrich.join.MultipleMatches;
 import org.nifienrich.join.NoMatch;
+import org.nifienrich.value.IdMaps;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Names;
 import org.nifienrich.value.Types;
 
 /** The type that holds all of a FlowFile's rows so far, and Default Values. */
 final class InferredType {
+    /** Rows are maps once they have this many names between them, and the average row has under a twentieth. */
+    private static final int MANY_NAMES = 1000;
+
+    private static final int SPARSENESS = 20;
+
     private final Map<String, FieldType> seen;
     private final Set<String> declared;
     private final @Nullable Object defaults;
     private final boolean open;
+    private final boolean merged;
+    private long rows;
+    private long cells;
+    private boolean rowsAreMaps;
 
     InferredType(Struct source, JoinRules rules) {
         seen = new LinkedHashMap<>(source.fields());
@@ -31,6 +41,7 @@ final class InferredType {
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
         open = source.open();
+        merged = rules.merges();
         defaults = rules.noMatch() == NoMatch.BLANK && rules.multipleMatches() != MultipleMatches.ARRAY
                 ? rules.defaults()
                 : null;
@@ -39,11 +50,23 @@ final class InferredType {
     /** True when the type had to change to hold the row. */
     boolean widenFor(Row row) {
         List<String> names = row.names();
+        if (open && !names.contains(Row.VALUE) && (rowsAreMaps || IdMaps.areIds(names))) {
+            return widen(Row.VALUE, Types.inferred(row.toMap()));
+        }
         boolean changed = false;
         for (int index = 0; index < names.size(); index++) {
             if (!declared.contains(names.get(index))) {
                 changed |= widen(names.get(index), Types.inferred(row.value(index)));
             }
+        }
+        rows++;
+        cells += names.size();
+        if (changed && seen.size() > MANY_NAMES && cells * SPARSENESS < rows * seen.size()) {
+            FieldType value = seen.remove(Row.VALUE);
+            Struct map = Types.asMap(Struct.of(seen));
+            seen.clear();
+            seen.put(Row.VALUE, value == null ? map : Types.widen(value, map));
+            rowsAreMaps = true;
         }
         return changed;
     }
@@ -59,6 +82,12 @@ final class InferredType {
     }
 
     Struct current() throws InvalidValueException {
+        // A smaller FlowFile would have had these as fields of the record, and its shape must not depend on its size.
+        if (rowsAreMaps && merged) {
+            throw new InvalidValueException("The results have over " + MANY_NAMES
+                    + " different field names, which every record would get as nulls. Set Output Path to keep"
+                    + " each result as a map, or name the fields in Result Fields");
+        }
         Map<String, FieldType> types = new LinkedHashMap<>(seen);
         if (defaults instanceof Map<?, ?> given) {
             given.forEach((name, value) -> {

@@ -1,6 +1,11 @@
 package org.nifienrich.pipeline;
 
 import java.math.BigDecimal;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -53,6 +58,19 @@ final class RecordView {
         }
     }
 
+    /** NiFi has one class for instants and local times. A path that only selects one gives it back as it was. */
+    static final class ShownTime extends Timestamp {
+        private static final long serialVersionUID = 1L;
+
+        final transient Object plain;
+
+        private ShownTime(Object plain, Instant instant) {
+            super(instant.toEpochMilli());
+            setNanos(instant.get(ChronoField.NANO_OF_SECOND));
+            this.plain = plain;
+        }
+    }
+
     RecordView(RecordPathOutline outline) {
         this.outline = outline;
         wanted = Arrays.stream(Start.values())
@@ -95,6 +113,9 @@ final class RecordView {
                                 : shown(element, name, json))
                         .toArray();
             case BigDecimal number when json && isDouble(number) -> number.doubleValue();
+            case Instant time -> new ShownTime(time, time);
+            case LocalDateTime time ->
+                new ShownTime(time, time.atZone(ZoneId.systemDefault()).toInstant());
             default -> RowRecords.nifiValue(plain, RowRecords.dataTypeOf(Types.of(plain)));
         };
     }

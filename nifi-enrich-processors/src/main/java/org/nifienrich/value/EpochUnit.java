@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -31,6 +32,19 @@ public enum EpochUnit {
         return read(value, true);
     }
 
+    /** NiFi's writers give a date as midnight in the JVM's zone, which east of Greenwich is the day before in UTC. */
+    LocalDate dayOf(Object value) throws InvalidValueException {
+        Instant instant = instantOf(value);
+        LocalDate day = LocalDate.ofInstant(instant, ZoneOffset.UTC);
+        ZoneId zone = ZoneId.systemDefault();
+        if (this == DETECT && day.plusDays(1).atStartOfDay(zone).toInstant().equals(instant)) {
+            throw new InvalidValueException(Json.write(value) + " is " + day + " in UTC, but the start of "
+                    + day.plusDays(1) + " in NiFi's time zone, " + zone + ". Give the writer that made it a Date"
+                    + " Format, or set Epoch Unit to Milliseconds for the day in UTC");
+        }
+        return day;
+    }
+
     /** Under Detect, eight digits are no time of day, though they may be a day. */
     LocalTime timeOf(Object value) throws InvalidValueException {
         return LocalTime.ofInstant(read(value, false), ZoneOffset.UTC);
@@ -45,7 +59,7 @@ public enum EpochUnit {
                 case DETECT -> {
                     long whole = number.longValueExact();
                     // Text keeps the zeros of 00010101, and 00000000 is no day at all.
-                    String digits = value instanceof String text ? text : Long.toString(whole);
+                    String digits = value instanceof String text ? text.strip() : Long.toString(whole);
                     boolean padded = digits.length() == DAY_DIGITS && digits.startsWith("0");
                     if (!padded
                             && isMilliseconds(whole)

@@ -99,11 +99,19 @@ public final class Json {
     }
 
     public static void write(JsonGenerator generator, @Nullable Object value) throws IOException {
+        // A switch on types is slow on Java 21, so the commonest come before it.
+        if (value instanceof String text) {
+            generator.writeString(text);
+        } else if (value instanceof Integer || value instanceof Long) {
+            generator.writeNumber(((Number) value).longValue());
+        } else {
+            writeOther(generator, value);
+        }
+    }
+
+    private static void writeOther(JsonGenerator generator, @Nullable Object value) throws IOException {
         switch (value) {
             case null -> generator.writeNull();
-            case String text -> generator.writeString(text);
-            case Integer number -> generator.writeNumber(number);
-            case Long number -> generator.writeNumber(number);
             case BigDecimal number -> generator.writeNumber(Numbers.text(number));
             case Double number -> generator.writeNumber(number);
             case Float number -> generator.writeNumber(number);

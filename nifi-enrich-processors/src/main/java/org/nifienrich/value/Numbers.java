@@ -1,5 +1,6 @@
 package org.nifienrich.value;
 
+import com.google.common.primitives.Longs;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
@@ -32,8 +33,16 @@ final class Numbers {
 
     /** A Long where one holds the value exactly, else a BigDecimal without trailing zeros. */
     static Number canonical(Object value) throws InvalidValueException {
-        if (value instanceof Integer || value instanceof Long) {
-            return ((Number) value).longValue();
+        if (value instanceof Long whole) {
+            return whole;
+        }
+        if (value instanceof Integer whole) {
+            return whole.longValue();
+        }
+        // In CSV and in attributes every key is text, and mostly plain digits.
+        Long digits = value instanceof String text ? Longs.tryParse(text) : null;
+        if (digits != null) {
+            return digits;
         }
         BigDecimal number = decimal(value).stripTrailingZeros();
         if (number.scale() > 0) {

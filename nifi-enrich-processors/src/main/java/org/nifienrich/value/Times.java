@@ -34,6 +34,10 @@ final class Times {
 
     private Times() {}
 
+    static LocalDate date(Object value, EpochUnit unit) throws InvalidValueException {
+        return spellsNumber(value) ? unit.dayOf(value) : timestamp(value, unit).toLocalDate();
+    }
+
     static LocalDateTime timestamp(Object value, EpochUnit unit) throws InvalidValueException {
         try {
             return value instanceof ZonedDateTime typed
@@ -51,8 +55,7 @@ final class Times {
             case OffsetDateTime time -> time.toInstant();
             case LocalDateTime time -> time.toInstant(ZoneOffset.UTC);
             case LocalDate day -> day.atStartOfDay().toInstant(ZoneOffset.UTC);
-            case Number number -> unit.instantOf(number);
-            case String text when isNumber(text.strip()) -> unit.instantOf(text.strip());
+            case Object number when spellsNumber(number) -> unit.instantOf(number);
             case String text -> instant(parse(text.strip()), unit);
             default -> throw notATime(value);
         };
@@ -69,10 +72,7 @@ final class Times {
                 throw InvalidValueException.isNot(value, "a time of day such as 09:30:00");
             }
         }
-        if (value instanceof Number || (value instanceof String text && isNumber(text.strip()))) {
-            return unit.timeOf(value);
-        }
-        return timestamp(value, unit).toLocalTime();
+        return spellsNumber(value) ? unit.timeOf(value) : timestamp(value, unit).toLocalTime();
     }
 
     /** NiFi's readers pass every time through the JVM's local time, and so lose which of two instants it was. */
@@ -84,9 +84,12 @@ final class Times {
         return time.toInstant();
     }
 
-    /** The first test spares an ISO date the pattern. */
-    private static boolean isNumber(String text) {
-        return text.indexOf('-', 1) < 0 && NUMBER.matcher(text).matches();
+    /** The search for a hyphen spares an ISO date the pattern. */
+    private static boolean spellsNumber(Object value) {
+        return value instanceof Number
+                || (value instanceof String text
+                        && text.strip().indexOf('-', 1) < 0
+                        && NUMBER.matcher(text.strip()).matches());
     }
 
     private static Object parse(String text) throws InvalidValueException {

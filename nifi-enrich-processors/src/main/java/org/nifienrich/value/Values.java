@@ -40,12 +40,11 @@ public final class Values {
      */
     public static @Nullable Object forComparison(@Nullable Object value, FieldType type, EpochUnit unit)
             throws InvalidValueException {
-        if (value == null || type == Scalar.ANY) {
+        if (value == null || type == Scalar.ANY || (type == Scalar.TEXT && value instanceof String)) {
             return value;
         }
         if (type == Scalar.TEXT) {
             return switch (value) {
-                case String text -> text;
                 case Number number -> text(Numbers.canonical(number));
                 case Map<?, ?> fields -> throw InvalidValueException.isNot(value, "a single value");
                 case List<?> elements -> throw InvalidValueException.isNot(value, "a single value");
@@ -85,10 +84,11 @@ public final class Values {
 
     /** Times as ISO 8601, bytes as Base64, numbers without an exponent, lists and objects as JSON. */
     public static String text(Object value) {
+        // A switch on types is slow on Java 21, so the commonest come before it.
+        if (value instanceof String || value instanceof Integer || value instanceof Long) {
+            return value.toString();
+        }
         return switch (value) {
-            case String text -> text;
-            case Integer number -> number.toString();
-            case Long number -> number.toString();
             case BigDecimal number -> Numbers.text(number);
             case Number number
             when Double.isFinite(number.doubleValue()) ->
@@ -133,7 +133,7 @@ public final class Values {
                         ? value
                         : Double.valueOf(Numbers.decimal(value).doubleValue());
             case BYTES -> toBytes(value);
-            case DATE -> Times.timestamp(value, unit).toLocalDate();
+            case DATE -> Times.date(value, unit);
             case TIME -> Times.time(value, unit);
             case TIMESTAMP -> Times.timestamp(value, unit);
             case INSTANT -> Times.instant(value, unit);

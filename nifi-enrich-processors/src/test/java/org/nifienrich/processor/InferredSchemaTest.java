@@ -87,6 +87,28 @@ class InferredSchemaTest {
         assertThat(schemaOf(flow.run(numbered(2))).toString()).doesNotContain("\"map\"");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"Reader and Writer", "JSON"})
+    void aWholeReplyKeyedByIdIsOneValue(String format) {
+        flow = answering("{'%d':{'left':5}}").set("Record Format", format);
+
+        assertThat(flow.run(numbered(2)).records("matched")).endsWith(quoted("{'id':2,'enrichment':{'2':{'left':5}}}"));
+        flow.stop();
+        assertThat(flow.set("Output Path", "stock").run(numbered(2)).records("matched"))
+                .endsWith(quoted("{'id':2,'stock':{'2':{'left':5}}}"));
+    }
+
+    @Test
+    void wholeRepliesWhoseNamesKeepChangingNeedAnOutputPath() {
+        flow = answering("{'SKU-%d':5}");
+
+        assertThat(flow.run(numbered(1500)).errors()).contains("different field names", "Output Path");
+        flow.stop();
+        assertThat(flow.set("Output Path", "stock").run(numbered(1500)).records("matched"))
+                .startsWith(quoted("{'id':1,'stock':{'SKU-1':5}}"))
+                .endsWith(quoted("{'id':1500,'stock':{'SKU-1500':5}}"));
+    }
+
     /** With NiFi's JSON writer as it comes, which writes each absent field as null. */
     private static MockFlow answering(String reply) {
         return new MockFlow(new ScriptedProcessor(

@@ -17,6 +17,7 @@ import java.util.TimeZone;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.nifi.avro.AvroRecordSetWriter;
 import org.apache.nifi.csv.CSVRecordSetWriter;
 import org.apache.nifi.json.JsonRecordSetWriter;
@@ -148,6 +149,27 @@ class RecordTimesTest {
         assertThat(keyOf(millis, RecordFieldType.TIMESTAMP, Scalar.TIMESTAMP)).hasToString("2024-11-03T01:30");
         assertThat(keyOf(millis - 3_600_000, RecordFieldType.TIMESTAMP, Scalar.INSTANT))
                 .hasToString("2024-11-03T04:30:00Z");
+    }
+
+    @Test
+    void aDateThatNiFiWroteAsMillisecondsIsNeverTheDayBefore() throws InvalidValueException {
+        LocalDate day = LocalDate.of(2024, 1, 5);
+        use(NEW_YORK);
+        assertThat(Values.forComparison(millisOf(day), Scalar.DATE, EpochUnit.DETECT))
+                .isEqualTo(day);
+        use("Europe/Berlin");
+        long millis = millisOf(day);
+
+        assertThatThrownBy(() -> Values.forComparison(millis, Scalar.DATE, EpochUnit.DETECT))
+                .hasMessageContainingAll("Date Format", "Epoch Unit");
+        assertThat(Values.forComparison(millis, Scalar.DATE, EpochUnit.MILLISECONDS))
+                .isEqualTo(day.minusDays(1));
+        assertThat(Values.forComparison(20240105, Scalar.DATE, EpochUnit.DETECT))
+                .isEqualTo(day);
+    }
+
+    private static long millisOf(LocalDate day) {
+        return Long.parseLong(StringUtils.substringBetween(json(Scalar.DATE, day, Map.of()), "\"value\":", "}"));
     }
 
     private static void use(String zone) {

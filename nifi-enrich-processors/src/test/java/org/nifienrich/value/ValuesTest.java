@@ -37,7 +37,7 @@ class ValuesTest {
                 "\"09:30\"|TIME|09:30"
             })
     void aKeyTakesTheColumnsType(String json, Scalar type, String expected) throws InvalidValueException {
-        assertThat(Objects.toString(Values.forComparison(Json.parse(json), type), null))
+        assertThat(Objects.toString(Values.forComparison(Json.parse(json), type, EpochUnit.DETECT), null))
                 .isEqualTo(expected);
     }
 
@@ -57,7 +57,7 @@ class ValuesTest {
                 "\"?\"|BYTES"
             })
     void aValueThatTheTypeCannotHoldIsRefused(String json, Scalar type) {
-        assertThatThrownBy(() -> Values.forComparison(Json.parse(json), type))
+        assertThatThrownBy(() -> Values.forComparison(Json.parse(json), type, EpochUnit.DETECT))
                 .isInstanceOf(InvalidValueException.class)
                 .hasMessageContaining(" is not ");
     }
@@ -66,8 +66,10 @@ class ValuesTest {
     void aTypedTimestampIsBothAsWrittenAndAnInstant() throws InvalidValueException {
         ZonedDateTime typed = ZonedDateTime.parse("2024-01-10T02:30+13:00[Pacific/Auckland]");
 
-        assertThat(Values.forComparison(typed, Scalar.TIMESTAMP)).isEqualTo(typed.toLocalDateTime());
-        assertThat(Values.forComparison(typed, Scalar.INSTANT)).isEqualTo(typed.toInstant());
+        assertThat(Values.forComparison(typed, Scalar.TIMESTAMP, EpochUnit.DETECT))
+                .isEqualTo(typed.toLocalDateTime());
+        assertThat(Values.forComparison(typed, Scalar.INSTANT, EpochUnit.DETECT))
+                .isEqualTo(typed.toInstant());
     }
 
     @Test
