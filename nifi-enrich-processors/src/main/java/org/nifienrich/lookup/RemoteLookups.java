@@ -16,6 +16,9 @@ import org.nifienrich.source.Source;
 public final class RemoteLookups implements Lookups {
     private static final int MAX_SCOPES = 1000;
 
+    /** Where each FlowFile has a scope of its own, no batch ever fills, so batches go out after this many new scopes. */
+    private static final int SCOPES_GATHERING = 4;
+
     private final RemoteSource source;
     private final Workers workers;
     private final IntakeLimit intake;
@@ -78,6 +81,9 @@ public final class RemoteLookups implements Lookups {
             }
             RemoteChannel channel = channels.get(name);
             if (channel == null) {
+                if (channels.size() % SCOPES_GATHERING == SCOPES_GATHERING - 1) {
+                    flush();
+                }
                 channel = connect(name, attributes, meanwhile);
                 channels.put(name, channel);
             }

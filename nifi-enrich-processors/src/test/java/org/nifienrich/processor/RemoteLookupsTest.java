@@ -175,12 +175,15 @@ class RemoteLookupsTest {
         assertThat(flow.runner().getCounterValue("Cache Hits")).isEqualTo(20);
     }
 
-    @Test
-    void aSlowSourceLeavesItsBacklogInTheQueueAndInOrder() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aSlowSourceLeavesItsBacklogInTheQueueAndInOrder(boolean scopeEach) {
         RateLimiter tenASecond = RateLimiter.create(10);
         source.batchScript = (keys, heap) -> tenASecond.acquire();
-        flow.set("Batch Size", "1").set("Max Concurrent Lookups", "32");
-        IntStream.range(0, 200).forEach(id -> flow.runner().enqueue("{\"id\":" + id + "}"));
+        flow.set("Batch Size", scopeEach ? "100" : "1").set("Max Concurrent Lookups", "32");
+        IntStream.range(0, 200)
+                .forEach(id -> flow.runner()
+                        .enqueue("{\"id\":" + id + "}", Map.of("database.name", scopeEach ? "" + id : "")));
         flow.runner().run(1, false);
         int first = flow.flowFiles("matched").size();
         source.batchScript = (keys, heap) -> {};
