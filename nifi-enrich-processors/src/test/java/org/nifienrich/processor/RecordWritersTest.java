@@ -3,7 +3,9 @@ package org.nifienrich.processor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.nifienrich.processor.ScriptedProcessor.quoted;
 
+import com.google.common.reflect.Reflection;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -18,6 +20,10 @@ import org.apache.nifi.avro.AvroRecordSetWriter;
 import org.apache.nifi.csv.CSVRecordSetWriter;
 import org.apache.nifi.json.JsonRecordSetWriter;
 import org.apache.nifi.json.JsonTreeReader;
+import org.apache.nifi.logging.ComponentLog;
+import org.apache.nifi.schema.access.SchemaNotFoundException;
+import org.apache.nifi.serialization.RecordSetWriter;
+import org.apache.nifi.serialization.record.RecordSchema;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.nifienrich.api.FieldType;
@@ -236,6 +242,38 @@ class RecordWritersTest {
         assertThat(flow.records("unmatched")).hasSize(30).endsWith(quoted("{'id':29001}"));
         assertThat(flow.errors()).startsWith("Record 2: bad; Record 1002: bad").endsWith("and 25 more");
         assertThat(source.roundTrips.stream().mapToInt(List::size).sum()).isEqualTo(count);
+    }
+
+    @Test
+    void everyWriterIsClosedWhenTheFlowFileFails() {
+        CountingWriters writers = new CountingWriters();
+        flow = new MockFlow(ScriptedProcessor.customers())
+                .use("Record Reader", new JsonTreeReader(), schema("{'name':'n','type':['null','int']}"))
+                .use("Record Writer", writers, Map.of())
+                .set("Batch Size", "10");
+        flow.run(quoted("{'id':1} {'id':9} ".repeat(20_000) + "{'id':"));
+
+        assertThat(flow.errors()).contains("cannot be read");
+        assertThat(writers.written).isPositive();
+        assertThat(writers.open).isZero();
+    }
+
+    private static final class CountingWriters extends JsonRecordSetWriter {
+        private int open;
+        private int written;
+
+        @Override
+        public RecordSetWriter createWriter(
+                ComponentLog log, RecordSchema schema, OutputStream out, Map<String, String> attributes)
+                throws SchemaNotFoundException, IOException {
+            RecordSetWriter writer = super.createWriter(log, schema, out, attributes);
+            open++;
+            return Reflection.newProxy(RecordSetWriter.class, (proxy, method, arguments) -> {
+                open -= method.getName().equals("close") ? 1 : 0;
+                written += method.getName().equals("write") ? 1 : 0;
+                return method.invoke(writer, arguments);
+            });
+        }
     }
 
     static Map<String, String> schema(String field) {

@@ -84,27 +84,30 @@ final class NullElementWatch extends InputStream {
         int at = offset + (int) Math.min(watched - position, count);
         position += count;
         watched = Math.max(watched, position);
-        while (at < end && level != null) {
+        Level current = level;
+        while (at < end && current != null) {
             if (inText) {
                 at = passText(bytes, at, end);
             } else {
-                level = after(bytes[at++], level);
+                current = after(bytes[at++], current);
             }
         }
+        level = current;
     }
 
     private int passText(byte[] bytes, int start, int end) {
-        int at = start;
-        boolean skip = escaped;
-        while (at < end && (skip || bytes[at] != '"')) {
-            skip = !skip && bytes[at] == '\\';
-            at++;
+        int at = escaped ? start + 1 : start;
+        while (at < end && bytes[at] != '"') {
+            at += bytes[at] == '\\' ? 2 : 1;
         }
-        int kept = Math.min(at - start, text.length - textLength);
-        System.arraycopy(bytes, start, text, textLength, kept);
-        textLength += kept;
-        escaped = skip;
-        inText = at == end;
+        escaped = at > end;
+        inText = at >= end;
+        // Only the name of an array is needed, and most text shows by what follows it that it is none.
+        if (at + 2 >= end || bytes[at + 1] <= ' ' || bytes[at + 2] <= ' ' || bytes[at + 2] == '[') {
+            int kept = Math.min(Math.min(at, end) - start, text.length - textLength);
+            System.arraycopy(bytes, start, text, textLength, kept);
+            textLength += kept;
+        }
         return at + 1;
     }
 
