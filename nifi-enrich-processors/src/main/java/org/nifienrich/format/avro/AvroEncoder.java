@@ -145,16 +145,15 @@ final class AvroEncoder {
         }
         Edited edited = (Edited) value;
         List<Step> steps = edited.plan().steps();
-        for (int index = 0; index < fields.size(); ) {
+        for (int index = 0; index < origin.text().length; ) {
             int run = origin.copied()[index];
             if (run > 0) {
                 int position = steps.get(index).position();
                 copy((AvroSlice) edited.source(), position, position + run);
                 index += run;
             } else {
-                Schema.Field field = fields.get(index);
-                if (!(scalars.expectText(field.schema()) && edited.copyText(steps.get(index), scalars))) {
-                    writeField(field, edited.value(index));
+                if (!(origin.text()[index] && edited.copyText(steps.get(index), scalars))) {
+                    writeField(fields.get(index), edited.value(index));
                 }
                 index++;
             }

@@ -104,7 +104,7 @@ final class AvroTypes {
                 struct.fields()
                         .forEach(
                                 (name, field) -> fields.add(newField(legal.get(fields.size()), schemaOf(field, name))));
-                yield newRecord(fieldName, fields, new Origin(null, names, new int[names.size()], false));
+                yield newRecord(fieldName, fields, new Origin(null, names, fields, new int[names.size()], false));
             }
         };
     }

@@ -13,14 +13,24 @@ import org.jspecify.annotations.Nullable;
  * @param origins by identity, for each record that the join has edited or made
  */
 record OutputSchema(Schema root, Schema published, Map<Schema, Origin> origins) {
+    private static final Schema NEW_TEXT = Schema.createUnion(AvroTypes.NULL, Schema.create(Schema.Type.STRING));
+
     /**
      * @param input the record that was edited; null for a new one
      * @param names those of the fields before they were made legal in Avro
      * @param copied for each field, how many from there on are neighbours in the input too, and keep their bytes
+     * @param text for each field, whether its type is that of a new field of text
      * @param planned whether the fields are the steps of a plan
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Origin(@Nullable Schema input, List<String> names, int[] copied, boolean planned) {}
+    record Origin(@Nullable Schema input, List<String> names, int[] copied, boolean[] text, boolean planned) {
+        Origin(@Nullable Schema input, List<String> names, List<Schema.Field> fields, int[] copied, boolean planned) {
+            this(input, names, copied, new boolean[fields.size()], planned);
+            for (int index = 0; index < text.length; index++) {
+                text[index] = fields.get(index).schema().equals(NEW_TEXT);
+            }
+        }
+    }
 
     static OutputSchema unchanged(Schema schema) {
         return new OutputSchema(schema, schema, Map.of());

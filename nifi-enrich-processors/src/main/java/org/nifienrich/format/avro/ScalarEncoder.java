@@ -8,7 +8,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
-import java.util.List;
 import java.util.Objects;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -28,7 +27,6 @@ final class ScalarEncoder implements Utf8Row.Sink {
     private static final long MICROS_PER_SECOND = 1_000_000;
 
     private final OutputBuffer buffer;
-    private int textBranch;
 
     ScalarEncoder(OutputBuffer buffer) {
         this.buffer = buffer;
@@ -118,20 +116,15 @@ final class ScalarEncoder implements Utf8Row.Sink {
         writeBytes(bytes, 0, bytes.length);
     }
 
-    /** Prepares for {@link #text}. It returns false unless the schema is that of a new field of text. */
-    boolean expectText(Schema field) {
-        if (!field.isUnion()) {
-            return false;
-        }
-        List<Schema> branches = field.getTypes();
-        textBranch = branches.size() - 1;
-        return branches.get(textBranch).getType() == Schema.Type.STRING;
-    }
-
+    /** Writes a new field of text, whose branch comes after null's. */
     @Override
     public void text(byte[] bytes, int start, int end) {
-        writeLong(textBranch);
-        writeBytes(bytes, start, end);
+        byte[] room = buffer.reserve(2 * MAX_NUMBER_BYTES + end - start);
+        int at = buffer.size();
+        at += BinaryData.encodeInt(1, room, at);
+        at += BinaryData.encodeInt(end - start, room, at);
+        System.arraycopy(bytes, start, room, at, end - start);
+        buffer.setSize(at + end - start);
     }
 
     private void writeBytes(byte[] bytes, int start, int end) {

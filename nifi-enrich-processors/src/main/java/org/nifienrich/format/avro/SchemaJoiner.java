@@ -136,11 +136,11 @@ final class SchemaJoiner {
         }
         int[] copied = copiedRuns(original, columns, mayBeCreated);
         if (original.getType() != Schema.Type.RECORD) {
-            return types.newRecord(fieldName, fields, new Origin(null, names, copied, true));
+            return types.newRecord(fieldName, fields, new Origin(null, names, fields, copied, true));
         }
         Schema record = TypeNames.emptyCopyOf(original, original.getFullName());
         record.setFields(fields);
-        types.origins().put(record, new Origin(original, names, copied, true));
+        types.origins().put(record, new Origin(original, names, fields, copied, true));
         return record;
     }
 

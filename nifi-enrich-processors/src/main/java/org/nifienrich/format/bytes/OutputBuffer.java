@@ -30,6 +30,30 @@ public final class OutputBuffer extends OutputStream {
         size += length;
     }
 
+    /** Writes the bytes, unless the table marks one of them. Then it writes none and returns false. */
+    public boolean writeUnlessMarked(byte[] source, int start, int end, boolean[] marked) {
+        byte[] room = reserve(end - start);
+        int shift = size - start;
+        for (int at = start; at < end; at++) {
+            byte next = source[at];
+            if (marked[next & 0xFF]) {
+                return false;
+            }
+            room[at + shift] = next;
+        }
+        size = end + shift;
+        return true;
+    }
+
+    /** A table for {@link #writeUnlessMarked} that marks the control characters, the quote and one more byte. */
+    public static boolean[] marksFor(int other) {
+        boolean[] marked = new boolean[256];
+        Arrays.fill(marked, 0, ' ', true);
+        marked['"'] = true;
+        marked[other & 0xFF] = true;
+        return marked;
+    }
+
     /** Writes a part of the input, and passes the bytes on once there are enough. A large part is not copied. */
     public void copy(byte[] source, int start, int end, Supplier<OutputStream> target) throws IOException {
         if (end - start < FULL) {

@@ -26,6 +26,7 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
     private final @Nullable Plan plan;
     private final Supplier<OutputStream> target;
     private final byte[] delimiter;
+    private final boolean[] quoted;
     private final OutputBuffer buffer = new OutputBuffer();
     private long count;
     /** The input's last row may have no line end, and still be followed by others here. */
@@ -37,6 +38,7 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
         this.plan = plan;
         this.target = target;
         delimiter = String.valueOf(header == null ? ',' : header.delimiter()).getBytes(StandardCharsets.UTF_8);
+        quoted = OutputBuffer.marksFor(delimiter[0]);
     }
 
     @Override
@@ -57,6 +59,7 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
     }
 
     private void beginRow(Header columns) throws IOException {
+        buffer.drainIfFull(target);
         if (count++ == 0) {
             writeHeader(columns);
         }
@@ -108,14 +111,18 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
     }
 
     private void writeDelimiter() {
-        for (byte part : delimiter) {
-            buffer.write(part);
+        if (delimiter.length == 1) {
+            buffer.write(delimiter[0]);
+        } else {
+            buffer.write(delimiter);
         }
     }
 
-    private void endLine(Cells cells) throws IOException {
+    private void endLine(Cells cells) {
         lineIsOpen = cells.endOfCells() == cells.bytes().length;
-        buffer.copy(cells.bytes(), cells.endOfCells(), cells.bytes().length, target);
+        for (int at = cells.endOfCells(); at < cells.bytes().length; at++) {
+            buffer.write(cells.bytes()[at]);
+        }
     }
 
     private void copyCell(Cells cells, int position) {
@@ -139,8 +146,9 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
 
     @Override
     public void text(byte[] bytes, int start, int end) {
-        if (!needsQuotes(bytes, start, end)) {
-            buffer.write(bytes, start, end - start);
+        // Readers take an empty cell for null, and many trim the others.
+        boolean bare = start < end && bytes[start] != ' ' && bytes[end - 1] != ' ';
+        if (bare && buffer.writeUnlessMarked(bytes, start, end, quoted)) {
             return;
         }
         buffer.write('"');
@@ -151,20 +159,6 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
             buffer.write(bytes[at]);
         }
         buffer.write('"');
-    }
-
-    /** Readers take an empty cell for null, and many trim the others. */
-    private boolean needsQuotes(byte[] bytes, int start, int end) {
-        if (start == end || bytes[start] == ' ' || bytes[end - 1] == ' ') {
-            return true;
-        }
-        byte separator = delimiter[0];
-        for (int at = start; at < end; at++) {
-            if (bytes[at] == separator || bytes[at] == '"' || (bytes[at] >= 0 && bytes[at] < ' ')) {
-                return true;
-            }
-        }
-        return false;
     }
 
     @Override

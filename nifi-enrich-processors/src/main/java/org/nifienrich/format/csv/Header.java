@@ -15,6 +15,8 @@ final class Header implements Shape {
     private final int lines;
     private final List<String> names;
     private final Map<String, Integer> positions = new HashMap<>();
+    private String lastName = "";
+    private int lastPosition = -1;
 
     /**
      * @param preamble the byte-order mark, a sep= line, titles and comments
@@ -58,7 +60,11 @@ final class Header implements Shape {
 
     /** The column with this name, or -1. */
     int positionOf(String name) {
-        return positions.getOrDefault(name, -1);
+        if (!name.equals(lastName)) {
+            lastPosition = positions.getOrDefault(name, -1);
+            lastName = name;
+        }
+        return lastPosition;
     }
 
     @Override

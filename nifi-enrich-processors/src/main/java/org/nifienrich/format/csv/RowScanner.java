@@ -1,5 +1,8 @@
 package org.nifienrich.format.csv;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
@@ -17,20 +20,22 @@ final class RowScanner {
     /** Far more than a header may have. Any further cells count as part of the last, so that they cost no heap. */
     private static final int MAX_CELLS = 65_536;
 
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long EACH_BYTE = 0x0101010101010101L;
+    private static final long HIGH_BITS = EACH_BYTE << 7;
+
     private final byte[] delimiter;
-    private final boolean[] stops = new boolean[256];
+    private final long delimiters;
     private int[] cellEnds = new int[16];
     private int cells;
     private int end;
-    private int allBits;
+    private long allBits;
     private int innerLineBreaks;
     private Quotes quotes = Quotes.SOUND;
 
     RowScanner(char delimiter) {
         this.delimiter = String.valueOf(delimiter).getBytes(StandardCharsets.UTF_8);
-        for (byte stop : new byte[] {this.delimiter[0], '"', '\r', '\n'}) {
-            stops[Byte.toUnsignedInt(stop)] = true;
-        }
+        delimiters = EACH_BYTE * Byte.toUnsignedLong(this.delimiter[0]);
     }
 
     /**
@@ -85,8 +90,9 @@ final class RowScanner {
         return 1 + innerLineBreaks;
     }
 
+    /** False also when a few bytes after the row are not ASCII. */
     boolean isAscii() {
-        return allBits >= 0;
+        return (allBits & HIGH_BITS) == 0;
     }
 
     Quotes quotes() {
@@ -98,14 +104,23 @@ final class RowScanner {
         return cells == 1 && skipSpace(bytes, start, start + cellEnds[0]) == start + cellEnds[0];
     }
 
+    /** Goes to the next byte that may be a delimiter, a quote or a line end, eight bytes at a time. */
     private int skipPlain(byte[] bytes, int from, int limit) {
         int at = from;
-        int bits = 0;
-        while (at < limit && !stops[bytes[at] & 0xFF]) {
-            bits |= bytes[at++];
+        for (; at + Long.BYTES <= limit; at += Long.BYTES) {
+            long word = (long) WORDS.get(bytes, at);
+            long stops = below(word, '\r' + 1) | below(word ^ delimiters, 1) | below(word ^ (EACH_BYTE * '"'), 1);
+            allBits |= word;
+            if (stops != 0) {
+                return at + Long.numberOfTrailingZeros(stops) / Byte.SIZE;
+            }
         }
-        allBits |= bits;
         return at;
+    }
+
+    /** Sets the high bit of the word's first byte that is less than the bound. Later bytes may get it wrongly. */
+    private static long below(long word, int bound) {
+        return (word - EACH_BYTE * bound) & ~word & HIGH_BITS;
     }
 
     /** From after an opening quote to the end of its cell. */

@@ -4,9 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.format.bytes.OutputBuffer;
@@ -19,14 +17,15 @@ import org.nifienrich.value.Utf8Row;
 
 /** Writes the values of an output record. Whatever comes from the input is copied as it was written. */
 final class JsonEncoder implements Utf8Row.Sink {
-    private static final int MAX_NAMES = 4096;
+    private static final boolean[] ESCAPED = OutputBuffer.marksFor('\\');
 
     private final OutputBuffer buffer;
     private final Supplier<OutputStream> target;
-    private final Map<String, byte[]> labels = new HashMap<>();
+    private final Labels labels;
     private @Nullable JsonGenerator generator;
 
-    JsonEncoder(OutputBuffer buffer, Supplier<OutputStream> target) {
+    JsonEncoder(OutputBuffer buffer, Supplier<OutputStream> target, Labels labels) {
+        this.labels = labels;
         this.buffer = buffer;
         this.target = target;
     }
@@ -55,17 +54,17 @@ final class JsonEncoder implements Utf8Row.Sink {
             JsonSlice source = (JsonSlice) edited.source();
             buffer.copy(source.bytes(), source.start(), source.endOfFields(), target);
         }
+        byte[][] names = labels.of(edited.plan());
         for (; index < steps.size(); index++) {
-            empty &= !writeField(edited, index, empty);
+            empty &= !writeField(edited, index, names[index], empty);
         }
         buffer.write('}');
     }
 
     /** False when the field is absent, and so nothing was written. */
-    private boolean writeField(Edited edited, int index, boolean first) throws IOException {
+    private boolean writeField(Edited edited, int index, byte[] label, boolean first) throws IOException {
         Step step = edited.plan().steps().get(index);
         int before = buffer.size();
-        byte[] label = labelOf(step.name());
         buffer.write(label, first ? 1 : 0, first ? label.length - 1 : label.length);
         if (step.copies()) {
             JsonSlice source = (JsonSlice) edited.source();
@@ -109,15 +108,14 @@ final class JsonEncoder implements Utf8Row.Sink {
 
     @Override
     public void text(byte[] bytes, int start, int end) {
-        for (int at = start; at < end; at++) {
-            if (bytes[at] == '"' || bytes[at] == '\\' || (bytes[at] >= 0 && bytes[at] < ' ')) {
-                buffer.write(spelled(new String(bytes, start, end - start, StandardCharsets.UTF_8)));
-                return;
-            }
+        buffer.write('"');
+        if (buffer.writeUnlessMarked(bytes, start, end, ESCAPED)) {
+            buffer.write('"');
+        } else {
+            buffer.setSize(buffer.size() - 1);
+            String text = new String(bytes, start, end - start, StandardCharsets.UTF_8);
+            buffer.write(Json.write(text).getBytes(StandardCharsets.UTF_8));
         }
-        buffer.write('"');
-        buffer.write(bytes, start, end - start);
-        buffer.write('"');
     }
 
     private void generate(@Nullable Object value) throws IOException {
@@ -126,23 +124,6 @@ final class JsonEncoder implements Utf8Row.Sink {
         }
         Json.write(generator, value);
         generator.flush();
-    }
-
-    /** A comma, the quoted name and a colon. */
-    private byte[] labelOf(String name) {
-        byte[] label = labels.get(name);
-        if (label == null) {
-            if (labels.size() == MAX_NAMES) {
-                labels.clear();
-            }
-            label = ("," + Json.write(name) + ":").getBytes(StandardCharsets.UTF_8);
-            labels.put(name, label);
-        }
-        return label;
-    }
-
-    private static byte[] spelled(String text) {
-        return Json.write(text).getBytes(StandardCharsets.UTF_8);
     }
 
     /** Gives the generator's buffers back to Jackson's pool. */

@@ -9,6 +9,7 @@ import org.nifienrich.format.bytes.InputWindow;
 
 public final class JsonFormat implements Format {
     private final Place top = new Place();
+    private final Labels labels = new Labels();
 
     /** The key fields are the top-level fields that lookups read. */
     public JsonFormat(Set<String> keyFields) {
@@ -17,7 +18,7 @@ public final class JsonFormat implements Format {
 
     @Override
     public Input read(InputStream content, long size, Map<String, String> attributes) throws IOException {
-        return new JsonInput(new WindowStream(new InputWindow(content, size, "one JSON record")), top);
+        return new JsonInput(new WindowStream(new InputWindow(content, size, "one JSON record")), top, labels);
     }
 
     @Override

@@ -19,11 +19,13 @@ final class JsonInput implements Format.Input {
     private final WindowStream content;
     private final JsonParser parser;
     private final Place top;
+    private final Labels labels;
     private boolean array;
 
-    JsonInput(WindowStream content, Place top) throws IOException {
+    JsonInput(WindowStream content, Place top, Labels labels) throws IOException {
         this.content = content;
         this.top = top;
+        this.labels = labels;
         parser = Json.FACTORY.createParser(content);
     }
 
@@ -59,6 +61,10 @@ final class JsonInput implements Format.Input {
         weight.add(end - start);
         byte[] bytes = content.take(start, end);
         return new JsonSlice(bytes, 0, bytes.length, top, outline, weight);
+    }
+
+    Labels labels() {
+        return labels;
     }
 
     boolean isArray() {

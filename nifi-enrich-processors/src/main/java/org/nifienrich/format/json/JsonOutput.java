@@ -29,7 +29,7 @@ final class JsonOutput implements Format.Output {
         this.input = input;
         this.root = root;
         this.target = target;
-        encoder = new JsonEncoder(buffer, target);
+        encoder = new JsonEncoder(buffer, target, input.labels());
     }
 
     @Override

@@ -1,0 +1,43 @@
+package org.nifienrich.format.json;
+
+import java.nio.charset.StandardCharsets;
+import java.util.IdentityHashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.join.Plan;
+import org.nifienrich.join.Step;
+import org.nifienrich.value.Json;
+
+/** What comes before each value that a plan writes: a comma, the quoted name and a colon. It is spelled once. */
+final class Labels {
+    private static final int MAX_LABELS = 16_384;
+
+    private final IdentityHashMap<Plan, byte[][]> byPlan = new IdentityHashMap<>();
+    private int count;
+    private @Nullable Plan lastPlan;
+    private byte[][] last = {};
+
+    /** By the index of the step. Steps that are copied at once have none. */
+    @SuppressWarnings("ReferenceEquality") // Identity is only the quick way to the same answer.
+    byte[][] of(Plan plan) {
+        if (plan != lastPlan) {
+            if (count > MAX_LABELS) {
+                byPlan.clear();
+                count = 0;
+            }
+            last = byPlan.computeIfAbsent(plan, this::spell);
+            lastPlan = plan;
+        }
+        return last;
+    }
+
+    private byte[][] spell(Plan plan) {
+        List<Step> steps = plan.steps();
+        byte[][] labels = new byte[steps.size()][];
+        for (int index = plan.copiedAtOnce(); index < labels.length; index++) {
+            labels[index] = ("," + Json.write(steps.get(index).name()) + ":").getBytes(StandardCharsets.UTF_8);
+        }
+        count += labels.length + 1;
+        return labels;
+    }
+}
