@@ -7,16 +7,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TimeZone;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.antlr.runtime.ANTLRStringStream;
-import org.antlr.runtime.CommonTokenStream;
-import org.antlr.runtime.RecognitionException;
-import org.antlr.runtime.tree.Tree;
-import org.apache.nifi.record.path.RecordPathLexer;
 import org.apache.nifi.record.path.RecordPathParser;
 
-/** What a valid RecordPath reads, found in the syntax tree that NiFi's own parser gives. */
+/** What a valid RecordPath reads of a record. */
 public final class RecordPathOutline {
     private final List<Reference> references = new ArrayList<>();
     private final Set<String> keyed = new HashSet<>();
@@ -39,15 +33,7 @@ public final class RecordPathOutline {
     }
 
     public RecordPathOutline(String recordPath) {
-        RecordPathLexer lexer = new RecordPathLexer(new ANTLRStringStream(recordPath));
-        try {
-            Object tree = new RecordPathParser(new CommonTokenStream(lexer))
-                    .pathExpression()
-                    .getTree();
-            visit((Tree) tree, new Reference(Start.CHILD, List.of()));
-        } catch (RecognitionException e) {
-            throw new IllegalArgumentException(recordPath + " is not a RecordPath", e);
-        }
+        visit(RecordPathSyntax.parse(recordPath), new Reference(Start.CHILD, List.of()));
     }
 
     public List<Reference> references() {
@@ -69,35 +55,35 @@ public final class RecordPathOutline {
         return zone;
     }
 
-    private void visit(Tree tree, Reference context) {
-        switch (tree.getType()) {
+    private void visit(RecordPathSyntax tree, Reference context) {
+        switch (tree.type()) {
             case RecordPathParser.PATH, RecordPathParser.CHILD_REFERENCE ->
                 follow(tree, new Reference(Start.TOP, List.of()));
             case RecordPathParser.RELATIVE_PATH -> follow(tree, context);
-            case RecordPathParser.FUNCTION -> visitFunction(tree.getChild(0).getText(), tree.getChild(1), context);
-            default -> childrenOf(tree).forEach(child -> visit(child, context));
+            case RecordPathParser.FUNCTION -> visitFunction(tree.child(0).text(), tree.child(1), context);
+            default -> tree.children().forEach(child -> visit(child, context));
         }
     }
 
-    private void visitFunction(String name, Tree arguments, Reference context) {
-        if (name.equals("toDate") && arguments.getChildCount() == 3) {
-            Tree given = arguments.getChild(2);
-            zone = given.getType() == RecordPathParser.STRING_LITERAL
-                    ? TimeZone.getTimeZone(given.getText()).toZoneId()
+    private void visitFunction(String name, RecordPathSyntax arguments, Reference context) {
+        if (name.equals("toDate") && arguments.children().size() == 3) {
+            RecordPathSyntax given = arguments.child(2);
+            zone = given.type() == RecordPathParser.STRING_LITERAL
+                    ? TimeZone.getTimeZone(given.text()).toZoneId()
                     : ZoneOffset.UTC;
         }
         // The second argument of anchored reads only inside the first.
-        visit(name.equals("anchored") ? arguments.getChild(0) : arguments, context);
+        visit(name.equals("anchored") ? arguments.child(0) : arguments, context);
     }
 
-    private void follow(Tree path, Reference start) {
+    private void follow(RecordPathSyntax path, Reference start) {
         Reference place = start;
         String last = start.names().isEmpty() ? "" : start.names().getLast();
         // After a wildcard, further names no longer say which field is read.
         boolean exact = true;
-        for (Tree step : stepsOf(path)) {
+        for (RecordPathSyntax step : stepsOf(path)) {
             String name = nameIn(step);
-            switch (step.getType()) {
+            switch (step.type()) {
                 case RecordPathParser.PREDICATE -> visit(step, exact ? place : new Reference(Start.PARENT, List.of()));
                 case RecordPathParser.WILDCARD -> iterated.add(last);
                 case RecordPathParser.PARENT_REFERENCE -> {
@@ -110,10 +96,10 @@ public final class RecordPathOutline {
                 case RecordPathParser.CHILD_REFERENCE,
                         RecordPathParser.DESCENDANT_REFERENCE,
                         RecordPathParser.MAP_KEY -> {
-                    if (step.getType() == RecordPathParser.MAP_KEY) {
+                    if (step.type() == RecordPathParser.MAP_KEY) {
                         keyed.add(last);
                     }
-                    exact &= !name.isEmpty() && step.getType() != RecordPathParser.DESCENDANT_REFERENCE;
+                    exact &= !name.isEmpty() && step.type() != RecordPathParser.DESCENDANT_REFERENCE;
                     place = exact ? place.child(name) : place;
                     last = name;
                 }
@@ -124,19 +110,15 @@ public final class RecordPathOutline {
     }
 
     /** The one name or key that a step holds, or else empty. */
-    private static String nameIn(Tree step) {
-        Tree names = step.getChildCount() == 1 ? step.getChild(0) : step;
-        return names.getChildCount() == 1 ? names.getChild(0).getText() : "";
+    private static String nameIn(RecordPathSyntax step) {
+        RecordPathSyntax names = step.children().size() == 1 ? step.child(0) : step;
+        return names.children().size() == 1 ? names.child(0).text() : "";
     }
 
-    private static List<Tree> stepsOf(Tree path) {
-        return childrenOf(path).stream()
+    private static List<RecordPathSyntax> stepsOf(RecordPathSyntax path) {
+        return path.children().stream()
                 .flatMap(step ->
-                        step.getType() == RecordPathParser.RELATIVE_PATH ? stepsOf(step).stream() : Stream.of(step))
+                        step.type() == RecordPathParser.RELATIVE_PATH ? stepsOf(step).stream() : Stream.of(step))
                 .toList();
-    }
-
-    private static List<Tree> childrenOf(Tree tree) {
-        return IntStream.range(0, tree.getChildCount()).mapToObj(tree::getChild).toList();
     }
 }
