@@ -24,6 +24,14 @@ import org.nifienrich.value.Values;
 
 /** Makes the values of NiFi's records. */
 public final class RecordValues {
+    private static final Set<RecordFieldType> NUMBERS = Set.of(
+            RecordFieldType.INT,
+            RecordFieldType.LONG,
+            RecordFieldType.BIGINT,
+            RecordFieldType.FLOAT,
+            RecordFieldType.DOUBLE,
+            RecordFieldType.DECIMAL);
+
     private final UnaryOperator<Object> times;
 
     /** The function makes each date, time and timestamp, as {@link RecordTimes#nifiValue} does. */
@@ -45,7 +53,10 @@ public final class RecordValues {
                                 && Double.isFinite(number.doubleValue())
                         ? new BigDecimal(number.toString())
                         : value;
-            case DOUBLE -> value instanceof Float number ? Double.valueOf(number.toString()) : value;
+            case DOUBLE ->
+                value instanceof Number number && !(value instanceof Double)
+                        ? Double.valueOf(number.toString())
+                        : value;
             case DATE, TIME, TIMESTAMP -> times.apply(value);
             case ARRAY -> arrayOf(value, ((ArrayDataType) type).getElementType());
             case RECORD -> recordValue(value, ((RecordDataType) type).getChildSchema());
@@ -100,7 +111,7 @@ public final class RecordValues {
         Set<RecordFieldType> fitting = switch (value) {
             case Map<?, ?> fields -> Set.of(RecordFieldType.RECORD, RecordFieldType.MAP);
             case Record record -> Set.of(RecordFieldType.RECORD, RecordFieldType.MAP);
-            case Number number -> Set.of(RecordFieldType.DECIMAL);
+            case Number number -> Set.of(hasOnlyDoubles(choice) ? RecordFieldType.DOUBLE : RecordFieldType.DECIMAL);
             case String text -> Set.of(RecordFieldType.STRING);
             default ->
                 Set.of(RowRecords.dataTypeOf(Types.of(RowRecords.plainValue(value)))
@@ -114,5 +125,13 @@ public final class RecordValues {
         }
         // Given a String, NiFi's writers take the first branch that can parse it, and "007" would come out as 7.
         return value instanceof String text ? new StringBuilder(text) : of(value, branches.getFirst());
+    }
+
+    private static boolean hasOnlyDoubles(ChoiceDataType choice) {
+        return choice.getPossibleSubTypes().stream()
+                .map(DataType::getFieldType)
+                .filter(NUMBERS::contains)
+                .toList()
+                .equals(List.of(RecordFieldType.DOUBLE));
     }
 }

@@ -31,6 +31,7 @@ import org.nifienrich.template.RecordPathOutline.Reference;
 import org.nifienrich.template.RecordPathOutline.Start;
 import org.nifienrich.value.Json;
 import org.nifienrich.value.Types;
+import org.nifienrich.value.Values;
 
 /** Shows a record of any format to one RecordPath as a NiFi record, with only the fields that the path reads. */
 final class RecordView {
@@ -112,7 +113,10 @@ final class RecordView {
                                 ? shownObject(fields, outline.isKeyed(name), json)
                                 : shown(element, name, json))
                         .toArray();
-            case BigDecimal number when json && isDouble(number) -> number.doubleValue();
+            // NiFi's JSON reader gives functions 1.50 as the double 1.5. A number that a double would round stays
+            // exact.
+            case BigDecimal number
+            when json && number.scale() != 0 && Values.fitsDouble(number) -> number.doubleValue();
             case Instant time -> new ShownTime(time, time);
             case LocalDateTime time ->
                 new ShownTime(time, time.atZone(ZoneId.systemDefault()).toInstant());
@@ -125,14 +129,6 @@ final class RecordView {
         Map<String, @Nullable Object> values = LinkedHashMap.newLinkedHashMap(fields.size());
         fields.forEach((name, value) -> values.put(String.valueOf(name), shown(value, String.valueOf(name), json)));
         return asMap ? values : recordOf(values);
-    }
-
-    /** NiFi's JSON reader gives functions 1.50 as the double 1.5. A number that a double would round stays exact. */
-    private static boolean isDouble(BigDecimal number) {
-        double rounded = number.doubleValue();
-        return number.scale() != 0
-                && Double.isFinite(rounded)
-                && BigDecimal.valueOf(rounded).compareTo(number) == 0;
     }
 
     private static Record recordOf(Map<String, @Nullable Object> values) {

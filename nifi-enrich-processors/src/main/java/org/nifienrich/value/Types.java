@@ -12,10 +12,8 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
-import org.nifienrich.api.FieldType.Decimal;
 import org.nifienrich.api.FieldType.ListOf;
 import org.nifienrich.api.FieldType.OneOf;
 import org.nifienrich.api.FieldType.Scalar;
@@ -23,12 +21,6 @@ import org.nifienrich.api.FieldType.Struct;
 
 /** Infers types from values. Here ANY means that only nulls have been seen. */
 public final class Types {
-    private static final Decimal INT_DIGITS = new Decimal(10, 0);
-    private static final Decimal LONG_DIGITS = new Decimal(19, 0);
-
-    /** The sizes of an inferred decimal. The first is the widest that Spark, Hive and Iceberg take. */
-    private static final List<Decimal> USUAL_DECIMALS = List.of(new Decimal(38, 18), Decimal.UNSIZED);
-
     /** Objects with more names than this between them may be maps; the lower figure needs values of one kind. */
     private static final int MANY_ALIKE_NAMES = 200;
 
@@ -56,10 +48,7 @@ public final class Types {
             case Double number -> Scalar.DOUBLE;
             case Float number -> Scalar.FLOAT;
             case BigDecimal number when Numbers.isHuge(number) -> Scalar.TEXT;
-            case BigDecimal number -> {
-                Decimal exact = sized(number.precision() - number.scale(), number.scale());
-                yield general ? usualSize(exact) : exact;
-            }
+            case BigDecimal number -> general ? NumberTypes.inferred(number) : NumberTypes.exact(number);
             case byte[] bytes -> Scalar.BYTES;
             case LocalDate day -> Scalar.DATE;
             case LocalTime time -> Scalar.TIME;
@@ -99,7 +88,7 @@ public final class Types {
         }
         // Avro stores times as numbers and decimals as bytes, so it could not tell such branches apart.
         boolean alikeInAvro = branches.stream()
-                        .filter(branch -> isNumber(branch) || isTime(branch) || branch == Scalar.BYTES)
+                        .filter(branch -> NumberTypes.isNumber(branch) || isTime(branch) || branch == Scalar.BYTES)
                         .count()
                 > 1;
         // NiFi's Avro reader takes the first branch that can hold a value, and text can hold any, as its toString.
@@ -117,13 +106,16 @@ public final class Types {
         return switch (type) {
             case ListOf list -> new ListOf(closed(list.element()));
             case OneOf oneOf ->
-                new OneOf(oneOf.branches().stream().map(Types::closed).toList());
+                // In an Avro union a decimal is bytes, which many readers do not take for a number.
+                new OneOf(oneOf.branches().stream()
+                        .map(branch -> branch.equals(NumberTypes.DOUBLE_SAFE) ? Scalar.DOUBLE : closed(branch))
+                        .toList());
             case Struct struct -> {
                 Map<String, FieldType> fields = new LinkedHashMap<>(struct.fields());
                 fields.replaceAll((name, field) -> closed(field));
                 yield new Struct(fields, struct.mapValues().isPresent());
             }
-            default -> type;
+            default -> type.equals(NumberTypes.DOUBLE_SAFE) ? NumberTypes.USUAL : type;
         };
     }
 
@@ -152,7 +144,7 @@ public final class Types {
         if (left instanceof Struct first && right instanceof Struct second) {
             return widenObjects(first, second);
         }
-        return isNumber(left) && isNumber(right) ? widenNumbers(left, right) : null;
+        return NumberTypes.isNumber(left) && NumberTypes.isNumber(right) ? NumberTypes.widen(left, right) : null;
     }
 
     private static Struct widenObjects(Struct seen, Struct added) {
@@ -168,57 +160,12 @@ public final class Types {
     private static boolean areAlike(Collection<FieldType> types) {
         return types.stream()
                         .filter(type -> type != Scalar.ANY)
-                        .map(type -> isNumber(type) ? Scalar.DOUBLE : type instanceof Scalar ? type : type.getClass())
+                        .map(type -> NumberTypes.isNumber(type)
+                                ? Scalar.DOUBLE
+                                : type instanceof Scalar ? type : type.getClass())
                         .distinct()
                         .count()
                 <= 1;
-    }
-
-    private static FieldType widenNumbers(FieldType left, FieldType right) {
-        Set<FieldType> both = Set.of(left, right);
-        if (both.equals(Set.of(Scalar.INT, Scalar.LONG))) {
-            return Scalar.LONG;
-        }
-        if (Set.of(Scalar.INT, Scalar.FLOAT, Scalar.DOUBLE).containsAll(both)) {
-            return Scalar.DOUBLE;
-        }
-        Decimal first = digitsOf(left);
-        Decimal second = digitsOf(right);
-        return sized(
-                Math.max(first.precision() - first.scale(), second.precision() - second.scale()),
-                Math.max(first.scale(), second.scale()));
-    }
-
-    private static Decimal digitsOf(FieldType number) {
-        return switch (number) {
-            case Decimal decimal -> decimal;
-            case Scalar.INT -> INT_DIGITS;
-            case Scalar.LONG -> LONG_DIGITS;
-            default -> Decimal.UNSIZED;
-        };
-    }
-
-    private static Decimal usualSize(Decimal exact) {
-        for (Decimal usual : USUAL_DECIMALS) {
-            if (exact.scale() <= usual.scale()
-                    && exact.precision() - exact.scale() <= usual.precision() - usual.scale()) {
-                return usual;
-            }
-        }
-        return exact;
-    }
-
-    private static Decimal sized(int wholeDigits, int fractionDigits) {
-        int scale = Math.max(fractionDigits, 0);
-        return new Decimal(Math.max(wholeDigits, 1) + scale, scale);
-    }
-
-    private static boolean isNumber(FieldType type) {
-        return type instanceof Decimal
-                || type == Scalar.INT
-                || type == Scalar.LONG
-                || type == Scalar.FLOAT
-                || type == Scalar.DOUBLE;
     }
 
     public static boolean isTime(FieldType type) {

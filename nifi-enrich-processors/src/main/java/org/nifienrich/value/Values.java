@@ -103,6 +103,12 @@ public final class Values {
         };
     }
 
+    /** Whether the number is the same after it has been a double and is printed again. */
+    public static boolean fitsDouble(BigDecimal number) {
+        double rounded = number.doubleValue();
+        return Double.isFinite(rounded) && BigDecimal.valueOf(rounded).compareTo(number) == 0;
+    }
+
     /** Accepts 32 hex digits in either case, with or without the hyphens. */
     public static UUID uuid(Object value) throws InvalidValueException {
         if (!(value instanceof String text && UUID_TEXT.matcher(text.strip()).matches())) {

@@ -37,12 +37,22 @@ class InferredSchemaTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"4.5", "7", "true", "[1,2]", "{'a':1}", "{'1001':5}"})
+    @ValueSource(strings = {"4.5", "0.12345678901234567891", "7", "true", "[1,2]", "{'a':1}", "{'1001':5}"})
     void niFisAvroReaderReadsBackAFieldThatIsTextElsewhere(String other) throws Exception {
         flow = avro(ScriptedProcessor.freeForm("{'v':'N/A'}", "{'v':" + other + "}"));
 
         assertThat(readBack(flow.run(numbered(2)))).containsExactly("\"N/A\"", quoted(other));
         assertThat(readBack(flow.run("{\"id\":2} {\"id\":1}"))).containsExactly(quoted(other), "\"N/A\"");
+    }
+
+    @Test
+    void aFractionBesideTextIsADoubleUnlessThatWouldRoundANumber() throws Exception {
+        flow = avro(ScriptedProcessor.freeForm("{'v':'N/A'}", "{'v':4.5}", "{'v':7}", "{'v':9007199254740993}"));
+
+        assertThat(schemaOf(flow.run(numbered(3))).toString()).contains(quoted("'double','string'"));
+        assertThat(readBack(flow)).containsExactly("\"N/A\"", "4.5", "7");
+        assertThat(schemaOf(flow.run(numbered(4))).toString()).contains(quoted("'precision':38,'scale':18"));
+        assertThat(readBack(flow)).containsExactly("\"N/A\"", "4.5", "7", "9007199254740993");
     }
 
     @Test
