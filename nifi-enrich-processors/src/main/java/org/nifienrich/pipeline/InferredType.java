@@ -29,6 +29,7 @@ final class InferredType {
     private final Set<String> declared;
     private final @Nullable Object defaults;
     private final boolean open;
+    private final boolean freeForm;
     private final boolean merged;
     private long rows;
     private long cells;
@@ -41,6 +42,7 @@ final class InferredType {
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
         open = source.open();
+        freeForm = source.equals(Struct.FREE_FORM);
         merged = rules.merges();
         defaults = rules.noMatch() == NoMatch.BLANK && rules.multipleMatches() != MultipleMatches.ARRAY
                 ? rules.defaults()
@@ -50,8 +52,14 @@ final class InferredType {
     /** True when the type had to change to hold the row. */
     boolean widenFor(Row row) {
         List<String> names = row.names();
-        if (open && !names.contains(Row.VALUE) && (rowsAreMaps || IdMaps.areIds(names))) {
-            return widen(Row.VALUE, Types.inferred(row.toMap()));
+        boolean keyedById = freeForm && IdMaps.areIds(names);
+        // Under Output Path a map looks like a record, so one type can serve both.
+        boolean folded = keyedById && !merged && !rowsAreMaps;
+        if (folded) {
+            foldIntoMap();
+        }
+        if (keyedById || (rowsAreMaps && !names.contains(Row.VALUE))) {
+            return widen(Row.VALUE, Types.inferred(row.toMap())) || folded;
         }
         boolean changed = false;
         for (int index = 0; index < names.size(); index++) {
@@ -61,14 +69,18 @@ final class InferredType {
         }
         rows++;
         cells += names.size();
-        if (changed && seen.size() > MANY_NAMES && cells * SPARSENESS < rows * seen.size()) {
-            FieldType value = seen.remove(Row.VALUE);
-            Struct map = Types.asMap(Struct.of(seen));
-            seen.clear();
-            seen.put(Row.VALUE, value == null ? map : Types.widen(value, map));
-            rowsAreMaps = true;
+        if (freeForm && changed && seen.size() > MANY_NAMES && cells * SPARSENESS < rows * seen.size()) {
+            foldIntoMap();
         }
         return changed;
+    }
+
+    private void foldIntoMap() {
+        FieldType value = seen.remove(Row.VALUE);
+        Struct map = Types.asMap(Struct.of(seen));
+        seen.clear();
+        seen.put(Row.VALUE, value == null ? map : Types.widen(value, map));
+        rowsAreMaps = true;
     }
 
     private boolean widen(String name, FieldType given) {
@@ -89,7 +101,9 @@ final class InferredType {
                     + " each result as a map, or name the fields in Result Fields");
         }
         Map<String, FieldType> types = new LinkedHashMap<>(seen);
-        if (defaults instanceof Map<?, ?> given) {
+        if (defaults instanceof Map<?, ?> given && IdMaps.isMap(Struct.of(types))) {
+            types.merge(Row.VALUE, Types.inferred(given), Types::widen);
+        } else if (defaults instanceof Map<?, ?> given) {
             given.forEach((name, value) -> {
                 List<String> names = List.copyOf(types.keySet());
                 int index = Names.indexOf(names, String.valueOf(name));

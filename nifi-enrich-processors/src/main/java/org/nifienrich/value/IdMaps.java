@@ -28,13 +28,20 @@ public final class IdMaps {
         return !names.isEmpty();
     }
 
+    /** Whether each row of this type is one map. */
+    public static boolean isMap(Struct rowType) {
+        return rowType.fields().size() == 1
+                && rowType.fields().get(Row.VALUE) instanceof Struct value
+                && value.mapValues().isPresent();
+    }
+
     /** A free-form row as a row of this open or inferred type: one value where the whole row is a map, else itself. */
     public static Row fitted(Row row, Struct type) {
         List<String> names = row.names();
         boolean holdsValue = type.fields().containsKey(Row.VALUE);
-        boolean isMap = (holdsValue && type.fields().size() == 1)
-                ? !names.isEmpty() && !names.contains(Row.VALUE)
-                : (holdsValue || type.open()) && areIds(names);
-        return isMap ? Row.ofValue(row.toMap()) : row;
+        boolean whole = (holdsValue && type.fields().size() == 1)
+                ? !names.contains(Row.VALUE) && (!names.isEmpty() || isMap(type))
+                : (holdsValue || (type.open() && type.fields().isEmpty())) && areIds(names);
+        return whole ? Row.ofValue(row.toMap()) : row;
     }
 }

@@ -109,6 +109,19 @@ class InferredSchemaTest {
     }
 
     @Test
+    void underOutputPathRepliesWithOtherNamesJoinTheMap() {
+        flow = new MockFlow(ScriptedProcessor.freeForm("{'A7':6}", "{'1001':5}", "{'B8':'none'}", "{}"))
+                .set("Output Path", "stock");
+
+        assertThat(flow.run(numbered(4)).records("matched"))
+                .containsExactly(
+                        quoted("{'id':1,'stock':{'A7':6}}"),
+                        quoted("{'id':2,'stock':{'1001':5}}"),
+                        quoted("{'id':3,'stock':{'B8':'none'}}"),
+                        quoted("{'id':4,'stock':{}}"));
+    }
+
+    @Test
     void wholeRepliesWhoseNamesKeepChangingNeedAnOutputPath() {
         flow = answering("{'SKU-%d':5}");
 
