@@ -21,6 +21,7 @@ import net.sf.jsqlparser.expression.NullValue;
 import net.sf.jsqlparser.expression.SignedExpression;
 import net.sf.jsqlparser.expression.StringValue;
 import net.sf.jsqlparser.expression.TrimFunction;
+import net.sf.jsqlparser.parser.CCJSqlParserConstants;
 import net.sf.jsqlparser.parser.Token;
 import net.sf.jsqlparser.schema.Column;
 import org.apache.commons.lang3.StringUtils;
@@ -148,7 +149,10 @@ public final class OperandParser {
         Token last = column.getASTNode().jjtGetLastToken();
         String written = Stream.iterate(
                         column.getASTNode().jjtGetFirstToken(),
-                        token -> token != null && token.absoluteBegin <= last.absoluteBegin && !token.image.equals("["),
+                        token -> token != null
+                                && token.kind != CCJSqlParserConstants.EOF
+                                && token.absoluteBegin <= last.absoluteBegin
+                                && !token.image.equals("["),
                         token -> token.next)
                 .map(token -> token.image)
                 .collect(Collectors.joining());

@@ -2,6 +2,7 @@ package org.nifienrich.mongo;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.bson.BsonArray;
@@ -10,14 +11,16 @@ import org.bson.BsonNull;
 import org.bson.BsonObjectId;
 import org.bson.BsonValue;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.condition.Comparison;
+import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
 /** SQL's comparisons of a field with a value. */
 final class FieldFilters {
-    /** An ISO 8601 day with or without a time, or enough digits to be epoch milliseconds and not a count. */
-    private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\d([T ].*)?|\\d{11,15}");
+    /** An ISO 8601 day with or without a time, or a number. The Epoch Unit says which numbers can be times. */
+    private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\d([T ].*)?|-?\\d+(\\.\\d+)?");
 
     private FieldFilters() {}
 
@@ -32,7 +35,7 @@ final class FieldFilters {
         };
     }
 
-    static BsonDocument compare(String path, Comparison comparison, @Nullable Object value)
+    static BsonDocument compare(String path, Comparison comparison, @Nullable Object value, EpochUnit unit)
             throws InvalidValueException {
         if (value == null) {
             return Operators.nothing();
@@ -46,7 +49,7 @@ final class FieldFilters {
         if (value instanceof String && BsonValues.spellings(value).getLast() instanceof BsonObjectId id) {
             bounds.add(id);
         }
-        asTime(value).ifPresent(bounds::add);
+        asTime(value, unit).ifPresent(bounds::add);
         return Operators.join(
                 "$or",
                 bounds.stream()
@@ -64,11 +67,11 @@ final class FieldFilters {
         return new BsonDocument(path, new BsonDocument("$nin", excluded));
     }
 
-    private static Optional<BsonValue> asTime(Object value) {
+    private static Optional<BsonValue> asTime(Object value, EpochUnit unit) {
         try {
             return (value instanceof String || value instanceof Number)
                             && TIME.matcher(Values.text(value)).matches()
-                    ? Optional.of(BsonValues.date(value))
+                    ? Optional.of(BsonValues.date(Objects.requireNonNull(Values.convert(value, Scalar.INSTANT, unit))))
                     : Optional.empty();
         } catch (InvalidValueException notATime) {
             return Optional.empty();

@@ -69,7 +69,7 @@ final class SqlFilter {
                     .equalTo(value);
         }
         String path = compared(left, right.usesInput());
-        return values -> FieldFilters.compare(path, comparison, value.bind(values));
+        return values -> FieldFilters.compare(path, comparison, value.bind(values), values.unit());
     }
 
     /** Two fields, two values, or the server's clock. */

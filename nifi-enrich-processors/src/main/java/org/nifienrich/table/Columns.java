@@ -16,8 +16,6 @@ import org.nifienrich.value.Names;
 record Columns(FieldType.Struct rowType, List<Collation> collations) {
     static final Columns FREE_FORM = new Columns(FieldType.Struct.FREE_FORM, List.of());
 
-    static final int NAMES_LISTED = 30;
-
     Columns {
         collations = List.copyOf(collations);
     }
@@ -27,19 +25,14 @@ record Columns(FieldType.Struct rowType, List<Collation> collations) {
      *
      * @param ordered whether the column's values are put in order, and not only tested for equality
      */
-    KeyColumn resolve(ColumnPath path, Fold fold, boolean ordered, EpochUnit unit, List<Segment> segments) {
-        if (path.names().size() > 1 && !rowType.open() && Names.indexOf(rowType.names(), path.toString()) >= 0) {
-            return resolve(ColumnPath.of(path.toString()), fold, ordered, unit, segments);
-        }
-        FieldType type = rowType;
-        for (String name : path.names()) {
-            type = typeOfField(elementType(type), name, path);
-        }
-        if (elementType(type) instanceof FieldType.Struct || (ordered && type instanceof FieldType.ListOf)) {
+    KeyColumn resolve(ColumnPath written, Fold fold, boolean ordered, EpochUnit unit, List<Segment> segments) {
+        ColumnPath path = written.in(rowType);
+        FieldType type = path.typeIn(rowType);
+        if (ColumnPath.elementType(type) instanceof FieldType.Struct || (ordered && type instanceof FieldType.ListOf)) {
             throw new IllegalArgumentException(
                     "The column %s is %s, not a single value to compare".formatted(path, type));
         }
-        type = elementType(type);
+        type = ColumnPath.elementType(type);
         int position = rowType.open()
                 ? KeyColumn.BY_NAME
                 : Names.indexOf(rowType.names(), path.names().getFirst());
@@ -50,26 +43,6 @@ record Columns(FieldType.Struct rowType, List<Collation> collations) {
                 fold,
                 rowType.open() ? Collation.EXACT : collations.get(position),
                 unit);
-    }
-
-    private static FieldType typeOfField(FieldType parent, String name, ColumnPath path) {
-        if (parent == Scalar.ANY || parent instanceof FieldType.OneOf) {
-            return Scalar.ANY;
-        }
-        if (!(parent instanceof FieldType.Struct struct)) {
-            throw new IllegalArgumentException(
-                    "The table has no column %s: a value of type %s has no fields".formatted(path, parent));
-        }
-        int position = Names.indexOf(struct.names(), name);
-        if (position < 0 && !struct.open()) {
-            throw new IllegalArgumentException("The table has no column %s. It has: %s"
-                    .formatted(path, Names.nearest(struct.names(), name, NAMES_LISTED)));
-        }
-        return position < 0 ? Scalar.ANY : List.copyOf(struct.fields().values()).get(position);
-    }
-
-    private static FieldType elementType(FieldType type) {
-        return type instanceof FieldType.ListOf list ? list.element() : type;
     }
 
     /** Values of several types are equal as text. Where they are ordered, stray text does not make the column text. */

@@ -7,13 +7,14 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
+import org.nifienrich.api.Row;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Findings;
-import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Warnings;
 import org.nifienrich.table.criteria.ColumnPath;
 import org.nifienrich.table.criteria.Match;
+import org.nifienrich.table.criteria.OrderedLookup;
 import org.nifienrich.value.InvalidValueException;
 
 /**
@@ -95,7 +96,7 @@ public final class LiveTable implements AutoCloseable {
         unreadable.clear();
     }
 
-    LocalLookup open(Match match, Warnings warnings) throws LookupException {
+    OrderedLookup open(Match match, Warnings warnings) throws LookupException {
         Published now = published;
         Search search = new Search(now.rows(), match, false, warnings);
         Optional<Match> byKey =
@@ -111,7 +112,12 @@ public final class LiveTable implements AutoCloseable {
         return snapshot;
     }
 
-    private record Guarded(Search rows, Search unreadable) implements LocalLookup {
+    private record Guarded(Search rows, Search unreadable) implements OrderedLookup {
+        @Override
+        public @Nullable Object sortKeyOf(Row row, int key) {
+            return rows.sortKeyOf(row, key);
+        }
+
         @Override
         public FieldType.Struct rowType() {
             return rows.rowType();

@@ -1,6 +1,7 @@
 package org.nifienrich.table;
 
 import org.apache.nifi.lookup.RecordLookupService;
+import org.nifienrich.api.FieldType;
 import org.nifienrich.source.LocalSource;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Warnings;
@@ -10,6 +11,11 @@ import org.nifienrich.table.criteria.Match;
 public interface LookupTable extends RecordLookupService {
     /** Refuses a match that the table, as it is now, cannot answer. It does no I/O and builds no index. */
     void check(Match match) throws LookupException;
+
+    /** The table's columns as they are now. */
+    default FieldType.Struct rowType() {
+        return FieldType.Struct.FREE_FORM;
+    }
 
     /** Until the source is closed, each new version of the table is indexed for this match before anyone sees it. */
     LocalSource sourceFor(Match match, Warnings warnings);

@@ -21,6 +21,7 @@ final class Prefetch implements Finder.Visitor {
     private final boolean[] complete = new boolean[KEYS];
     private final long[] hashes = new long[KEYS];
     private final int[] candidates = new int[KEYS];
+    private List<List<@Nullable Object>> expected = List.of();
     private int found;
     private int next;
 
@@ -50,11 +51,16 @@ final class Prefetch implements Finder.Visitor {
         }
         sum = read;
         next = 0;
+        expected = upcoming;
     }
 
-    /** Any probe would do; this one has converted the next record's values already. */
-    Probe nextProbe() {
-        return probes[next++ % KEYS];
+    /** The probe that has converted these values already. Any other would give the same answer, only later. */
+    @SuppressWarnings("ReferenceEquality")
+    Probe probeFor(List<@Nullable Object> values) {
+        while (next < expected.size() - 1 && expected.get(next) != values) {
+            next++;
+        }
+        return probes[next];
     }
 
     @Override

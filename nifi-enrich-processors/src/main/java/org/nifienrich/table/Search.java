@@ -5,16 +5,16 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.Row;
 import org.nifienrich.source.Answer;
-import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Warnings;
 import org.nifienrich.table.criteria.Match;
+import org.nifienrich.table.criteria.OrderedLookup;
 import org.nifienrich.table.index.Finder;
 import org.nifienrich.table.index.Index;
 import org.nifienrich.value.InvalidValueException;
 
 /** Answers the records of one FlowFile from one snapshot. */
-final class Search implements LocalLookup, Finder.Visitor {
+final class Search implements OrderedLookup, Finder.Visitor {
     /** A smaller table stays in the CPU's cache. */
     private static final int ROWS_WORTH_PREFETCHING = 20_000;
 
@@ -71,6 +71,11 @@ final class Search implements LocalLookup, Finder.Visitor {
     }
 
     @Override
+    public @Nullable Object sortKeyOf(Row row, int key) {
+        return plan.shape().order().keys().get(key).of(row);
+    }
+
+    @Override
     public int lookAhead() {
         return indexes.size() == 1 && snapshot.segments().getFirst().rows().size() >= ROWS_WORTH_PREFETCHING
                 ? Prefetch.KEYS
@@ -91,7 +96,7 @@ final class Search implements LocalLookup, Finder.Visitor {
     @Override
     public Answer find(List<@Nullable Object> values) throws InvalidValueException {
         if (prefetch != null) {
-            probe = prefetch.nextProbe();
+            probe = prefetch.probeFor(values);
         }
         if (!probe.fill(values)) {
             return Answer.MISSING;

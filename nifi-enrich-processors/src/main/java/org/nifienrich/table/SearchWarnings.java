@@ -7,6 +7,7 @@ import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.api.Row;
 import org.nifienrich.condition.Term;
 import org.nifienrich.source.Warnings;
+import org.nifienrich.table.criteria.ColumnPath;
 import org.nifienrich.table.index.Index;
 import org.nifienrich.table.index.KeyColumn;
 import org.nifienrich.value.InvalidValueException;
@@ -61,7 +62,7 @@ final class SearchWarnings {
                 warnings.warn("No row of the table has the column %s. Its first row has: %s"
                         .formatted(
                                 column.path(),
-                                Names.nearest(first.names(), column.path().toString(), Columns.NAMES_LISTED)));
+                                Names.nearest(first.names(), column.path().toString(), ColumnPath.NAMES_LISTED)));
             }
         }
     }

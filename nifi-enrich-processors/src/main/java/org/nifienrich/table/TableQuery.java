@@ -2,15 +2,18 @@ package org.nifienrich.table;
 
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.api.Row;
 import org.nifienrich.condition.Term;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Warnings;
 import org.nifienrich.table.criteria.Match;
+import org.nifienrich.table.criteria.OrderedLookup;
 import org.nifienrich.template.KeyInputs;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
@@ -31,12 +34,12 @@ public final class TableQuery {
         this.warnings = warnings;
     }
 
-    public LocalLookup on(LiveTable table) throws LookupException {
+    public OrderedLookup on(LiveTable table) throws LookupException {
         return table.open(match, warnings);
     }
 
     /** Looks each record up in the table of the value that the match equates with this column. */
-    public LocalLookup onPartitions(String column, Partitions partitions) throws LookupException {
+    public OrderedLookup onPartitions(String column, Partitions partitions) throws LookupException {
         return new PartitionedLookup(match.requireEquality(column), partitions);
     }
 
@@ -44,11 +47,12 @@ public final class TableQuery {
         return new Search(snapshot, match, stale, warnings);
     }
 
-    private final class PartitionedLookup implements LocalLookup {
+    private final class PartitionedLookup implements OrderedLookup {
         private final Term partitionKey;
         private final Partitions partitions;
-        private final IdentityHashMap<LiveTable, LocalLookup> opened = new IdentityHashMap<>();
+        private final IdentityHashMap<LiveTable, OrderedLookup> opened = new IdentityHashMap<>();
         private final KeyInputs keys = match.keys();
+        private @Nullable OrderedLookup last;
         private boolean stale;
 
         PartitionedLookup(Term partitionKey, Partitions partitions) {
@@ -67,6 +71,11 @@ public final class TableQuery {
         }
 
         @Override
+        public @Nullable Object sortKeyOf(Row row, int key) {
+            return Objects.requireNonNull(last).sortKeyOf(row, key);
+        }
+
+        @Override
         public Answer find(List<@Nullable Object> values) throws InvalidValueException, LookupException {
             Object key;
             try {
@@ -78,12 +87,13 @@ public final class TableQuery {
                 return Answer.MISSING;
             }
             LiveTable table = partitions.tableOf((String) key);
-            LocalLookup lookup = opened.get(table);
+            OrderedLookup lookup = opened.get(table);
             if (lookup == null) {
                 lookup = on(table);
                 opened.put(table, lookup);
             }
             stale |= lookup.isStale();
+            last = lookup;
             return lookup.find(values);
         }
     }

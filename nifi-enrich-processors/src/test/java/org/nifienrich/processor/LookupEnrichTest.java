@@ -206,6 +206,71 @@ class LookupEnrichTest {
     }
 
     @Test
+    void aRecordWhoseKeysAreAllBlankIsAMiss() {
+        use(
+                        "a,b,tenant,v\n\"\",\"\",x,neither\n\"\",1,x,one\n",
+                        "table.a = event.a AND table.b = event.b AND table.tenant = @attribute.tenant")
+                .set("Result Fields", "v");
+        flow.run("[{\"a\":\"\",\"b\":\"\"},{\"a\":\"\",\"b\":\"1\"}]", Map.of("tenant", "x"));
+
+        assertThat(records("unmatched")).containsExactly("{'a':'','b':''}");
+        assertThat(records("matched")).containsExactly("{'a':'','b':'1','v':'one'}");
+    }
+
+    @Test
+    void coalesceSaysWhatANullKeyMatches() {
+        use(OFFICES, "table.code = coalesce(event.k, 200)").set("Result Fields", "city");
+        run("{'k':null}");
+
+        assertThat(records("matched")).containsExactly("{'k':null,'city':'Köln'}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"@attribute.code", "{{substringAfter(/path, '/')}}"})
+    void theOnlyKeyMayBeAnAttributeOrARecordPath(String key) {
+        use(OFFICES, "table.code = " + key).set("Result Fields", "city");
+        flow.run("{\"path\":\"a/007\"}", Map.of("code", "007"));
+
+        assertThat(records("matched")).containsExactly("{'path':'a/007','city':'Oslo'}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "table.k = event.k AND table.n = ${nextInt():mod(2)}",
+                "table.pair = '@data.k-${nextInt():mod(2)}'"
+            })
+    void anExpressionThatChangesIsEvaluatedForEachFlowFile(String criteria) {
+        use("k,n,pair\na,0,a-0\na,1,a-1\n", criteria).set("Result Fields", "n");
+        run("{'k':'a'}");
+        // Validation moves the counter on too, so both FlowFiles are in one trigger.
+        flow.runner().enqueue("{\"k\":\"a\"}");
+        run("{'k':'a'}");
+
+        assertThat(records("matched")).containsExactlyInAnyOrder("{'k':'a','n':'0'}", "{'k':'a','n':'1'}");
+    }
+
+    @Test
+    void aListGivesItsRowsInItsOwnOrderAndEachOnce() {
+        use(OFFICES, "table.code IN (event.first, event.more)")
+                .set("Result Fields", "city")
+                .set("Multiple Matches", "Array")
+                .set("Record Format", "JSON");
+        run("[{'first':'007','more':[9,200,null,'200','007']},{'first':null,'more':[]}]");
+
+        assertThat(records("matched")).singleElement().asString().endsWith("[{'city':'Oslo'},{'city':'Köln'}]}");
+        assertThat(records("unmatched")).hasSize(1);
+    }
+
+    @Test
+    void provenanceNamesTheService() {
+        use(OFFICES, "event.code = table.code");
+        run("{'code':200}");
+
+        assertThat(flow.everythingShown()).contains("CsvLookupTable[id=" + table.getIdentifier());
+    }
+
+    @Test
     void anUnknownColumnInOrderByIsInvalid() {
         assertThat(use(OFFICES, "event.a = table.code").set("Order By", "town").problems())
                 .contains("no column town");

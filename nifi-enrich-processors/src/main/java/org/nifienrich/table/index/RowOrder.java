@@ -13,7 +13,16 @@ import org.nifienrich.value.InvalidValueException;
 
 /** Order By. By default nulls come last in both directions, which is where an open bound belongs in an as-of match. */
 public record RowOrder(List<Key> keys) implements Comparator<Row> {
-    public record Key(KeyColumn column, boolean descending, boolean nullsFirst) {}
+    public record Key(KeyColumn column, boolean descending, boolean nullsFirst) {
+        public @Nullable Object of(Row row) {
+            try {
+                return column.keyOfCell(column.cellOf(row));
+            } catch (InvalidValueException e) {
+                // Only a table that declares no types has such cells.
+                return null;
+            }
+        }
+    }
 
     public RowOrder {
         keys = List.copyOf(keys);
@@ -22,16 +31,20 @@ public record RowOrder(List<Key> keys) implements Comparator<Row> {
     @Override
     public int compare(Row first, Row second) {
         for (Key key : keys) {
-            Object one = keyOf(first, key.column());
-            Object other = keyOf(second, key.column());
-            int sign = one == null || other == null
-                    ? Boolean.compare(one == null, other == null) * (key.nullsFirst() ? -1 : 1)
-                    : key.descending() ? Comparison.sign(other, one) : Comparison.sign(one, other);
+            int sign = sign(key.of(first), key.of(second), key.descending(), key.nullsFirst());
             if (sign != 0) {
                 return sign;
             }
         }
         return 0;
+    }
+
+    /** Negative when the row with the one key comes before the row with the other. */
+    public static int sign(@Nullable Object one, @Nullable Object other, boolean descending, boolean nullsFirst) {
+        if (one == null || other == null) {
+            return Boolean.compare(one == null, other == null) * (nullsFirst ? -1 : 1);
+        }
+        return descending ? Comparison.sign(other, one) : Comparison.sign(one, other);
     }
 
     /** Orders the positions of rows, and those that Order By does not tell apart as the table has them. */
@@ -54,14 +67,5 @@ public record RowOrder(List<Key> keys) implements Comparator<Row> {
             ranks[sorted[rank]] = rank;
         }
         return position -> ranks[position];
-    }
-
-    private static @Nullable Object keyOf(Row row, KeyColumn column) {
-        try {
-            return column.keyOfCell(column.cellOf(row));
-        } catch (InvalidValueException e) {
-            // Only a table that declares no types has such cells.
-            return null;
-        }
     }
 }

@@ -78,6 +78,27 @@ class StockSourceTest {
     }
 
     @Test
+    void aBlankKeyIsNeverAsked() {
+        flow.use("Lookup Service", new KeyedService(String.class, (key, attributes) -> "found"), Map.of())
+                .set("Match Criteria", "table.key = event.k")
+                .run("{\"k\":\" \"}");
+
+        assertThat(flow.records("unmatched")).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {String.class, Object.class})
+    void aQueryCallsABareResultValue(Class<?> valueType) {
+        flow.use("table.longer", new KeyedService(valueType, (key, attributes) -> key + "!"), Map.of())
+                .set(
+                        "Query",
+                        "SELECT a.value AS once, b.* FROM event JOIN longer a ON a.key = event.k JOIN longer b ON b.key = a.value")
+                .run("{\"k\":\"x\"}");
+
+        assertThat(flow.records("matched")).containsExactly("{\"k\":\"x\",\"once\":\"x!\",\"value\":\"x!!\"}");
+    }
+
+    @Test
     void aRecordIsMergedAndAFieldOfALateRowIsKept() {
         use(Record.class, (key, attributes) -> DataTypeUtils.toRecord(Map.of("field" + key, key), "row"))
                 .run("[{\"id\":1},{\"id\":2}]");

@@ -1,0 +1,163 @@
+package org.nifienrich.table.query;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.api.Row;
+import org.nifienrich.source.Answer;
+import org.nifienrich.source.LocalLookup;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.value.InvalidValueException;
+
+/** Answers the records of one FlowFile, by searching the tables in turn as nested loops do. */
+final class QueryLookup implements LocalLookup {
+    /** Bounds the work for a record whose rows multiply, even if a later JOIN drops them all. */
+    private static final int MAX_STEPS = 10 * Answer.MAX_ROWS;
+
+    private final JoinQuery query;
+    private final List<LocalLookup> lookups;
+    private final JoinedColumns columns;
+    private final JoinedOrder order;
+    private final boolean firstOnly;
+
+    /** The rows of the joins so far. */
+    private final @Nullable Row[] rows;
+
+    /** For each join that reads only the record, its answer once it has been searched. */
+    private final @Nullable Answer[] known;
+
+    /** The record's values, and after them those that joins take from earlier tables. */
+    private final List<@Nullable Object> extended;
+
+    private final List<@Nullable Row[]> found = new ArrayList<>();
+    private Answer.@Nullable Failed failure;
+    private int steps;
+
+    QueryLookup(JoinQuery query, List<LocalLookup> lookups, JoinedColumns columns, boolean firstOnly) {
+        this.query = query;
+        this.lookups = lookups;
+        this.columns = columns;
+        this.firstOnly = firstOnly;
+        order = new JoinedOrder(query, lookups);
+        rows = new @Nullable Row[lookups.size()];
+        known = new @Nullable Answer[lookups.size()];
+        extended = Arrays.asList(
+                new @Nullable Object[query.inputs().size() + query.borrowed().size()]);
+    }
+
+    @Override
+    public FieldType.Struct rowType() {
+        return columns.rowType();
+    }
+
+    @Override
+    public boolean isStale() {
+        for (LocalLookup lookup : lookups) {
+            if (lookup.isStale()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public boolean hasStableOrder() {
+        return lookups.stream().allMatch(LocalLookup::hasStableOrder);
+    }
+
+    @Override
+    public int lookAhead() {
+        return IntStream.range(0, lookups.size()).map(this::lookAheadOf).max().orElse(0);
+    }
+
+    @Override
+    public void expect(List<List<@Nullable Object>> upcoming) {
+        for (int join = 0; join < lookups.size(); join++) {
+            if (lookAheadOf(join) > 0) {
+                lookups.get(join).expect(upcoming);
+            }
+        }
+    }
+
+    @Override
+    public Answer find(List<@Nullable Object> values) throws InvalidValueException, LookupException {
+        Arrays.fill(known, null);
+        found.clear();
+        failure = null;
+        steps = 0;
+        join(0, values);
+        if (failure != null) {
+            return failure;
+        }
+        if (found.size() == 1) {
+            return new Answer.Found(List.of(columns.rowOf(found.getFirst(), values)));
+        }
+        found.sort(order);
+        List<Row> answer = new ArrayList<>(found.size());
+        for (@Nullable Row[] joined : found) {
+            answer.add(columns.rowOf(joined, values));
+        }
+        return Answer.of(answer);
+    }
+
+    /** Joins this table and those after it to the rows so far. False ends the search. */
+    private boolean join(int join, List<@Nullable Object> values) throws InvalidValueException, LookupException {
+        if (++steps > MAX_STEPS || found.size() > Answer.MAX_ROWS) {
+            failure = (Answer.Failed) Answer.TOO_MANY_ROWS;
+            return false;
+        }
+        if (join == rows.length) {
+            return keep();
+        }
+        Answer answer = search(join, values);
+        if (answer instanceof Answer.Found matching) {
+            for (int index = 0; index < matching.rows().size(); index++) {
+                rows[join] = matching.rows().get(index);
+                if (!join(join + 1, values)) {
+                    return false;
+                }
+            }
+            return true;
+        }
+        if (answer instanceof Answer.Failed failed) {
+            failure = new Answer.Failed(query.joins().get(join).alias() + ": " + failed.reason(), failed.retryable());
+            return false;
+        }
+        rows[join] = null;
+        return !query.joins().get(join).optional() || join(join + 1, values);
+    }
+
+    private Answer search(int join, List<@Nullable Object> values) throws InvalidValueException, LookupException {
+        List<Integer> borrows = query.joins().get(join).borrows();
+        if (borrows.isEmpty()) {
+            Answer answer = known[join] == null ? lookups.get(join).find(values) : known[join];
+            known[join] = answer;
+            return answer;
+        }
+        for (int position = 0; position < values.size(); position++) {
+            extended.set(position, values.get(position));
+        }
+        for (int position : borrows) {
+            extended.set(
+                    query.inputs().size() + position, columns.borrowed(position).valueIn(rows));
+        }
+        return lookups.get(join).find(extended);
+    }
+
+    private boolean keep() {
+        if (!firstOnly || found.isEmpty()) {
+            found.add(rows.clone());
+        } else if (order.compare(rows, found.getFirst()) < 0) {
+            found.set(0, rows.clone());
+        }
+        return !firstOnly || !query.order().isEmpty();
+    }
+
+    /** A join that needs an earlier table's row cannot know its keys ahead. */
+    private int lookAheadOf(int join) {
+        return query.joins().get(join).borrows().isEmpty() ? lookups.get(join).lookAhead() : 0;
+    }
+}

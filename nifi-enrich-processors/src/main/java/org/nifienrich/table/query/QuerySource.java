@@ -1,0 +1,87 @@
+package org.nifienrich.table.query;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.source.Findings;
+import org.nifienrich.source.LocalLookup;
+import org.nifienrich.source.LocalSource;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.table.criteria.Match.Wanted;
+import org.nifienrich.template.Template;
+
+/** A Query as one run of a processor uses it. */
+public final class QuerySource implements LocalSource {
+    private final JoinQuery query;
+    private final List<LocalSource> tables;
+    private final boolean firstOnly;
+
+    /** Resolving the columns costs more than a small FlowFile does, and the tables' types seldom change. */
+    private volatile @Nullable Resolved resolved;
+
+    private record Resolved(List<FieldType.Struct> rowTypes, JoinedColumns columns) {
+        /** A refresh may reorder the columns, which the equality of types does not see. */
+        @SuppressWarnings("ReferenceEquality")
+        boolean isFor(List<FieldType.Struct> others) {
+            return IntStream.range(0, others.size()).allMatch(join -> others.get(join) == rowTypes.get(join));
+        }
+    }
+
+    /** The tables are the sources of the query's joins, which it closes. */
+    public QuerySource(JoinQuery query, List<LocalSource> tables, Wanted wanted) {
+        this.query = query;
+        this.tables = tables;
+        firstOnly = wanted == Wanted.FIRST;
+    }
+
+    @Override
+    public List<Template> inputs() {
+        return query.inputs();
+    }
+
+    @Override
+    public String describe(Map<String, String> attributes) {
+        return tables.stream()
+                .map(table -> table.describe(attributes))
+                .distinct()
+                .collect(Collectors.joining(", "));
+    }
+
+    @Override
+    public LocalLookup open(Map<String, String> attributes) throws LookupException {
+        List<LocalLookup> lookups = new ArrayList<>();
+        for (int join = 0; join < tables.size(); join++) {
+            try {
+                lookups.add(tables.get(join).open(attributes));
+            } catch (LookupException e) {
+                throw new LookupException(e.kind(), query.joins().get(join).alias() + ": " + e.reason());
+            }
+        }
+        List<FieldType.Struct> rowTypes =
+                lookups.stream().map(LocalLookup::rowType).toList();
+        Resolved known = resolved;
+        if (known == null || !known.isFor(rowTypes)) {
+            known = new Resolved(rowTypes, JoinedColumns.of(query, rowTypes));
+            resolved = known;
+        }
+        return new QueryLookup(query, lookups, known.columns(), firstOnly);
+    }
+
+    @Override
+    public void verify(Map<String, String> attributes, Findings findings) throws LookupException {
+        findings.pass(
+                "Index the tables",
+                open(attributes).hasStableOrder()
+                        ? "Each table has one best row for a key, or ORDER BY orders its rows"
+                        : "A record can match several rows; Multiple Matches says what becomes of them");
+    }
+
+    @Override
+    public void close() {
+        tables.forEach(LocalSource::close);
+    }
+}
