@@ -101,13 +101,14 @@ final class InferredType {
                     + " each result as a map, or name the fields in Result Fields");
         }
         Map<String, FieldType> types = new LinkedHashMap<>(seen);
-        if (defaults instanceof Map<?, ?> given && IdMaps.isMap(Struct.of(types))) {
+        if (defaults instanceof Map<?, ?> given && rowsAreMaps) {
             types.merge(Row.VALUE, Types.inferred(given), Types::widen);
         } else if (defaults instanceof Map<?, ?> given) {
+            boolean takesFields = open && (!types.containsKey(Row.VALUE) || IdMaps.isMap(Struct.of(types)));
             given.forEach((name, value) -> {
                 List<String> names = List.copyOf(types.keySet());
                 int index = Names.indexOf(names, String.valueOf(name));
-                if (index >= 0 || (open && !types.containsKey(Row.VALUE))) {
+                if (index >= 0 || takesFields) {
                     types.merge(
                             index < 0 ? String.valueOf(name) : names.get(index),
                             Types.inferred(value),

@@ -122,6 +122,17 @@ class InferredSchemaTest {
     }
 
     @Test
+    void aMissBesideRepliesKeyedByIdGetsItsDefaults() {
+        flow = new MockFlow(ScriptedProcessor.freeForm("{'1001':5}"))
+                .set("No Match Condition", "Blank")
+                .set("Default Values", quoted("{'none':true}"));
+
+        assertThat(flow.run(numbered(2)).records("matched"))
+                .containsExactly(
+                        quoted("{'id':1,'enrichment':{'1001':5}}"), quoted("{'id':2,'enrichment':null,'none':true}"));
+    }
+
+    @Test
     void wholeRepliesWhoseNamesKeepChangingNeedAnOutputPath() {
         flow = answering("{'SKU-%d':5}");
 
