@@ -1,170 +1,172 @@
 package org.nifienrich.http;
 
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
+import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
-import org.nifienrich.api.Row;
+import org.nifienrich.http.reply.PageReader;
+import org.nifienrich.http.reply.Pager;
+import org.nifienrich.http.reply.ReplyPath;
+import org.nifienrich.http.reply.ResponseFormat;
+import org.nifienrich.http.reply.RowTyper;
+import org.nifienrich.http.reply.Rows;
+import org.nifienrich.http.request.Request;
+import org.nifienrich.http.request.Requests;
+import org.nifienrich.http.transport.Caller;
+import org.nifienrich.http.transport.Hop;
+import org.nifienrich.http.transport.Outcome;
+import org.nifienrich.http.transport.RequestFailure;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Cancellation;
-import org.nifienrich.source.Findings;
 import org.nifienrich.source.HeapClaim;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.RemoteOptions;
-import org.nifienrich.source.Secrets;
 import org.nifienrich.source.Warnings;
 import org.nifienrich.value.InvalidValueException;
 
-/** An HTTP API as one processor calls it. Several threads use it at once. */
+/**
+ * An HTTP API as one run of a processor calls it. All FlowFiles share it, and with it the connections, the token and the rate
+ * limit. Several threads use it at once.
+ */
 public final class Api implements AutoCloseable {
-    static final HeapClaim UNCOUNTED = new HeapClaim() {
-        @Override
-        public void take(long bytes) {}
+    /** So many misses by status, and never a success, look more like a wrong URL. */
+    private static final int MISSES_BEFORE_WARNING = 100;
 
-        @Override
-        public void giveBack(long bytes) {}
-    };
-
-    private final HttpSettings settings;
     private final Requests requests;
-    private final Authentication authentication;
     private final ResponseFormat format;
-    private final JsonRows rows;
+    private final boolean readOnly;
+    private final boolean onlyFirstRow;
+    private final Set<Integer> noMatchStatuses;
     private final Caller caller;
+    private final Caller.Terms terms;
+    private final @Nullable Pager pager;
+    private final RowTyper typer;
+    private final Warnings warnings;
+    private final AtomicLong missesByStatus = new AtomicLong();
+    private volatile boolean succeeded;
 
-    /** What a processor makes of its own properties. The row type is {@code ANY} where nothing declares it. */
-    public record Plan(Requests requests, Authentication authentication, ResponseFormat format, FieldType rowType) {}
-
-    public Api(Plan plan, Configuration configuration, RemoteOptions options, Warnings warnings) {
-        this.settings = HttpSettings.from(configuration, options);
-        this.requests = plan.requests();
-        this.authentication = plan.authentication();
-        this.format = plan.format();
-        this.rows = new JsonRows(configuration.text(HttpProperties.RESPONSE_PATH), plan.rowType(), warnings);
-        this.caller = new Caller(settings, authentication, Routes.Network.REAL);
+    Api(
+            Endpoint<?> endpoint,
+            Requests requests,
+            Configuration configuration,
+            RemoteOptions options,
+            Predicate<List<String>> isKept,
+            Warnings warnings) {
+        this.requests = requests;
+        this.warnings = warnings;
+        format = endpoint.format();
+        readOnly = Strings.CS.equalsAny(requests.method(), "GET", "QUERY")
+                || Boolean.parseBoolean(configuration.text(HttpProperties.READ_ONLY));
+        onlyFirstRow = options.firstRowOnly();
+        noMatchStatuses = HttpProperties.statuses(configuration.text(HttpProperties.NO_MATCH_CODES));
+        typer = new RowTyper(endpoint.rowType(), isKept, options.epochUnit());
+        terms = format.terms(options.requestTimeout());
+        caller =
+                new Caller(configuration.transport(options, endpoint.declaredCredentials()), endpoint.authentication());
+        pager = format.hasRows() ? pagerOf(endpoint, configuration) : null;
     }
 
-    /** Fetches a file through the processor's TLS and proxy settings, without its credentials. */
-    public static byte[] download(Url url, int maxBytes, Configuration configuration, RemoteOptions options) {
-        HttpSettings settings = HttpSettings.from(configuration, options).forDownload(maxBytes);
-        try (Caller caller = new Caller(settings, Authentication.NONE, Routes.Network.REAL)) {
-            Reply reply = caller.call(Request.get(url), ResponseFormat.TEXT.terms(true), new Cancellation(), UNCOUNTED)
-                    .reply();
-            if (!Reply.isSuccess(reply.status())) {
-                throw new IllegalArgumentException(url + " answered " + reply.status()
-                        + ". A document is fetched without credentials: if it needs them, save it as a file");
-            }
-            return reply.body();
-        } catch (LookupException | RequestFailure e) {
-            throw new IllegalArgumentException("The document could not be fetched. " + e.getMessage(), e);
-        }
+    private Pager pagerOf(Endpoint<?> endpoint, Configuration configuration) {
+        String errorPath = configuration.text(HttpProperties.ERROR_PATH);
+        PageReader reader = new PageReader(
+                endpoint.parser(),
+                new ReplyPath("Response Path", configuration.text(HttpProperties.RESPONSE_PATH)),
+                StringUtils.isBlank(errorPath) ? null : new ReplyPath("Error Path", errorPath),
+                warnings);
+        int maxPages = Integer.parseInt(
+                configuration.required(HttpProperties.MAX_PAGES).strip());
+        return new Pager(caller, terms, reader, endpoint.nextPage(), maxPages);
     }
 
     public boolean isReadOnly() {
-        return settings.treatAsReadOnly() || requests.method().equals("GET");
+        return readOnly;
+    }
+
+    /** Whether Multiple Matches is First Row. */
+    public boolean wantsOnlyFirstRow() {
+        return onlyFirstRow;
     }
 
     public FieldType.Struct rowType() {
-        return format == ResponseFormat.JSON ? rows.rowType() : FieldType.Struct.ofValue(FieldType.Scalar.TEXT);
+        return typer.rowType();
     }
 
-    public JsonRows rows() {
-        return rows;
-    }
-
-    Requests requests() {
-        return requests;
-    }
-
-    Answer answer(Request request, Cancellation cancellation) throws LookupException {
+    /**
+     * The rows of a request, not yet typed. A text is one row.
+     *
+     * @param isEnough is given each page's rows, and ends the reading with true
+     */
+    public Rows read(Request request, Predicate<List<Object>> isEnough, Cancellation cancellation, HeapClaim heap)
+            throws LookupException, RequestFailure {
+        Hop first = caller.first(request, readOnly);
         try {
-            if (format == ResponseFormat.JSON) {
-                return select(request, cancellation)
-                        .map(page -> rows.answer(page.rows()))
-                        .orElse(Answer.MISSING);
+            Rows rows = pager == null
+                    ? readText(first, cancellation, heap)
+                    : pager.read(first, this::isNoMatch, isEnough, cancellation, heap);
+            watchForWrongUrl(rows);
+            return rows;
+        } catch (LookupException e) {
+            // The engine would split a batch that is short of heap, and so send it again.
+            if (e.kind() == LookupException.Kind.TOO_LARGE && !readOnly) {
+                throw new RequestFailure(RequestFailure.Kind.TOO_LARGE, e.reason());
             }
-            Caller.Outcome outcome = call(request, cancellation);
-            return isMiss(outcome) ? Answer.MISSING : Answer.of(List.of(Row.ofValue(format.textOf(outcome.reply()))));
-        } catch (RequestFailure e) {
-            return e.answer();
+            throw e;
+        }
+    }
+
+    private Rows readText(Hop first, Cancellation cancellation, HeapClaim heap) throws LookupException, RequestFailure {
+        Outcome outcome = caller.call(first, terms, cancellation, heap);
+        List<Object> rows = new ArrayList<>(1);
+        if (isNoMatch(outcome.reply().status())) {
+            return new Rows(rows, Rows.End.NO_MATCH, "");
+        }
+        if (!outcome.reply().isSuccess()) {
+            throw outcome.fault();
+        }
+        try {
+            if (outcome.reply().status() != 204) {
+                rows.add(format.textOf(outcome.reply(), heap));
+            }
         } catch (InvalidValueException e) {
-            return Answer.Failed.permanently(String.valueOf(e.getMessage()));
+            throw outcome.unusable(String.valueOf(e.getMessage()));
+        }
+        return new Rows(rows, Rows.End.LAST_PAGE, "");
+    }
+
+    private void watchForWrongUrl(Rows rows) {
+        if (succeeded) {
+            return;
+        }
+        if (rows.end() != Rows.End.NO_MATCH) {
+            succeeded = true;
+        } else if (missesByStatus.incrementAndGet() % MISSES_BEFORE_WARNING == 0) {
+            warnings.warn(
+                    "Every call to " + requests.describe() + " has been answered with one of No Match Status Codes."
+                            + " If that is unexpected, check the URL: Verify shows the request and the reply");
         }
     }
 
-    /** The rows of a JSON reply, not yet typed; empty when its status is one of No Match Status Codes. */
-    public Optional<Page> select(Request request, Cancellation cancellation) throws LookupException, RequestFailure {
-        Caller.Outcome outcome = call(request, cancellation);
-        try {
-            return isNoMatch(outcome.reply().status()) ? Optional.empty() : Optional.of(rows.select(outcome.reply()));
-        } catch (InvalidValueException e) {
-            throw new RequestFailure(
-                    RequestFailure.Kind.UNUSABLE,
-                    Secrets.hide(
-                            String.valueOf(e.getMessage()),
-                            Faults.tokensIn(outcome.hop().request())));
-        }
+    /** Types one key's rows, and empties the list. */
+    public Answer answer(List<Object> rows) {
+        return typer.answer(onlyFirstRow && rows.size() > 1 ? rows.subList(0, 1) : rows);
     }
 
-    /** Returns only a success or a miss. */
-    private Caller.Outcome call(Request request, Cancellation cancellation) throws LookupException, RequestFailure {
-        Caller.Outcome outcome = caller.call(request, format.terms(isReadOnly()), cancellation, UNCOUNTED);
-        if (Reply.isSuccess(outcome.reply().status()) || isMiss(outcome)) {
-            return outcome;
-        }
-        throw Faults.ofStatus(outcome.hop(), outcome.reply());
+    boolean isNoMatch(int status) {
+        return noMatchStatuses.contains(status) && requests.canMeanMiss(status);
     }
 
-    private boolean isMiss(Caller.Outcome outcome) {
-        return outcome.reply().status() == 204 || isNoMatch(outcome.reply().status());
+    /** For a request that cannot change anything. */
+    Outcome tryOut(Request request) throws LookupException, RequestFailure {
+        return caller.tryOut(caller.first(request, true), terms);
     }
 
-    private boolean isNoMatch(int status) {
-        return settings.noMatchStatuses().contains(status) && requests.canMeanMiss(status);
-    }
-
-    /** Tries the server with made-up values, and never with a method that could change anything. */
-    void probe(Map<String, String> attributes, Findings findings) throws LookupException {
-        String advice = "To try a real lookup, give Verify the attribute sample.record";
-        try {
-            Optional<Request> made = requests.probe(attributes);
-            if (made.isEmpty()) {
-                findings.warn("Connection", "The host comes from each record. " + advice);
-                return;
-            }
-            boolean get = requests.method().equals("GET");
-            Request request = get
-                    ? made.get()
-                    : new Request("OPTIONS", made.get().url(), made.get().headers(), null, false);
-            Caller.Outcome outcome = caller.call(request, format.terms(true), new Cancellation(), UNCOUNTED);
-            int status = outcome.reply().status();
-            String answered = request + " answered " + status;
-            if (!get) {
-                findings.warn(
-                        "Connection",
-                        answered + ". No " + requests.method() + " was made up, so the credentials are untried. "
-                                + advice);
-            } else if (Reply.isSuccess(status) || isMiss(outcome)) {
-                findings.pass(
-                        "Connection",
-                        answered
-                                + (authentication.placements().isEmpty()
-                                        ? ""
-                                        : ", and did not refuse the credentials"));
-            } else if (status >= 500) {
-                findings.warn("Connection", answered + " to made-up values. " + advice);
-            } else {
-                throw Faults.ofStatus(outcome.hop(), outcome.reply());
-            }
-        } catch (RequestFailure | InvalidValueException e) {
-            findings.warn(
-                    "Connection", "A request with made-up values did not succeed. " + advice + ". " + e.getMessage());
-        }
-    }
-
-    Collection<String> secrets() {
-        return caller.secrets();
+    Caller caller() {
+        return caller;
     }
 
     @Override

@@ -1,33 +1,86 @@
 package org.nifienrich.http;
 
+import com.google.common.collect.Maps;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.nifi.components.PropertyDescriptor;
-import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.context.PropertyContext;
+import org.apache.nifi.oauth2.OAuth2AccessTokenProvider;
+import org.apache.nifi.processor.DataUnit;
 import org.apache.nifi.processor.ProcessContext;
+import org.apache.nifi.proxy.ProxyConfiguration;
+import org.apache.nifi.proxy.ProxyConfigurationService;
+import org.apache.nifi.ssl.SSLContextProvider;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.Credentials;
+import org.nifienrich.http.auth.Login;
+import org.nifienrich.http.auth.Logins;
+import org.nifienrich.http.request.AllowedHosts;
+import org.nifienrich.http.request.Header;
+import org.nifienrich.http.request.SecretNames;
+import org.nifienrich.http.transport.TransportSettings;
+import org.nifienrich.source.PropertyText;
+import org.nifienrich.source.RemoteOptions;
 import org.nifienrich.template.Part;
 import org.nifienrich.template.Template;
 
-/** A processor's properties, read alike for validation, for a run and for Verify. */
-public record Configuration(PropertyContext context, Map<PropertyDescriptor, String> properties) {
-    public static Configuration of(ProcessContext context) {
-        return new Configuration(context, context.getProperties());
+/**
+ * A processor's properties at one moment, read alike for validation, for a run and for Verify. Expression Language is given
+ * no FlowFile, so no attribute can become part of a template.
+ *
+ * @param properties those that are set, as they were written
+ * @param texts by name, the values of those that take Expression Language
+ * @param applied the names of the dynamic properties that NiFi has stored. Only of those does it say which are sensitive.
+ */
+public record Configuration(
+        PropertyContext context,
+        Map<PropertyDescriptor, String> properties,
+        Map<String, String> texts,
+        Set<String> applied) {
+    /** Hiding a shorter value that is only perhaps a secret would garble Verify's messages. */
+    private static final int SHORTEST_POSSIBLE_SECRET = 6;
+
+    public static Configuration of(ProcessContext context, Set<String> applied) {
+        return of(context, context.getProperties(), applied);
     }
 
-    public static Configuration of(ValidationContext context) {
-        return new Configuration(context, context.getProperties());
+    static Configuration of(PropertyContext context, Map<PropertyDescriptor, String> all, Set<String> applied) {
+        Map<PropertyDescriptor, String> properties = new LinkedHashMap<>(Maps.filterValues(all, Objects::nonNull));
+        Map<String, String> texts = new HashMap<>();
+        properties.keySet().stream()
+                .filter(PropertyDescriptor::isExpressionLanguageSupported)
+                .forEach(property ->
+                        texts.put(property.getName(), new PropertyText(context.getProperty(property)).now()));
+        return new Configuration(context, properties, texts, Set.copyOf(applied));
     }
 
-    /** Expression Language is given no FlowFile, so no attribute can become part of a template. */
+    /** By name, the properties whose expressions give another value each time. */
+    Map<String, PropertyText> changing() {
+        Map<String, PropertyText> changing = new HashMap<>();
+        properties.keySet().stream()
+                .filter(PropertyDescriptor::isExpressionLanguageSupported)
+                .forEach(property -> changing.put(property.getName(), new PropertyText(context.getProperty(property))));
+        changing.values().removeIf(text -> !text.changes());
+        return changing;
+    }
+
+    Configuration with(Map<String, String> changed) {
+        Map<String, String> all = new HashMap<>(texts);
+        all.putAll(changed);
+        return new Configuration(context, properties, all, applied);
+    }
+
     public @Nullable String text(PropertyDescriptor property) {
         return property.isExpressionLanguageSupported()
-                ? context.getProperty(property).evaluateAttributeExpressions().getValue()
-                : context.getProperty(property).getValue();
+                ? texts.get(property.getName())
+                : properties.getOrDefault(property, property.getDefaultValue());
     }
 
     public String required(PropertyDescriptor property) {
@@ -41,43 +94,113 @@ public record Configuration(PropertyContext context, Map<PropertyDescriptor, Str
         return inputs;
     }
 
-    public boolean hasCredentials() {
-        return context.getProperty(HttpProperties.CREDENTIALS).isSet()
-                || context.getProperty(HttpProperties.OAUTH).isSet()
-                || schemeProperties().findAny().isPresent()
-                || inputProperties().anyMatch(property -> property.isSensitive() || isCredentialHeader(property));
+    public Logins logins() {
+        Map<String, Login> byScheme = new TreeMap<>();
+        schemeProperties()
+                .forEach(property -> byScheme.put(
+                        property.getName().substring(Logins.PREFIX.length()),
+                        Login.of(context.getProperty(property).asControllerService(Credentials.class))));
+        Credentials credentials =
+                context.getProperty(HttpProperties.CREDENTIALS).asControllerService(Credentials.class);
+        return new Logins(
+                credentials == null ? null : Login.of(credentials),
+                context.getProperty(HttpProperties.OAUTH).asControllerService(OAuth2AccessTokenProvider.class),
+                byScheme);
     }
 
-    /** The fixed text of the sensitive dynamic properties. */
-    public List<String> secrets() {
-        return inputProperties()
-                .filter(PropertyDescriptor::isSensitive)
-                .flatMap(property -> secretsOf(property, required(property)))
+    /** Here and below, {@code declared} names the properties that an OpenAPI document declares as credentials. */
+    public boolean hasCredentials(Set<String> declared) {
+        return properties.containsKey(HttpProperties.CREDENTIALS)
+                || properties.containsKey(HttpProperties.OAUTH)
+                || schemeProperties().findAny().isPresent()
+                || secretProperties(declared).findAny().isPresent();
+    }
+
+    /** The fixed text of the dynamic properties that are secret, or that may turn out to be sensitive once applied. */
+    public List<String> secrets(Set<String> declared) {
+        Stream<String> unapplied = inputProperties()
+                .filter(property -> !applied.contains(property.getName()))
+                .flatMap(this::fixedTextOf)
+                .filter(text -> text.length() >= SHORTEST_POSSIBLE_SECRET);
+        return Stream.concat(secretProperties(declared).flatMap(this::fixedTextOf), unapplied)
                 .toList();
     }
 
-    private static Stream<String> secretsOf(PropertyDescriptor property, String value) {
-        Stream<String> literals = Template.parse(value).parts().stream()
+    /** Refuses a secret that is written into a plain dynamic property, where whoever reads the flow would see it. */
+    public void checkSecrets(Set<String> declared) {
+        secretProperties(declared)
+                .filter(property -> !property.isSensitive() && applied.contains(property.getName()))
+                .filter(property -> isLiteral(Objects.requireNonNull(properties.get(property))))
+                .findFirst()
+                .ifPresent(property -> {
+                    throw new IllegalArgumentException(property.getName() + " holds a secret in the open. Delete it and"
+                            + " press Apply, then add it as a sensitive property. Or use Credentials");
+                });
+    }
+
+    /** Whether the flow itself holds the value, and not a record, an attribute or the environment. */
+    static boolean isLiteral(String written) {
+        return !written.isBlank()
+                && !written.contains("${")
+                && Template.parse(written).placeholders().isEmpty();
+    }
+
+    /** Reads the services, so it is for a run and for Verify. */
+    public TransportSettings transport(RemoteOptions options, Set<String> declared) {
+        SSLContextProvider tls = context.getProperty(HttpProperties.SSL).asControllerService(SSLContextProvider.class);
+        ProxyConfiguration proxy = proxy();
+        Stream<String> proxySecrets = Stream.ofNullable(proxy.getProxyUserPassword())
+                .flatMap(password -> Stream.of(password, proxy.getProxyUserName() + ":" + password));
+        return new TransportSettings(
+                options.requestTimeout(),
+                options.maxConcurrentLookups(),
+                tls == null ? null : tls.createContext(),
+                proxy,
+                HttpProperties.interval(text(HttpProperties.RATE)),
+                context.getProperty(HttpProperties.MAX_RESPONSE_SIZE)
+                        .asDataSize(DataUnit.B)
+                        .intValue(),
+                AllowedHosts.parse(text(HttpProperties.ALLOWED_HOSTS)),
+                Stream.concat(secrets(declared).stream(), proxySecrets).toList(),
+                secretNames(declared));
+    }
+
+    ProxyConfiguration proxy() {
+        ProxyConfigurationService service =
+                context.getProperty(HttpProperties.PROXY).asControllerService(ProxyConfigurationService.class);
+        return service == null ? ProxyConfiguration.DIRECT_CONFIGURATION : service.getConfiguration();
+    }
+
+    private SecretNames secretNames(Set<String> declared) {
+        Stream<String> sensitive =
+                inputProperties().filter(PropertyDescriptor::isSensitive).map(PropertyDescriptor::getName);
+        return new SecretNames(Stream.concat(sensitive, declared.stream()).collect(Collectors.toSet()));
+    }
+
+    private Stream<PropertyDescriptor> secretProperties(Set<String> declared) {
+        SecretNames names = secretNames(declared);
+        return inputProperties().filter(property -> names.isSecret(property.getName(), fixedOnly(required(property))));
+    }
+
+    /** A placeholder's own length says nothing about its value. */
+    private static String fixedOnly(String template) {
+        return Template.parse(template).placeholders().isEmpty() ? template : "";
+    }
+
+    private Stream<String> fixedTextOf(PropertyDescriptor property) {
+        Stream<String> literals = Template.parse(required(property)).parts().stream()
                 .filter(Part.Literal.class::isInstance)
                 .map(part -> ((Part.Literal) part).text());
         return property.getName().startsWith(Header.PREFIX) ? literals.flatMap(Header::secretParts) : literals;
     }
 
-    Stream<PropertyDescriptor> schemeProperties() {
-        return dynamicProperties().filter(property -> property.getControllerServiceDefinition() != null);
-    }
-
-    Stream<PropertyDescriptor> inputProperties() {
-        return dynamicProperties().filter(property -> property.getControllerServiceDefinition() == null);
-    }
-
-    static boolean isCredentialHeader(PropertyDescriptor property) {
-        return property.getName().startsWith(Header.PREFIX)
-                && Header.carriesCredentials(property.getName().substring(Header.PREFIX.length()));
-    }
-
-    private Stream<PropertyDescriptor> dynamicProperties() {
+    private Stream<PropertyDescriptor> schemeProperties() {
         return properties.keySet().stream()
-                .filter(property -> property.isDynamic() && properties.get(property) != null);
+                .filter(property -> property.isDynamic() && property.getControllerServiceDefinition() != null);
+    }
+
+    private Stream<PropertyDescriptor> inputProperties() {
+        return properties.keySet().stream()
+                .filter(property -> property.isDynamic() && property.getControllerServiceDefinition() == null);
     }
 }

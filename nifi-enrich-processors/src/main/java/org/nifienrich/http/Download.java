@@ -12,9 +12,23 @@ import java.util.Optional;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.nifi.proxy.ProxyConfiguration;
 import org.apache.nifi.ssl.SSLContextProvider;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Credentials;
+import org.nifienrich.http.auth.Authentication;
+import org.nifienrich.http.auth.Login;
+import org.nifienrich.http.auth.Logins;
+import org.nifienrich.http.request.AllowedHosts;
+import org.nifienrich.http.request.Header;
+import org.nifienrich.http.request.Request;
+import org.nifienrich.http.request.SecretNames;
+import org.nifienrich.http.request.Url;
+import org.nifienrich.http.transport.Caller;
+import org.nifienrich.http.transport.Exchange;
+import org.nifienrich.http.transport.Reply;
+import org.nifienrich.http.transport.RequestFailure;
+import org.nifienrich.http.transport.TransportSettings;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Secrets;
@@ -79,17 +93,40 @@ public final class Download extends ProxyInputStream {
             throws IOException {
         Url address = Url.of(url);
         Logins logins = new Logins(credentials == null ? null : Login.of(credentials), null, Map.of());
-        Caller caller = new Caller(
-                HttpSettings.forDownload(tls == null ? null : tls.createContext(), stallTimeout),
-                Authentication.usual(logins, List.of()),
-                Routes.Network.REAL);
+        TransportSettings settings = new TransportSettings(
+                stallTimeout,
+                1,
+                tls == null ? null : tls.createContext(),
+                ProxyConfiguration.DIRECT_CONFIGURATION,
+                Duration.ZERO,
+                0,
+                AllowedHosts.parse(null),
+                List.of(),
+                SecretNames.NONE);
+        return open(
+                address, new Caller(settings, Authentication.usual(logins, List.of())), known, LONGEST, cancellation);
+    }
+
+    /** Reads a small file through a processor's TLS and proxy settings, without its credentials, within Request Timeout. */
+    public static byte[] readStart(Url url, int maxBytes, TransportSettings settings) throws IOException {
+        try (Download download = open(
+                        url, new Caller(settings, Authentication.NONE), null, settings.timeout(), new Cancellation())
+                .orElseThrow()) {
+            return download.readNBytes(maxBytes);
+        }
+    }
+
+    private static Optional<Download> open(
+            Url address, Caller caller, @Nullable Version known, Duration limit, Cancellation cancellation)
+            throws IOException {
         List<Header> headers = new ArrayList<>(known == null ? List.of() : known.condition());
         boolean conditional = !headers.isEmpty();
         headers.add(new Header("Accept", "*/*"));
         Exchange exchange = null;
         Download download = null;
         try {
-            exchange = caller.open(Request.get(address), new Caller.Terms(headers, true, false), LONGEST, cancellation);
+            exchange = caller.open(
+                    caller.first(Request.get(address), true), new Caller.Terms(headers, false, limit), cancellation);
             int status = exchange.head().status();
             if (status == NOT_MODIFIED && conditional) {
                 return Optional.empty();
@@ -113,8 +150,8 @@ public final class Download extends ProxyInputStream {
         if (status != 401 && status != 403) {
             return "";
         }
-        return exchange.hop().entrusted()
-                ? ". Check Credentials"
+        return exchange.hop().isOfSource()
+                ? ". The credentials are missing or were refused"
                 : ". Credentials follow no redirect to another origin";
     }
 

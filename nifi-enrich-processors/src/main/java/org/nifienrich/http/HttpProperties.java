@@ -1,35 +1,52 @@
 package org.nifienrich.http;
 
+import com.google.common.primitives.Doubles;
 import java.net.Proxy;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.components.Validator;
+import org.apache.nifi.controller.ControllerService;
 import org.apache.nifi.expression.ExpressionLanguageScope;
 import org.apache.nifi.oauth2.OAuth2AccessTokenProvider;
 import org.apache.nifi.processor.util.StandardValidators;
 import org.apache.nifi.proxy.ProxyConfiguration;
 import org.apache.nifi.proxy.ProxyConfigurationService;
 import org.apache.nifi.ssl.SSLContextProvider;
+import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Credentials;
+import org.nifienrich.http.reply.NextPage;
+import org.nifienrich.http.reply.ReplyPath;
+import org.nifienrich.http.request.AllowedHosts;
+import org.nifienrich.http.request.PageInput;
 import org.nifienrich.source.Checks;
 import org.nifienrich.source.Secrets;
 import org.nifienrich.source.TemplateChecks;
+import org.nifienrich.template.Lists;
 import org.nifienrich.template.Template;
 
 /** The properties that EnrichFromHTTP and EnrichFromOpenAPI share. */
 public final class HttpProperties {
-    public static final int DEFAULT_CONCURRENCY = 16;
+    private static final double SLOWEST_RATE = 0.0001;
+    private static final int MOST_PAGES = 100_000;
+    /** How Match Criteria and JSONPath name a field. In a template, these are only letters. */
+    private static final Pattern BARE_FIELD = Pattern.compile("(?:event|\\$)((?:\\.[\\p{L}\\p{N}_]+|\\[[^\\]?]+])+)");
 
     /** For text with placeholders, where Expression Language sees no attributes. */
     public static final Validator TEMPLATE = (subject, input, context) -> {
         ValidationResult expressions = TemplateChecks.EXPRESSIONS.validate(subject, input, context);
         return expressions.isValid() ? Checks.parsedBy(Template::parse).validate(subject, input, context) : expressions;
     };
+
+    private static final Validator JSON_PATH = Checks.parsedBy(text -> new ReplyPath("It", text));
 
     static final PropertyDescriptor CREDENTIALS = new PropertyDescriptor.Builder()
             .name("Credentials")
@@ -56,9 +73,32 @@ public final class HttpProperties {
             .build();
     public static final PropertyDescriptor RESPONSE_PATH = new PropertyDescriptor.Builder()
             .name("Response Path")
-            .description("A JSONPath to the rows in a JSON reply, such as $.data or $[?(@.valid == true)]. An array is"
+            .description("A JSONPath to the rows in the reply, such as $.data or $[?(@.valid == true)]. An array is"
                     + " several rows, and nothing selected is a miss. Empty takes the whole reply.")
-            .addValidator(Checks.parsedBy(JsonRows::compile))
+            .addValidator(JSON_PATH)
+            .build();
+    static final PropertyDescriptor ERROR_PATH = new PropertyDescriptor.Builder()
+            .name("Error Path")
+            .description(
+                    "A JSONPath to an error that the API reports under a success status. A reply that has one, and no rows,"
+                            + " fails its record with that text. An empty string turns this off.")
+            .defaultValue("$.errors")
+            .addValidator(JSON_PATH)
+            .build();
+    public static final PropertyDescriptor NEXT_PAGE = new PropertyDescriptor.Builder()
+            .name("Next Page")
+            .description(
+                    "How to get the next page of a list of rows. Empty follows a Link header. $.next is a JSONPath to the"
+                            + " next URL. cursor = $.meta.next sends that value as the parameter cursor. page = +1 and offset = +rows"
+                            + " count up from the first request's value until a page has no rows.")
+            .addValidator(Checks.parsedBy(text -> NextPage.parse(text, PageInput::of)))
+            .build();
+    static final PropertyDescriptor MAX_PAGES = new PropertyDescriptor.Builder()
+            .name("Max Pages")
+            .description("A key whose rows have more pages fails its record. 1 takes only the first page, on purpose.")
+            .required(true)
+            .defaultValue("100")
+            .addValidator(StandardValidators.createLongValidator(1, MOST_PAGES, true))
             .build();
     static final PropertyDescriptor NO_MATCH_CODES = new PropertyDescriptor.Builder()
             .name("No Match Status Codes")
@@ -66,13 +106,14 @@ public final class HttpProperties {
                     "The statuses that mean that nothing matches, such as 404, 410. They count only where the URL holds a"
                             + " value of the record, or an OpenAPI operation declares them. A 204 always counts.")
             .defaultValue("404")
-            .addValidator(Checks.parsedBy(HttpSettings::statuses))
+            .addValidator(Checks.parsedBy(HttpProperties::statuses))
             .build();
     static final PropertyDescriptor RATE = new PropertyDescriptor.Builder()
             .name("Max Requests Per Second")
-            .description("The most requests that this processor sends on each node, evenly spaced, such as 50 or 0.5."
-                    + " Retries and redirects count. Empty is unlimited.")
-            .addValidator(Checks.parsedBy(HttpSettings::interval))
+            .description(
+                    "The most requests that this processor sends on each node, evenly spaced, such as 50 or 0.5."
+                            + " Retries, redirects and pages count. Empty sends as fast as the API allows, and slows down when it answers 429.")
+            .addValidator(Checks.parsedBy(HttpProperties::interval))
             .build();
     static final PropertyDescriptor MAX_RESPONSE_SIZE = new PropertyDescriptor.Builder()
             .name("Max Response Size")
@@ -84,7 +125,7 @@ public final class HttpProperties {
     public static final PropertyDescriptor READ_ONLY = new PropertyDescriptor.Builder()
             .name("Treat As Read-Only")
             .description(
-                    "Set to true where a POST, PUT or DELETE only reads, so that it is cached and retried as GET is, and equal requests are sent once."
+                    "Set to true where a POST, PUT or DELETE only reads, so that it is cached, retried and paged as GET is, and equal requests are sent once."
                             + " Otherwise it is sent for each record, and retried only after a 429 or a refused connection.")
             .required(true)
             .allowableValues("true", "false")
@@ -99,25 +140,13 @@ public final class HttpProperties {
             .addValidator(Checks.parsedBy(AllowedHosts::parse))
             .build();
 
-    private HttpProperties() {}
+    /** The groups in which the dialogs show these. */
+    public static final List<PropertyDescriptor> ACCESS = List.of(CREDENTIALS, OAUTH, SSL, PROXY, ALLOWED_HOSTS);
 
-    /** A processor's own properties, followed by the shared ones. */
-    public static List<PropertyDescriptor> after(PropertyDescriptor... own) {
-        return Stream.concat(
-                        Stream.of(own),
-                        Stream.of(
-                                RESPONSE_PATH,
-                                CREDENTIALS,
-                                OAUTH,
-                                SSL,
-                                PROXY,
-                                NO_MATCH_CODES,
-                                RATE,
-                                MAX_RESPONSE_SIZE,
-                                READ_ONLY,
-                                ALLOWED_HOSTS))
-                .toList();
-    }
+    public static final List<PropertyDescriptor> ROWS = List.of(ERROR_PATH, NEXT_PAGE, MAX_PAGES);
+    public static final List<PropertyDescriptor> LIMITS = List.of(NO_MATCH_CODES, RATE, MAX_RESPONSE_SIZE);
+
+    private HttpProperties() {}
 
     public static PropertyDescriptor input(String name) {
         return new PropertyDescriptor.Builder()
@@ -126,38 +155,76 @@ public final class HttpProperties {
                 .dynamic(true)
                 .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
                 .addValidator(TEMPLATE)
+                .addValidator((subject, input, context) -> checkIsNoBareField(subject, input))
                 // A body may carry a template in the server's own language.
                 .addValidator(name.startsWith("body") ? Validator.VALID : TemplateChecks.DOUBLE_BRACES)
                 .build();
     }
 
-    /** The check reads the whole configuration, and throws IllegalArgumentException at a mistake. */
-    public static List<ValidationResult> validate(ValidationContext context, Consumer<Configuration> check) {
+    private static ValidationResult checkIsNoBareField(String subject, String input) {
+        Matcher field = BARE_FIELD.matcher(input.strip());
+        return field.matches()
+                ? Checks.invalid(
+                        subject, "it would be sent as those letters. Write the field as {{$" + field.group(1) + "}}")
+                : new ValidationResult.Builder().subject(subject).valid(true).build();
+    }
+
+    static Set<Integer> statuses(@Nullable String text) {
+        Set<Integer> statuses = new HashSet<>();
+        for (String status : Lists.split(text)) {
+            if (!status.matches("[2-5]\\d\\d") || status.equals("401")) {
+                throw new IllegalArgumentException(
+                        "'" + status + "' is not a status that can mean a miss, such as 404 or 410");
+            }
+            statuses.add(Integer.valueOf(status));
+        }
+        return statuses;
+    }
+
+    static Duration interval(@Nullable String perSecond) {
+        if (perSecond == null || perSecond.isBlank() || perSecond.strip().equalsIgnoreCase("unlimited")) {
+            return Duration.ZERO;
+        }
+        Double rate = Doubles.tryParse(perSecond.strip());
+        if (rate == null || rate.isNaN() || rate < SLOWEST_RATE) {
+            throw new IllegalArgumentException(
+                    "it must be a positive number, such as 50 or 0.5, or empty for no limit");
+        }
+        return Duration.ofNanos((long) Math.ceil(1e9 / rate));
+    }
+
+    /**
+     * Checks what the properties mean together.
+     *
+     * @param applied see {@link Configuration#applied}
+     * @param check reads the whole configuration, and throws IllegalArgumentException at a mistake
+     */
+    public static List<ValidationResult> validate(
+            ValidationContext context, Set<String> applied, Consumer<Configuration> check) {
         List<ValidationResult> problems = new ArrayList<>();
-        Configuration configuration = Configuration.of(context);
-        configuration
-                .inputProperties()
-                .filter(property -> Configuration.isCredentialHeader(property) && !property.isSensitive())
-                .filter(property -> Template.parse(configuration.required(property))
-                        .placeholders()
-                        .isEmpty())
-                .forEach(property -> problems.add(Checks.invalid(
-                        property.getName(),
-                        "it holds a secret in the open. Add it again as a sensitive property, or use Credentials")));
-        if (context.getProperty(PROXY).isSet() && Logins.isEnabled(context, PROXY)) {
-            ProxyConfiguration proxy = HttpSettings.proxyOf(context);
+        Configuration configuration = Configuration.of(context, context.getProperties(), applied);
+        if (context.getProperty(PROXY).isSet() && isEnabled(context, PROXY)) {
+            ProxyConfiguration proxy = configuration.proxy();
             if (proxy.getProxyType() == Proxy.Type.SOCKS && proxy.hasCredential()) {
                 problems.add(Checks.invalid(
                         PROXY.getName(), "a SOCKS proxy with a login is not supported. Use an HTTP proxy"));
             }
         }
-        if (Logins.areReadable(context)) {
+        // A service that is not enabled cannot be asked, and NiFi reports that itself.
+        if (configuration.properties().keySet().stream()
+                .filter(property -> property.getControllerServiceDefinition() == Credentials.class)
+                .allMatch(property -> isEnabled(context, property))) {
             String subject = "Configuration";
             Checks.problemOf(subject, () -> check.accept(configuration))
-                    .map(problem ->
-                            Checks.invalid(subject, Secrets.hide(problem.getExplanation(), configuration.secrets())))
+                    .map(problem -> Checks.invalid(
+                            subject, Secrets.hide(problem.getExplanation(), configuration.secrets(Set.of()))))
                     .ifPresent(problems::add);
         }
         return problems;
+    }
+
+    private static boolean isEnabled(ValidationContext context, PropertyDescriptor property) {
+        ControllerService service = context.getProperty(property).asControllerService();
+        return service != null && context.getControllerServiceLookup().isControllerServiceEnabled(service);
     }
 }

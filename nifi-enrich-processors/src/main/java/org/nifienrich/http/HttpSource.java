@@ -1,51 +1,122 @@
 package org.nifienrich.http;
 
+import com.google.common.collect.Maps;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.commons.lang3.StringUtils;
+import org.nifienrich.http.request.Requests;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.Findings;
 import org.nifienrich.source.LookupException;
+import org.nifienrich.source.PropertyText;
 import org.nifienrich.source.RemoteLookup;
+import org.nifienrich.source.RemoteOptions;
 import org.nifienrich.source.RemoteSource;
+import org.nifienrich.source.Warnings;
 import org.nifienrich.template.Template;
 
-/** The source of both HTTP processors. */
-public final class HttpSource implements RemoteSource {
+/**
+ * The source of both HTTP processors.
+ *
+ * @param <R> what builds the requests
+ */
+public final class HttpSource<R extends Requests> implements RemoteSource {
+    private final Endpoint<R> endpoint;
+    private final Configuration configuration;
+    private final Map<String, PropertyText> changing;
+    private final R requests;
+    private final List<String> scopeAttributes;
     private final Api api;
     private final RemoteLookup<?> lookup;
-    private final Consumer<Findings> description;
 
-    /** The description tells Verify what is known without a call. */
-    public HttpSource(Api api, RemoteLookup<?> lookup, Consumer<Findings> description) {
-        this.api = api;
-        this.lookup = lookup;
-        this.description = description;
+    /** A token, a tenant or a host may be in any attribute that a request uses, so a refusal can depend on each. */
+    private record Scope(List<Optional<String>> attributes, Map<String, String> texts) {}
+
+    /** The predicate tells by the names on its path whether a reply's field reaches the record. */
+    public HttpSource(
+            Endpoint<R> endpoint,
+            Configuration configuration,
+            RemoteOptions options,
+            Predicate<List<String>> isKept,
+            Warnings warnings) {
+        this.endpoint = endpoint;
+        this.configuration = configuration;
+        changing = configuration.changing();
+        requests = endpoint.requests(configuration);
+        scopeAttributes = requests.sharedAttributes();
+        api = new Api(endpoint, requests, configuration, options, isKept, warnings);
+        lookup = endpoint.lookup(api, requests);
     }
 
     @Override
     public List<Template> inputs() {
-        return api.requests().slots().inputs();
+        return requests.slots().inputs();
     }
 
     @Override
-    public RemoteLookup<?> open(Map<String, String> attributes, Cancellation cancellation) {
-        return lookup;
+    public Object scopeOf(Map<String, String> attributes) {
+        return new Scope(
+                scopeAttributes.stream()
+                        .map(name -> Optional.ofNullable(attributes.get(name)))
+                        .toList(),
+                changedTexts());
+    }
+
+    private Map<String, String> changedTexts() {
+        return Map.copyOf(Maps.transformValues(changing, PropertyText::now));
+    }
+
+    @Override
+    public boolean opensOverNetwork() {
+        return false;
+    }
+
+    @Override
+    public RemoteLookup<?> open(Map<String, String> attributes, Cancellation cancellation) throws LookupException {
+        if (changing.isEmpty()) {
+            return lookup;
+        }
+        try {
+            R now = endpoint.requests(configuration.with(changedTexts()));
+            if (!now.slots().inputs().equals(inputs())) {
+                throw new IllegalArgumentException(
+                        "an expression may change text, but not which placeholders there are");
+            }
+            return endpoint.lookup(api, now);
+        } catch (IllegalArgumentException e) {
+            throw new LookupException(
+                    LookupException.Kind.REJECTED,
+                    "With the present value of " + String.join(" and ", changing.keySet()) + ": " + e.getMessage());
+        }
+    }
+
+    @Override
+    public String describe(Map<String, String> attributes) {
+        return requests.describe();
+    }
+
+    @Override
+    public Map<String, Long> takeCounters() {
+        return Map.of("Throttled Calls", api.caller().takeThrottledCalls());
     }
 
     @Override
     public Collection<String> secrets() {
-        return api.secrets();
+        return api.caller().secrets();
     }
 
-    /** With a sample record, the engine makes the one real call. */
+    /** With a sample record, the engine makes the one real lookup. */
     @Override
     public void verify(Map<String, String> attributes, Findings findings) throws LookupException {
-        description.accept(findings);
+        endpoint.describe(findings);
+        CallReport report = new CallReport(api, findings);
         if (StringUtils.isBlank(attributes.get("sample.record"))) {
-            api.probe(attributes, findings);
+            report.probe(requests, !endpoint.authentication().placements().isEmpty(), attributes);
+        } else {
+            api.caller().observe(report::show);
         }
     }
 

@@ -4,6 +4,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
+import org.nifienrich.http.reply.Rows;
+import org.nifienrich.http.request.Request;
+import org.nifienrich.http.request.Requests;
+import org.nifienrich.http.transport.RequestFailure;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.HeapClaim;
@@ -11,12 +15,14 @@ import org.nifienrich.source.LookupException;
 import org.nifienrich.source.RemoteLookup;
 import org.nifienrich.value.InvalidValueException;
 
-/** One request for each key. */
+/** One request for each key, and one more for each further page. */
 public final class SingleLookup implements RemoteLookup<Request> {
     private final Api api;
+    private final Requests requests;
 
-    public SingleLookup(Api api) {
+    public SingleLookup(Api api, Requests requests) {
         this.api = api;
+        this.requests = requests;
     }
 
     @Override
@@ -26,7 +32,7 @@ public final class SingleLookup implements RemoteLookup<Request> {
 
     @Override
     public Optional<Request> keyOf(List<@Nullable Object> values) throws InvalidValueException {
-        return api.requests().build(values);
+        return requests.build(values);
     }
 
     @Override
@@ -42,9 +48,17 @@ public final class SingleLookup implements RemoteLookup<Request> {
     @Override
     public List<Answer> fetch(List<Request> keys, Cancellation cancellation, HeapClaim heap) throws LookupException {
         try {
-            return List.of(api.answer(keys.getFirst(), cancellation));
+            Rows rows =
+                    api.read(keys.getFirst(), page -> api.wantsOnlyFirstRow() && !page.isEmpty(), cancellation, heap);
+            return List.of(
+                    switch (rows.end()) {
+                        case LAST_PAGE, NO_MATCH, FIRST_PAGE, ERROR -> api.answer(rows.rows());
+                        case HIGHER_COUNT, UNREACHABLE_PAGE -> new Answer.Failed(rows.doubt(), false, rows.doubt());
+                    });
+        } catch (RequestFailure e) {
+            return List.of(e.answer());
         } catch (LookupException e) {
-            throw api.requests().hostVariesByRecord() ? e.elsewhere() : e;
+            throw requests.hostVariesByRecord() ? e.elsewhere() : e;
         }
     }
 }

@@ -18,7 +18,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType.Decimal;
 import org.nifienrich.api.FieldType.Scalar;
-import org.nifienrich.http.Slots;
+import org.nifienrich.http.request.Slots;
+import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
@@ -28,6 +29,7 @@ final class Conformer {
             Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?(Z|[+-]\\d\\d:\\d\\d)");
 
     private final Schemas schemas;
+    private final EpochUnit epochUnit;
     private final Constraints constraints = new Constraints();
     private final Map<Schema<?>, Set<String>> requiredNames = Collections.synchronizedMap(new IdentityHashMap<>());
 
@@ -39,7 +41,8 @@ final class Conformer {
         }
     }
 
-    Conformer(Schemas schemas) {
+    Conformer(Schemas schemas, EpochUnit epochUnit) {
+        this.epochUnit = epochUnit;
         this.schemas = schemas;
     }
 
@@ -134,9 +137,9 @@ final class Conformer {
             return null;
         }
         return switch (type) {
-            case "boolean" -> Values.convert(value, Scalar.BOOLEAN);
+            case "boolean" -> Values.convert(value, Scalar.BOOLEAN, epochUnit);
             case "integer" -> toInteger(value, format);
-            case "number" -> Values.forComparison(value, Decimal.UNSIZED);
+            case "number" -> Values.forComparison(value, Decimal.UNSIZED, epochUnit);
             case "array" -> toList(value, schemas.resolve(schema.getItems()));
             case "object" -> toObject(value, schema);
             case "null" -> throw InvalidValueException.isNot(value, "null");
@@ -144,33 +147,34 @@ final class Conformer {
         };
     }
 
-    private static @Nullable Object toText(Object value, String format) throws InvalidValueException {
+    private @Nullable Object toText(Object value, String format) throws InvalidValueException {
         Object typed = switch (format) {
             // The day is the one that was written, whatever the offset.
             case "date" ->
-                Values.forComparison(isRfc3339(value) ? ((String) value).substring(0, 10) : value, Scalar.DATE);
+                Values.forComparison(
+                        isRfc3339(value) ? ((String) value).substring(0, 10) : value, Scalar.DATE, epochUnit);
             case "date-time" -> {
-                Object instant = Values.forComparison(value, Scalar.INSTANT);
+                Object instant = Values.forComparison(value, Scalar.INSTANT, epochUnit);
                 yield isRfc3339(value) ? value : instant;
             }
             case "uuid" -> Slots.isEmpty(value) ? null : Values.uuid(value);
             default -> value;
         };
-        return Values.forComparison(typed, Scalar.TEXT);
+        return Values.forComparison(typed, Scalar.TEXT, epochUnit);
     }
 
     private static boolean isRfc3339(Object value) {
         return value instanceof String text && RFC_3339.matcher(text).matches();
     }
 
-    private static @Nullable Object toInteger(Object value, String format) throws InvalidValueException {
-        Object number = Values.forComparison(value, Decimal.UNSIZED);
+    private @Nullable Object toInteger(Object value, String format) throws InvalidValueException {
+        Object number = Values.forComparison(value, Decimal.UNSIZED, epochUnit);
         if (number instanceof BigDecimal decimal && decimal.scale() > 0) {
             throw InvalidValueException.isNot(value, "a whole number");
         }
         return switch (format) {
-            case "int32" -> Values.convert(number, Scalar.INT);
-            case "int64" -> Values.convert(number, Scalar.LONG);
+            case "int32" -> Values.convert(number, Scalar.INT, epochUnit);
+            case "int64" -> Values.convert(number, Scalar.LONG, epochUnit);
             default -> number;
         };
     }

@@ -13,6 +13,7 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
+import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
@@ -82,9 +83,9 @@ final class Constraints {
     }
 
     private static boolean isAmong(Object value, List<?> choices) throws InvalidValueException {
-        Object text = Values.forComparison(value, FieldType.Scalar.TEXT);
+        Object text = Values.forComparison(value, FieldType.Scalar.TEXT, EpochUnit.DETECT);
         for (Object choice : choices) {
-            if (Objects.equals(text, Values.forComparison(choice, FieldType.Scalar.TEXT))) {
+            if (Objects.equals(text, Values.forComparison(choice, FieldType.Scalar.TEXT, EpochUnit.DETECT))) {
                 return true;
             }
         }

@@ -15,7 +15,8 @@ import org.nifienrich.value.Names;
 /** An OpenAPI or Swagger document. Only an operation that is asked for is read in depth, so a mistake elsewhere is harmless. */
 final class Document {
     private static final List<String> METHODS =
-            List.of("get", "post", "put", "patch", "delete", "head", "options", "trace");
+            List.of("get", "post", "put", "patch", "delete", "head", "options", "trace", "query");
+    private static final int MOST_LISTED = 300;
     private static final int NEAREST = 10;
 
     private final References references;
@@ -64,6 +65,10 @@ final class Document {
                     entries.add(new Entry(method.toUpperCase(Locale.ROOT), path, item, references.follow(operation)));
                 }
             });
+            item.get("additionalOperations")
+                    .fields()
+                    .forEach((method, operation) ->
+                            entries.add(new Entry(method, path, item, references.follow(operation))));
         } catch (IllegalArgumentException e) {
             brokenPaths.put(path, String.valueOf(e.getMessage()));
         }
@@ -71,6 +76,13 @@ final class Document {
 
     List<Entry> entries() {
         return entries;
+    }
+
+    String listOperations() {
+        return entries.isEmpty()
+                ? "none"
+                : entries.stream().limit(MOST_LISTED).map(Entry::toString).collect(Collectors.joining(", "))
+                        + (entries.size() > MOST_LISTED ? " and " + (entries.size() - MOST_LISTED) + " more" : "");
     }
 
     synchronized Operation operation(@Nullable String name) {
@@ -101,9 +113,9 @@ final class Document {
                 .map(path -> ". The path " + path.getKey() + " could not be read: " + path.getValue())
                 .orElse("");
         throw new IllegalArgumentException((wanted.isEmpty()
-                        ? "Operation is not set. The document has: "
-                        : "The document has no operation '" + wanted + "'. The nearest are: ")
-                + (names.isEmpty() ? "none" : Names.nearest(names, wanted, NEAREST))
+                        ? "Operation is not set. The document has: " + listOperations()
+                        : "The document has no operation '" + wanted + "'. The nearest are: "
+                                + (names.isEmpty() ? "none" : Names.nearest(names, wanted, NEAREST)))
                 + broken);
     }
 }

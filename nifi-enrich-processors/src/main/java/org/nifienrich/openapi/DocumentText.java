@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
@@ -42,16 +43,18 @@ final class DocumentText {
             if (!Files.isRegularFile(file)) {
                 throw new IllegalArgumentException("There is no file " + file);
             }
-            if (Files.size(file) > MAX_BYTES) {
-                throw new IllegalArgumentException(file + " is larger than 64 MB");
+            try (InputStream content = Files.newInputStream(file)) {
+                return parse(content.readNBytes(MAX_BYTES + 1), String.valueOf(file.getFileName()));
             }
-            return parse(Files.readAllBytes(file), String.valueOf(file.getFileName()));
         } catch (IOException e) {
             throw new IllegalArgumentException(file + " cannot be read: " + e, e);
         }
     }
 
     static @Nullable Object parse(byte[] bytes, String name) {
+        if (bytes.length > MAX_BYTES) {
+            throw new IllegalArgumentException(name + " is larger than 64 MB");
+        }
         try {
             return parse(IOUtils.toString(new UnicodeReader(new ByteArrayInputStream(bytes))), name);
         } catch (IOException e) {

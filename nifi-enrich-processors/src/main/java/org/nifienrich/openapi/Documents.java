@@ -1,10 +1,14 @@
 package org.nifienrich.openapi;
 
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.http.Download;
+import org.nifienrich.http.request.Url;
+import org.nifienrich.http.transport.TransportSettings;
 
 /** Keeps a processor's document, or its mistake, until the property or a file changes: NiFi validates every few seconds. */
 public final class Documents {
@@ -13,8 +17,16 @@ public final class Documents {
     private @Nullable Document document;
     private @Nullable IllegalArgumentException mistake;
 
-    static boolean isUrl(String setting) {
-        return Strings.CI.startsWithAny(setting.strip(), "http://", "https://");
+    static Document fetch(Url url, TransportSettings settings) {
+        try {
+            byte[] text = Download.readStart(url, DocumentText.MAX_BYTES + 1, settings);
+            return Document.of(DocumentText.parse(text, url.toString()));
+        } catch (IOException e) {
+            throw new IllegalArgumentException(
+                    "The document could not be fetched. " + e.getMessage()
+                            + ". A document is fetched without credentials: if it needs them, save it as a file",
+                    e);
+        }
     }
 
     /** For a file or pasted text. */

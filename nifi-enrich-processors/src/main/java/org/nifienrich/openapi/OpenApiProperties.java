@@ -1,6 +1,7 @@
 package org.nifienrich.openapi;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.Validator;
 import org.apache.nifi.components.resource.ResourceCardinality;
@@ -9,7 +10,7 @@ import org.apache.nifi.expression.ExpressionLanguageScope;
 import org.apache.nifi.processor.util.StandardValidators;
 import org.nifienrich.api.Credentials;
 import org.nifienrich.http.HttpProperties;
-import org.nifienrich.http.Logins;
+import org.nifienrich.http.auth.Logins;
 import org.nifienrich.source.Checks;
 import org.nifienrich.template.FieldPath;
 
@@ -17,7 +18,7 @@ import org.nifienrich.template.FieldPath;
 public final class OpenApiProperties {
     static final PropertyDescriptor DOCUMENT = new PropertyDescriptor.Builder()
             .name("OpenAPI Document")
-            .description("OpenAPI 3.0, 3.1 or Swagger 2.0, in JSON or YAML: a file, a NiFi asset, a URL or pasted text."
+            .description("OpenAPI 3 or Swagger 2.0, in JSON or YAML: a file, a NiFi asset, a URL or pasted text."
                     + " A URL is fetched at each start and by Verify.")
             .required(true)
             .identifiesExternalResource(
@@ -28,7 +29,7 @@ public final class OpenApiProperties {
             .name("Operation")
             .description(
                     "An operationId, or a method and a path such as GET /customers/{id}. While it is empty or wrong,"
-                            + " the processor's warning on the canvas lists the operations. Then add a property for each input, such as path.id with the value {{$.customer_id}}.")
+                            + " Verify lists the operations, and so does the processor's warning unless the document is at a URL. Then add a property for each input, such as path.id with the value {{$.customer_id}}.")
             .addValidator(Validator.VALID)
             .build();
     static final PropertyDescriptor SERVER_URL = new PropertyDescriptor.Builder()
@@ -48,12 +49,20 @@ public final class OpenApiProperties {
             .build();
     static final PropertyDescriptor BATCH_KEY_FIELD = new PropertyDescriptor.Builder()
             .name("Batch Key Field")
-            .description("With Batch Input: the field of each returned row that echoes its key, such as id.")
+            .description("The field of each returned row that echoes its key, such as id.")
+            .required(true)
+            .dependsOn(BATCH_INPUT)
             .addValidator(Checks.parsedBy(FieldPath::parse))
             .build();
 
-    public static final List<PropertyDescriptor> ALL =
-            HttpProperties.after(DOCUMENT, OPERATION, SERVER_URL, BATCH_INPUT, BATCH_KEY_FIELD);
+    public static final List<PropertyDescriptor> ALL = Stream.of(
+                    List.of(DOCUMENT, OPERATION, SERVER_URL, BATCH_INPUT, BATCH_KEY_FIELD, HttpProperties.READ_ONLY),
+                    HttpProperties.ACCESS,
+                    List.of(HttpProperties.RESPONSE_PATH),
+                    HttpProperties.ROWS,
+                    HttpProperties.LIMITS)
+            .flatMap(List::stream)
+            .toList();
 
     private OpenApiProperties() {}
 

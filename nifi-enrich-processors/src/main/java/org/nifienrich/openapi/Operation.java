@@ -17,7 +17,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
-import org.nifienrich.http.Bodies;
+import org.nifienrich.http.request.Bodies;
 
 /** One operation, as swagger-parser has read it. Nothing changes it. */
 final class Operation {
@@ -83,6 +83,12 @@ final class Operation {
                 : components.getSecuritySchemes().get(name);
     }
 
+    Set<String> schemeNames() {
+        return components.getSecuritySchemes() == null
+                ? Set.of()
+                : components.getSecuritySchemes().keySet();
+    }
+
     boolean declares(int status) {
         return model.getResponses().containsKey(Integer.toString(status));
     }
@@ -111,7 +117,8 @@ final class Operation {
     }
 
     Optional<String> jsonResponseType() {
-        return jsonTypeIn(responseContent());
+        return jsonTypeIn(responseContent())
+                .or(() -> responseTypes().stream().filter(Bodies::isJsonLines).findFirst());
     }
 
     FieldType responseType() {

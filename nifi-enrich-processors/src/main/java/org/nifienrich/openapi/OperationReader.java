@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.nifienrich.http.Bodies;
+import org.nifienrich.http.request.Bodies;
 
 /**
  * Cuts one operation out of a document, as an OpenAPI 3.1 document with no outside reference, and has swagger-parser read
@@ -81,6 +81,15 @@ final class OperationReader {
     }
 
     private Map<String, Object> parameter(Node parameter) {
+        // These are new in OpenAPI 3.2, and the parser would drop them without a word.
+        for (String field : List.of("in", "style")) {
+            String word = parameter.get(field).text();
+            if (word.equals(field.equals("in") ? "querystring" : "cookie")) {
+                throw new IllegalArgumentException(
+                        "The parameter " + parameter.get("name").text() + " of " + entry + " has '" + field + ": "
+                                + word + "', which is not supported. EnrichFromHTTP can send it");
+            }
+        }
         Map<String, Object> copy = parameter.scalars("in", "required", "style", "explode", "allowReserved");
         copy.put("name", parameter.get("name").text());
         if (parameter.get("content").exists()) {
@@ -94,16 +103,23 @@ final class OperationReader {
     /** Only JSON and forms are ever sent or read, so only their schemas matter. */
     private Map<String, Object> content(Node owner) {
         Map<String, Object> content = new LinkedHashMap<>();
-        owner.get("content").fields().forEach((type, media) -> {
+        owner.get("content").fields().forEach((type, written) -> {
+            Node media = references.follow(written);
             Map<String, Object> encodings = new LinkedHashMap<>();
             media.get("encoding")
                     .fields()
                     .forEach((name, encoding) ->
                             encodings.put(name, encoding.scalars("style", "explode", "allowReserved")));
-            boolean used = Operation.mayBeJson(type) || Bodies.isForm(type);
+            boolean used = Operation.mayBeJson(type) || Bodies.isForm(type) || Bodies.isJsonLines(type);
             content.put(
                     type,
-                    used ? Map.of("schema", schemas.refer(media.get("schema")), "encoding", encodings) : Map.of());
+                    used
+                            ? Map.of(
+                                    "schema",
+                                    schemas.refer(media.get("itemSchema").or(media.get("schema"))),
+                                    "encoding",
+                                    encodings)
+                            : Map.of());
         });
         return content;
     }
@@ -167,14 +183,19 @@ final class OperationReader {
                         ? root.get("securityDefinitions")
                         : root.get("components").get("securitySchemes"));
         Map<String, Object> schemes = new LinkedHashMap<>();
-        security.stream().flatMap(alternative -> alternative.keySet().stream()).forEach(name -> {
-            Node scheme = references.follow(declared.get(name));
-            schemes.put(
-                    name,
-                    scheme.get("type").text().equals("basic")
-                            ? Map.of("type", "http", "scheme", "basic")
-                            : scheme.scalars("type", "scheme", "in", "name"));
-        });
+        // A key that only other operations use is a secret too. Its reference is not followed, so that it can do no
+        // harm.
+        Stream<String> keys = declared.fields().keySet().stream()
+                .filter(name -> declared.get(name).get("type").text().equals("apiKey"));
+        Stream.concat(security.stream().flatMap(alternative -> alternative.keySet().stream()), keys)
+                .forEach(name -> {
+                    Node scheme = references.follow(declared.get(name));
+                    schemes.put(
+                            name,
+                            scheme.get("type").text().equals("basic")
+                                    ? Map.of("type", "http", "scheme", "basic")
+                                    : scheme.scalars("type", "scheme", "in", "name"));
+                });
         return schemes;
     }
 }

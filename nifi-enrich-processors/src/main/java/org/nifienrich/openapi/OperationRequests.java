@@ -8,13 +8,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
-import org.apache.commons.lang3.Strings;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.http.Header;
-import org.nifienrich.http.Request;
-import org.nifienrich.http.Requests;
-import org.nifienrich.http.Slots;
-import org.nifienrich.http.Url;
+import org.nifienrich.http.request.Header;
+import org.nifienrich.http.request.Request;
+import org.nifienrich.http.request.Requests;
+import org.nifienrich.http.request.Slots;
+import org.nifienrich.http.request.Url;
 import org.nifienrich.value.InvalidValueException;
 
 /** Builds an operation's requests from the dynamic properties. */
@@ -23,6 +23,7 @@ final class OperationRequests implements Requests {
     private final Url server;
     private final Slots slots;
     private final List<Input> inputs;
+    private final List<String> sharedAttributes;
     private final boolean[] alwaysRequired;
     private final boolean usesKey;
     private final boolean urlHoldsKey;
@@ -33,7 +34,14 @@ final class OperationRequests implements Requests {
 
     private final int[] pathInputs;
 
-    OperationRequests(Operation operation, Url server, Slots slots, List<Input> inputs, Targets targets) {
+    OperationRequests(
+            Operation operation,
+            Url server,
+            Slots slots,
+            List<Input> inputs,
+            Targets targets,
+            List<String> sharedAttributes) {
+        this.sharedAttributes = sharedAttributes;
         this.operation = operation;
         this.server = server;
         this.slots = slots;
@@ -77,6 +85,17 @@ final class OperationRequests implements Requests {
     @Override
     public Slots slots() {
         return slots;
+    }
+
+    @Override
+    public String describe() {
+        return StringUtils.stripEnd(server.toString(), "/") + StringUtils.substringBefore(operation.path(), "?");
+    }
+
+    /** An attribute that is only a key of Batch Input is not among them. */
+    @Override
+    public List<String> sharedAttributes() {
+        return sharedAttributes;
     }
 
     @Override
@@ -147,7 +166,7 @@ final class OperationRequests implements Requests {
 
     /** @param converted for an input within a list, the list of its values */
     Request assemble(List<@Nullable Object> converted) throws InvalidValueException {
-        StringBuilder address = new StringBuilder(Strings.CS.removeEnd(server.path(), "/")).append(pathText.getFirst());
+        StringBuilder address = new StringBuilder(StringUtils.stripEnd(server.path(), "/")).append(pathText.getFirst());
         for (int variable = 0; variable < pathInputs.length; variable++) {
             int index = pathInputs[variable];
             address.append(inputs.get(index).target().serialize(Objects.requireNonNull(converted.get(index))))

@@ -7,7 +7,7 @@ import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.ListOf;
 import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.api.FieldType.Struct;
-import org.nifienrich.http.JsonRows;
+import org.nifienrich.http.reply.ReplyPath;
 import org.nifienrich.value.Names;
 
 /** Follows Response Path through the type of a reply. What a search or a function selects is free-form. */
@@ -18,7 +18,7 @@ final class RowTypes {
     private RowTypes() {}
 
     static FieldType at(@Nullable String responsePath, FieldType reply) {
-        String path = JsonRows.normalized(responsePath);
+        String path = new ReplyPath("Response Path", responsePath).toString();
         Matcher step = STEP.matcher(path);
         FieldType type = reply;
         for (int at = 1; at < path.length(); at = step.end()) {

@@ -12,11 +12,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Strings;
-import org.nifienrich.http.Authentication;
-import org.nifienrich.http.Login;
-import org.nifienrich.http.Logins;
-import org.nifienrich.http.Placement;
-import org.nifienrich.http.Placement.Place;
+import org.nifienrich.http.auth.Authentication;
+import org.nifienrich.http.auth.Login;
+import org.nifienrich.http.auth.Logins;
+import org.nifienrich.http.auth.Placement;
+import org.nifienrich.http.auth.Placement.Place;
 
 /** Matches the credentials that a processor has to the security schemes of its operation. */
 final class Security {
@@ -39,8 +39,9 @@ final class Security {
         this.properties = properties;
     }
 
+    /** The properties that would fill the places of the document's schemes, used by this operation or not. */
     Set<String> places() {
-        return schemes()
+        return operation.schemeNames().stream()
                 .flatMap(name -> placementOf(name).stream())
                 .map(Placement::property)
                 .collect(Collectors.toSet());

@@ -1,10 +1,11 @@
 package org.nifienrich.openapi;
 
 import java.util.List;
+import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.http.Configuration;
-import org.nifienrich.http.Url;
+import org.nifienrich.http.request.Url;
 import org.nifienrich.template.Template;
 import org.nifienrich.value.InvalidValueException;
 
@@ -21,15 +22,17 @@ final class Servers {
         return Url.of(serverUrl);
     }
 
-    static void requireChosenForCredentials(Configuration configuration, String hint) {
-        if (configuration.hasCredentials() && configuration.text(OpenApiProperties.SERVER_URL) == null) {
+    /** @param declared the properties that the document declares as credentials */
+    static void requireChosenForCredentials(Configuration configuration, Set<String> declared, String hint) {
+        if (configuration.hasCredentials(declared) && configuration.text(OpenApiProperties.SERVER_URL) == null) {
             throw new IllegalArgumentException(
                     "Server URL is required with credentials, so that no document chooses where they go" + hint);
         }
     }
 
     /** @param documentUrl what a relative server starts from, for a document that was fetched */
-    static Url choose(Operation operation, Configuration configuration, @Nullable Url documentUrl) {
+    static Url choose(
+            Operation operation, Configuration configuration, Set<String> declared, @Nullable Url documentUrl) {
         String chosen = configuration.text(OpenApiProperties.SERVER_URL);
         if (chosen != null) {
             return parse(chosen);
@@ -37,7 +40,7 @@ final class Servers {
         List<String> servers = operation.servers();
         String listed =
                 servers.isEmpty() ? "The document names no server" : "The document names " + String.join(", ", servers);
-        requireChosenForCredentials(configuration, ". " + listed);
+        requireChosenForCredentials(configuration, declared, ". " + listed);
         String first = servers.isEmpty() ? "/" : servers.getFirst();
         IllegalArgumentException unusable = new IllegalArgumentException(
                 "Server URL is required, as the first server is not a whole URL. " + listed);

@@ -8,7 +8,7 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.http.Url;
+import org.nifienrich.http.request.Url;
 import org.nifienrich.value.Values;
 
 /**

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.nifienrich.http.Bodies;
+import org.nifienrich.http.request.Bodies;
 
 /**
  * Respells the parts of a Swagger 2.0 operation that OpenAPI 3 changed. swagger-parser's own converter works on a whole

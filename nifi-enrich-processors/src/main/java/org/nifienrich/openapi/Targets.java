@@ -19,8 +19,9 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.http.Bodies;
-import org.nifienrich.http.Header;
+import org.nifienrich.http.request.Bodies;
+import org.nifienrich.http.request.Header;
+import org.nifienrich.http.request.PageInput;
 import org.nifienrich.template.FieldPath;
 import org.nifienrich.template.FieldPath.Each;
 import org.nifienrich.template.FieldPath.Name;
@@ -151,6 +152,16 @@ final class Targets {
             return new IllegalArgumentException(operation + " has no input " + property + ". It has: "
                     + (names.isEmpty() ? "none" : Names.nearest(names, property, NEAREST)));
         });
+    }
+
+    /** The input that Next Page names, with or without its place. An undeclared name is a query parameter. */
+    PageInput pageInput(String name) {
+        return PageInput.of(Stream.of("query.", Header.PREFIX, "body.", "path.", "cookie.")
+                .map(place -> place + name)
+                .filter(property -> listed().stream()
+                        .anyMatch(target -> keyOf(target.property()).equals(keyOf(property))))
+                .findFirst()
+                .orElse(name));
     }
 
     private Optional<Target> findInBody(String property, String rest) {

@@ -1,31 +1,34 @@
 package org.nifienrich.processor;
 
 import com.google.auto.service.AutoService;
-import java.util.Collection;
 import org.apache.nifi.annotation.behavior.DynamicProperties;
 import org.apache.nifi.annotation.behavior.DynamicProperty;
+import org.apache.nifi.annotation.behavior.Restricted;
+import org.apache.nifi.annotation.behavior.Restriction;
 import org.apache.nifi.annotation.behavior.SupportsSensitiveDynamicProperties;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
 import org.apache.nifi.annotation.documentation.SeeAlso;
 import org.apache.nifi.annotation.documentation.Tags;
 import org.apache.nifi.annotation.documentation.UseCase;
 import org.apache.nifi.components.PropertyDescriptor;
-import org.apache.nifi.components.ValidationContext;
-import org.apache.nifi.components.ValidationResult;
+import org.apache.nifi.components.RequiredPermission;
 import org.apache.nifi.expression.ExpressionLanguageScope;
-import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.Processor;
 import org.nifienrich.http.Configuration;
-import org.nifienrich.http.HttpProperties;
+import org.nifienrich.http.Endpoint;
 import org.nifienrich.openapi.Binding;
 import org.nifienrich.openapi.Documents;
 import org.nifienrich.openapi.OpenApiProperties;
 import org.nifienrich.source.RemoteOptions;
-import org.nifienrich.source.RemoteSource;
-import org.nifienrich.source.Warnings;
 
 @AutoService(Processor.class)
 @SupportsSensitiveDynamicProperties
+@Restricted(
+        restrictions =
+                @Restriction(
+                        requiredPermission = RequiredPermission.READ_FILESYSTEM,
+                        explanation =
+                                "OpenAPI Document can name any file that NiFi can read, and messages show parts of it."))
 @SeeAlso(EnrichFromHTTP.class)
 @Tags({"enrich", "lookup", "join", "record", "openapi", "swagger", "rest", "api", "http"})
 @CapabilityDescription(
@@ -57,11 +60,11 @@ import org.nifienrich.source.Warnings;
                 Choose an operation that takes a list, and add the property `query.ids` with the value `{{$.customer_id}}`.
                 Set "Batch Input" to `query.ids`, "Batch Key Field" to `id` and "Response Path" to `$.data`.
                 """)
-public final class EnrichFromOpenAPI extends AbstractRemoteEnrichProcessor {
+public final class EnrichFromOpenAPI extends AbstractHttpEnrichProcessor {
     private final Documents documents = new Documents();
 
     public EnrichFromOpenAPI() {
-        super(OpenApiProperties.ALL, HttpProperties.DEFAULT_CONCURRENCY);
+        super(OpenApiProperties.ALL, true);
     }
 
     @Override
@@ -70,12 +73,12 @@ public final class EnrichFromOpenAPI extends AbstractRemoteEnrichProcessor {
     }
 
     @Override
-    protected Collection<ValidationResult> validateSource(ValidationContext context) {
-        return HttpProperties.validate(context, configuration -> Binding.check(configuration, documents));
+    void check(Configuration configuration) {
+        Binding.check(configuration, documents, JoinProperties.epochUnit(configuration.context()));
     }
 
     @Override
-    protected RemoteSource createRemoteSource(ProcessContext context, RemoteOptions options, Warnings warnings) {
-        return Binding.source(Configuration.of(context), documents, options, warnings);
+    Endpoint<?> endpoint(Configuration configuration, RemoteOptions options) {
+        return Binding.of(configuration, documents, options);
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Json;
 
@@ -13,7 +14,7 @@ class ConformerTest {
         String text = "openapi: 3.1.0\npaths: {/x: {get: {parameters: [{name: p, in: query, schema: &self " + schema
                 + "}]}}}";
         Operation operation = Document.of(DocumentText.parse(text, "test")).operation("GET /x");
-        return new Conformer(operation.schemas())
+        return new Conformer(operation.schemas(), EpochUnit.DETECT)
                 .conform(
                         Json.parse(json.replace('\'', '"')),
                         operation

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.reflect.Reflection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.lang3.StringUtils;
@@ -13,6 +14,7 @@ import org.apache.nifi.controller.AbstractControllerService;
 import org.apache.nifi.oauth2.AccessToken;
 import org.apache.nifi.oauth2.OAuth2AccessTokenProvider;
 import org.apache.nifi.processor.ProcessContext;
+import org.apache.nifi.processor.Processor;
 import org.apache.nifi.processor.exception.ProcessException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -121,11 +123,20 @@ class HttpCredentialsTest extends WebFixture {
                 .withStatus(status));
         flow.set("Credentials", login())
                 .set("header.Cookie", "sid=@attribute.session")
-                .set("Remove Fields", "id")
                 .set("Response Format", "JSON");
         flow.run(quoted("{'id':'078 05/1120'}"), Map.of("session", "c00kie"));
-        assertThat(flow.errors()).contains("/users/***", "bad ").doesNotContain("c00kie");
-        assertThat(flow.everythingShown()).doesNotContain("pässword", "YW5uOnDDpHNzd29yZA", "1120");
+        assertThat(flow.errors()).contains("/users/", "bad ").doesNotContain("c00kie");
+        assertThat(flow.everythingShown()).doesNotContain("pässword", "YW5uOnDDpHNzd29yZA");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {200, 400, 401, 500})
+    void aRemovedFieldIsNotShownButTheCauseIs(int status) {
+        server.answer(call -> WebReply.text("bad " + call.target()).withStatus(status));
+        flow.set("Remove Fields", "id").set("Response Format", "JSON");
+        run("{'id':'078 05/1120'}");
+        assertThat(flow.errors()).contains(status == 200 ? "not JSON" : "answered " + status);
+        assertThat(flow.everythingShown()).doesNotContain("1120");
     }
 
     /** nifi-mock cannot mark a dynamic property as sensitive, so the test does what NiFi does to its descriptor. */
@@ -153,6 +164,40 @@ class HttpCredentialsTest extends WebFixture {
                 .extracting(ConfigVerificationResult::getExplanation)
                 .anyMatch(explanation -> explanation.endsWith("unknown key ***"));
         assertThat(onlyCall().header("Authorization")).isEqualTo("Token " + SECRET);
+    }
+
+    /** Before Apply, NiFi has not told the processor of a new property, and does not say that it is sensitive. */
+    @Test
+    void verifyTakesAPropertyThatIsNotYetAppliedForASecret() {
+        server.answer(call -> WebReply.text(call.header("Authorization") + call.header("X-Custom"))
+                .withStatus(401));
+        for (String name : List.of("header.Authorization", "header.X-Custom")) {
+            flow.set(name, name + SECRET);
+            Processor processor = flow.runner().getProcessor();
+            processor.onPropertyModified(processor.getPropertyDescriptor(name), SECRET, null);
+        }
+        assertThat(flow.problems()).isEmpty();
+        assertThat(flow.verify(Map.of())).contains("401").doesNotContain(SECRET);
+    }
+
+    @Test
+    void aKeyFromAnAttributeIsHiddenWhereverItIsNamedLikeOne() {
+        server.answer(call ->
+                WebReply.text(call.header("X-API-Key") + " " + call.target()).withStatus(400));
+        flow.set("header.X-API-Key", "@attribute.a").set("query.api_key", "@attribute.b");
+        flow.run(quoted("{'id':1}"), Map.of("a", "first-key", "b", "second/key"));
+        assertThat(flow.errors()).contains("*** /users/1?api_key=***");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {401, 403})
+    void oneTenantsRefusalFailsNoOtherTenant(int status) {
+        server.answer(call -> WebReply.status(call.header("X-Tenant").equals("bad") ? status : 200));
+        flow.set("header.X-Tenant", "@attribute.tenant").set("Max Concurrent Lookups", "1");
+        flow.runner().enqueue(quoted(numbered(25)), Map.of("tenant", "bad"));
+        flow.run(quoted(numbered(2)), Map.of("tenant", "good"));
+        assertThat(records("matched")).hasSize(2);
+        assertThat(flow.flowFiles("failure")).singleElement().returns("bad", failed -> failed.getAttribute("tenant"));
     }
 
     @Test

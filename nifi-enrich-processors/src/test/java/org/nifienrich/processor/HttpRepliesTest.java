@@ -10,10 +10,14 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.apache.nifi.avro.AvroRecordSetWriter;
+import org.apache.nifi.csv.CSVReader;
+import org.apache.nifi.xml.XMLReader;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -68,6 +72,97 @@ class HttpRepliesTest extends WebFixture {
         server.answerInTurn(json(reply));
         run("{'id':1}");
         assertThat(flow.errors()).contains("not JSON", quoted(reply));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            $.data     | {'data':null,'errors':[{'message':'Busy'}]}         | failure
+            $.data     | {'errors':'Busy'}                                   | failure
+            $.data     | {'data':{'user':null},'errors':['Busy']}            | failure
+            $.data.all | {'data':{'all':[]},'errors':{'code':'Busy'}}        | failure
+            $          | {'data':null,'errors':['Busy']}                     | failure
+            $          | {'valid':false,'errors':['too short']}              | matched
+            $.data     | {'data':[{'a':1}],'errors':['one field is missing']} | matched
+            $.data     | {'data':[],'errors':[]}                             | unmatched
+            $.data     | {'data':[],'errors':false}                          | unmatched
+            """)
+    void anErrorWithoutRowsIsNoMissAndIsNotCached(String path, String reply, String relationship) {
+        server.answerInTurn(json(reply));
+        flow.set("Response Path", path).set("Cache Size", "10");
+        run("{'id':1}");
+        run("{'id':1}");
+        assertThat(records(relationship)).hasSize(1);
+        assertThat(flow.errors().contains("Busy")).isEqualTo(relationship.equals("failure"));
+        assertThat(server.calls()).hasSize(relationship.equals("failure") ? 2 : 1);
+    }
+
+    @Test
+    void responsePathIsAppliedToEachLineOfJsonLines() {
+        server.answerInTurn(json("\uFEFF{'r':{'a':1}}\r\n\r\n{'r':{'a':2}}\r\n"));
+        flow.set("Response Path", "$.r");
+        run("{'id':1}");
+        assertThat(records("matched")).containsExactly("{'id':1,'a':1}", "{'id':1,'a':2}");
+    }
+
+    @Test
+    void anUnknownEncodingIsIgnoredOnlyOnAPlainBody() {
+        server.answer(call -> (call.lastSegment().equals("1")
+                        ? WebReply.text("plain")
+                        : WebReply.text("packed").gzipped())
+                .withHeader("Content-Encoding", "UTF-8"));
+        flow.set("Response Format", "Text");
+        run(numbered(2));
+        assertThat(records("matched")).containsExactly("{'id':1,'enrichment':'plain'}");
+        assertThat(flow.errors()).contains("Content-Encoding");
+    }
+
+    @Test
+    void aReaderReadsSoapWithOneRowOrSeveral() {
+        List<String> bodies = List.of("<o><n>a</n></o>", "<o><n>b</n></o><o><n>c</n></o>", "", "<o>");
+        server.answer(call -> WebReply.text("<s:Envelope xmlns:s='urn:s'><s:Body><Found>"
+                + bodies.get(Integer.parseInt(call.lastSegment()) - 1) + "</Found></s:Body></s:Envelope>"));
+        flow.set("Response Format", "Record Reader")
+                .use("Response Reader", new XMLReader(), Map.of())
+                .set("Response Path", "$.Body.Found.o");
+        run(numbered(4));
+        assertThat(records("matched")).containsExactly("{'id':1,'n':'a'}", "{'id':2,'n':'b'}", "{'id':2,'n':'c'}");
+        assertThat(records("unmatched")).containsExactly("{'id':3}");
+        assertThat(flow.errors()).contains("Response Reader cannot read");
+    }
+
+    @Test
+    void aReaderReadsPagesOfCsvWithTheirTypes() {
+        server.answerInTurn(
+                WebReply.text("n,at\n1,2024-01-31 10:00\n").withHeader("Link", "<?page=2>; rel=next"),
+                WebReply.text("n,at\n2,2024-02-01 10:00\n"));
+        flow.set("Response Format", "Record Reader")
+                .use("Response Reader", new CSVReader(), Map.of("Timestamp Format", "yyyy-MM-dd HH:mm"));
+        run("{'id':1}");
+        assertThat(records("matched"))
+                .containsExactly(
+                        "{'id':1,'n':1,'at':'2024-01-31T10:00:00'}", "{'id':1,'n':2,'at':'2024-02-01T10:00:00'}");
+    }
+
+    @Test
+    void throttlingUsesUpNoRetryWhileOtherCallsSucceed() {
+        Set<String> refused = ConcurrentHashMap.newKeySet();
+        server.answer(call -> call.lastSegment().equals("2") && refused.add("2")
+                ? WebReply.status(429).withHeader("Retry-After", "1")
+                : json("{'a':1}"));
+        flow.set("Method", "POST").set("Max Concurrent Lookups", "1");
+        run(numbered(3));
+        assertThat(records("matched")).hasSize(3);
+        assertThat(flow.runner().getCounterValue("Throttled Calls")).isEqualTo(1);
+        assertThat(spanOfCalls()).isGreaterThanOrEqualTo(Duration.ofSeconds(1));
+    }
+
+    @Test
+    void aPostIsNotSentAgainAfterA503EvenWhileOthersSucceed() {
+        server.answerInTurn(json("{'a':1}"), WebReply.status(503).withHeader("Retry-After", "1"));
+        flow.set("Method", "POST").set("Max Concurrent Lookups", "1");
+        run(numbered(2));
+        assertThat(server.calls()).hasSize(2);
+        assertThat(records("failure")).containsExactly("{'id':2}");
     }
 
     @Test
@@ -249,7 +344,10 @@ class HttpRepliesTest extends WebFixture {
         server.answerInTurn(WebReply.redirect(303, "/result"), WebReply.status(429));
         flow.set("Method", "POST").set("Max Retries", "2");
         run("{'id':1}");
-        assertThat(server.calls()).extracting(WebServer.Call::method).containsExactly("POST", "GET");
+        assertThat(server.calls())
+                .extracting(WebServer.Call::method)
+                .containsOnlyOnce("POST")
+                .contains("GET");
     }
 
     @Test

@@ -3,11 +3,13 @@ package org.nifienrich.processor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.nifienrich.testing.WebReply;
+import org.nifienrich.testing.WebServer;
 
 class HttpRequestsTest extends WebFixture {
     HttpRequestsTest() {
@@ -18,7 +20,7 @@ class HttpRequestsTest extends WebFixture {
     @Test
     void eachValueFillsOnlyItsOwnPlace() {
         flow.set("URL", server.url() + "/a b/{{$.id}}/x?q={{$.id}}&t={{$.tags}}&n={{$.none}}#top");
-        run("{'id':'../é?&=#%2F +','tags':['a,b',2]}");
+        run("{'id':'../é?&=#%2F +','tags':['a,b',2],'none':''}");
         String encoded = "..%2F%C3%A9%3F%26%3D%23%252F%20%2B";
         assertThat(onlyCall().target()).isEqualTo("/a%20b/" + encoded + "/x?q=" + encoded + "&t=a%2Cb,2&n=");
     }
@@ -56,6 +58,75 @@ class HttpRequestsTest extends WebFixture {
         flow.run(quoted("{} {'a':'','b':[]} {'a':' ','b':[null]}"), Map.of("tenant", "t1"));
         assertThat(records("unmatched")).hasSize(3);
         assertThat(server.calls()).isEmpty();
+    }
+
+    @Test
+    void aNullAnywhereInTheUrlIsAMissUnlessItIsReplaced() {
+        flow.set("URL", server.url() + "/users?c={{$.c}}&e={{$.e}}&u={{replaceNull(/unit, '')}}")
+                .set("query.t", "{{$.t}}");
+        run("{'c':1,'e':null,'t':1} {'c':2,'e':[],'t':1} {'c':3,'e':'x'} {'c':4,'e':'x','t':1}");
+        assertThat(onlyCall().target()).isEqualTo("/users?c=4&e=x&u=&t=1");
+        assertThat(records("unmatched")).hasSize(3);
+    }
+
+    @Test
+    void aQueryPropertyIsEncodedAndHoldsTheKey() {
+        server.answerInTurn(WebReply.status(404));
+        flow.set("URL", server.url() + "/users?a=1").set("query.filter[name]", "a&b+{{$.id}}");
+        run("{'id':'c&d'}");
+        assertThat(onlyCall().target()).isEqualTo("/users?a=1&filter%5Bname%5D=a%26b%2Bc%26d");
+        assertThat(records("unmatched")).hasSize(1);
+    }
+
+    @Test
+    void aBaseUrlMayEndInASlash() {
+        flow.set("URL", server.url() + "//v1//copy/https://x.test/{{$.id}}");
+        run("{'id':1}");
+        assertThat(onlyCall().target()).isEqualTo("/v1/copy/https://x.test/1");
+    }
+
+    @Test
+    void aChangingExpressionIsEvaluatedForEachFlowFileOnOneConnection() {
+        flow.set("URL", server.url() + "/users/{{$.id}}?n=${UUID()}")
+                .set("Method", "POST")
+                .set("Treat As Read-Only", "true")
+                .set("Cache Size", "10")
+                .set("header.X-Trace", "${UUID()}")
+                .set("Request Body", "\"${UUID()}\"");
+        run("{'id':1} {'id':1}");
+        run("{'id':1}");
+        assertThat(server.calls()).hasSize(2);
+        assertThat(server.calls()).extracting(WebServer.Call::target).doesNotHaveDuplicates();
+        assertThat(server.calls()).extracting(WebServer.Call::body).doesNotHaveDuplicates();
+        assertThat(server.calls()).extracting(call -> call.header("X-Trace")).doesNotHaveDuplicates();
+        assertThat(server.calls().stream().map(WebServer.Call::clientPort).distinct())
+                .hasSize(1);
+    }
+
+    @Test
+    void provenanceNamesTheUrlWithoutItsQuery() {
+        flow.set("URL", server.url() + "/users/{{$.id}}?view=private");
+        run("{'id':1}");
+        assertThat(flow.everythingShown()).contains(server.url() + "/users/").doesNotContain("private");
+    }
+
+    @Test
+    void aSavedBatchSizeIsDropped() {
+        flow.set("Batch Size", "50");
+        assertThat(flow.runner().migrateProperties().getPropertiesRemoved()).containsExactly("Batch Size");
+        assertThat(flow.problems()).isEmpty();
+    }
+
+    @Test
+    void verifyShowsTheRequestAndTheReplyOfAMiss() {
+        server.answerInTurn(WebReply.text("no such route for " + SECRET).withStatus(404));
+        flow.set("URL", server.url() + "/users?id={{$.id}}").set("Credentials", key());
+        for (Map<String, String> attributes :
+                List.of(Map.<String, String>of(), Map.of("sample.record", "{\"id\":1}"))) {
+            assertThat(flow.verify(attributes))
+                    .containsPattern("SKIPPED .*wrong URL.*/users\\?id=1 answered 404: no such route")
+                    .doesNotContain(SECRET);
+        }
     }
 
     @Test
@@ -115,6 +186,11 @@ class HttpRequestsTest extends WebFixture {
             Request Body | {"a": {{$.id}} | must be JSON
             header.Authorization | Bearer abc | sensitive property
             header.cookie | sid=1 | sensitive property
+            header.X-API-Key | k-1 | sensitive property
+            query.api_key | k-1 | sensitive property
+            URL | http://127.0.0.1/?a=1&access_token=k-1 | query.access_token as a sensitive
+            query.id | event.cid | {{$.cid}}
+            header.X-Id | $.customer.id | {{$.customer.id}}
             header.Content-Length | 5 | Remove it
             header.Content-Type | {{$.type}} | no placeholder
             header.Bad Name | x | name of a header
@@ -137,7 +213,7 @@ class HttpRequestsTest extends WebFixture {
 
     @Test
     void verifyTriesTheCredentialsWithOneCall() {
-        server.answerInTurn(WebReply.status(404), WebReply.text("no " + SECRET).withStatus(401));
+        server.answerInTurn(WebReply.status(200), WebReply.text("no " + SECRET).withStatus(401));
         flow.set("Credentials", key());
         assertThat(flow.verify(Map.of()))
                 .contains("did not refuse the credentials")

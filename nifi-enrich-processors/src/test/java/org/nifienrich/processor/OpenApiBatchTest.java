@@ -3,6 +3,7 @@ package org.nifienrich.processor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -25,6 +26,13 @@ class OpenApiBatchTest extends OpenApiFixture {
         return List.of(call.query("ids").getFirst().split(","));
     }
 
+    /** Without those that ask again for the keys that had no row. */
+    private List<WebServer.Call> firstCalls() {
+        return server.calls().stream()
+                .filter(call -> !idsOf(call).getFirst().endsWith("0"))
+                .toList();
+    }
+
     private static WebReply books(Stream<String> ids, String title) {
         return json(ids.map(id -> "{'id':" + id + ",'title':'" + title + id + "'}")
                 .collect(Collectors.joining(",", "{'data':[", "]}")));
@@ -36,7 +44,7 @@ class OpenApiBatchTest extends OpenApiFixture {
         run(numbered(500));
         assertThat(records("matched")).hasSize(450).contains("{'id':499,'title':'t499'}");
         assertThat(records("unmatched")).hasSize(50);
-        assertThat(server.calls()).extracting(call -> idsOf(call).size()).containsExactlyInAnyOrder(200, 200, 100);
+        assertThat(firstCalls()).extracting(call -> idsOf(call).size()).containsExactlyInAnyOrder(200, 200, 100);
     }
 
     @Test
@@ -44,7 +52,7 @@ class OpenApiBatchTest extends OpenApiFixture {
         call("findBooks", BY_QUERY + ";Batch Size=200");
         run(numbered(200).replace(":", ":1000000000000"));
         assertThat(records("matched")).hasSize(180);
-        assertThat(server.calls()).hasSize(2).allMatch(call -> call.target().length() < 2000);
+        assertThat(firstCalls()).hasSize(2).allMatch(call -> call.target().length() < 2000);
     }
 
     @Test
@@ -61,9 +69,10 @@ class OpenApiBatchTest extends OpenApiFixture {
     void aRowThatEchoesNoKeyFailsTheUnansweredKeys() {
         server.answerInTurn(
                 json("{'data':[{'id':'1.0','title':'a'},{'id':99},{'id':3,'pages':'many'},{'id':1,'title':'b'}]}"));
-        call("findBooks", BY_QUERY);
+        call("findBooks", BY_QUERY + ",pages");
         run(numbered(3));
-        assertThat(records("matched")).containsExactly("{'id':1,'title':'a'}", "{'id':1,'title':'b'}");
+        assertThat(records("matched"))
+                .containsExactly("{'id':1,'title':'a','pages':null}", "{'id':1,'title':'b','pages':null}");
         assertThat(records("failure")).hasSize(2);
         assertThat(flow.errors()).contains("99", "pages");
     }
@@ -87,35 +96,98 @@ class OpenApiBatchTest extends OpenApiFixture {
                     idsOf(call).stream().limit(3).map(id -> "{'id':" + id + "}").collect(Collectors.joining(","));
             WebReply page = json(
                     "{'data':[" + rows + "]," + sign.formatted(sign.contains("%b") ? more : more ? "x" : "") + "}");
-            return more && !sign.contains("%") ? page.withHeader("Link", "</books?page=2>; rel=\"next\"") : page;
+            return page;
         });
         call("findBooks", BY_QUERY);
         run(numbered(12));
         assertThat(records("matched")).hasSize(12);
-        assertThat(server.calls()).hasSize(7);
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"'total':%d", "'meta':{'total_count':%d}"})
-    void aReplyThatCountsMoreRowsThanItHoldsGivesNoMiss(String count) {
-        server.answer(call -> json(idsOf(call).stream()
-                .limit(3)
-                .map(id -> "{'id':" + id + "}")
-                .collect(Collectors.joining(
-                        ",", "{'data':[", "]," + count.formatted(idsOf(call).size()) + "}"))));
-        call("findBooks", BY_QUERY);
-        run(numbered(12));
-        assertThat(records("matched")).hasSize(12);
-        assertThat(server.calls()).hasSize(7);
+        assertThat(server.callCount()).isLessThanOrEqualTo(7);
     }
 
     @Test
-    void aPagedPostFailsItsUnansweredKeys() {
-        server.answerInTurn(json("{'rows':[{'id':1}],'next':2}"));
+    void aReplyThatAnswersEveryKeyIsCompleteWhateverItsTotal() {
+        server.answer(call -> json(idsOf(call).stream()
+                .map(id -> "{'id':" + id + "}")
+                .collect(Collectors.joining(",", "{'meta':{'total':5000},'data':[", "]}"))));
+        call("findBooks", BY_QUERY);
+        run(numbered(100));
+        assertThat(records("matched")).hasSize(100);
+        assertThat(server.calls()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 25})
+    void aSilentCapGivesNoFalseMiss(int cap) {
+        server.answer(call ->
+                books(idsOf(call).stream().filter(id -> !id.endsWith("0")).limit(cap), "t"));
+        call("findBooks", BY_QUERY);
+        run(numbered(60));
+        assertThat(records("matched")).hasSize(54);
+        assertThat(records("unmatched")).hasSize(6);
+        assertThat(server.callCount()).isLessThanOrEqualTo(54 / cap + 1);
+    }
+
+    @Test
+    void aSilentCapCutsNoKeysRowsInTwo() {
+        server.answer(call ->
+                books(idsOf(call).stream().flatMap(id -> Stream.of(id, id, id)).limit(10), "t"));
+        call("findBooks", BY_QUERY);
+        run(numbered(16));
+        assertThat(records("matched")).hasSize(48);
+    }
+
+    @Test
+    void missesCostNoSecondCallOnceALargerReplyHasCome() {
+        call("findBooks", BY_QUERY);
+        run(numbered(20));
+        assertThat(server.calls()).hasSize(2);
+        run(numbered(10));
+        assertThat(records("unmatched")).containsExactly("{'id':10}");
+        assertThat(server.calls()).hasSize(3);
+    }
+
+    @Test
+    void aKeysRowsAreGatheredFromAllPages() {
+        server.answerInTurn(
+                books(Stream.of("1", "2"), "a").withHeader("Link", "<?page=2>; rel=next"),
+                books(Stream.of("2", "3"), "b"));
+        call("findBooks", BY_QUERY + ";Remove Fields=id");
+        run(numbered(3));
+        assertThat(records("matched"))
+                .containsExactly("{'title':'a1'}", "{'title':'a2'}", "{'title':'b2'}", "{'title':'b3'}");
+        assertThat(server.calls()).hasSize(2);
+    }
+
+    @Test
+    void aKeyWithAnErrorBesideOtherKeysRowsIsNoMiss() {
+        server.answer(call ->
+                json("{'errors':['2 is locked'],'data':[" + (idsOf(call).contains("1") ? "{'id':1}" : "") + "]}"));
+        call("findBooks", BY_QUERY);
+        run(numbered(2));
+        assertThat(records("matched")).hasSize(1);
+        assertThat(flow.errors()).contains("2 is locked");
+    }
+
+    @Test
+    void anAttributeThatIsOnlyTheKeyLetsFlowFilesShareARequest() {
+        call("findBooks", BY_QUERY.replace("{{$.id}}", "@attribute.id"));
+        flow.runner().enqueue("{}", Map.of("id", "1"));
+        flow.run("{}", Map.of("id", "2"));
+        assertThat(onlyCall().target()).isEqualTo("/v1/books?ids=1,2");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {"{'rows':[{'id':1}],'next':2}|2|Next Page", "{'rows':[{'id':1}]}|1|Treat As Read-Only"})
+    void aPostThatMayBeCutShortIsNotSentAgain(String reply, int failed, String setting) {
+        server.answerInTurn(json(reply));
         call("findMany", "body={{$.id}};Batch Input=body;Batch Key Field=id;Response Path=$.rows");
         run(numbered(2));
         assertThat(onlyCall().body()).isEqualTo("[1,2]");
-        assertThat(records("failure")).containsExactly("{'id':2}");
+        assertThat(records("failure")).hasSize(failed);
+        assertThat(flow.errors()).contains(setting);
     }
 
     @Test

@@ -4,10 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.nifienrich.testing.WebReply;
+import org.nifienrich.testing.WebServer;
 
 class OpenApiTest extends OpenApiFixture {
     OpenApiTest() {
@@ -37,6 +41,79 @@ class OpenApiTest extends OpenApiFixture {
         call("getBook", "path.id={{$.id}}");
         run("{'id':1}");
         assertThat(flow.errors()).contains("printed", "soon");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"title", "*, -printed, -PAGES"})
+    void aFieldThatIsLeftOutMayHaveAnyType(String fields) {
+        server.answerInTurn(json("{'title':'Emma','printed':'soon','pages':{}}"));
+        call("getBook", "path.id={{$.id}}").set("Result Fields", fields);
+        run("{'id':1}");
+        assertThat(records("matched")).singleElement().asString().contains("'title':'Emma'");
+    }
+
+    private void describe(String operation) {
+        flow.set(
+                "OpenAPI Document",
+                quoted(
+                        "{'openapi':'3.2.0','paths':{'/days':" + operation
+                                + "},'components':{'securitySchemes':{'shop':{'type':'apiKey','in':'header','name':'X-Shop'}}}}"));
+    }
+
+    @Test
+    void epochUnitHoldsForInputsAndReplies() {
+        describe(
+                "{'get':{'parameters':[{'name':'day','in':'query','schema':{'type':'string','format':'date'}}],"
+                        + "'responses':{'200':{'content':{'application/json':{'schema':{'properties':{'at':{'type':'string','format':'date-time'}}}}}}}}}");
+        server.answerInTurn(json("{'at':1706702400}"));
+        call("GET /days", "query.day={{$.t}};Epoch Unit=Seconds");
+        run("{'t':1706659200}");
+        assertThat(onlyCall().target()).isEqualTo("/v1/days?day=2024-01-31");
+        assertThat(records("matched")).containsExactly("{'t':1706659200,'at':'2024-01-31T12:00:00Z'}");
+    }
+
+    @Test
+    void aKeyThatTheDocumentDeclaresIsASecret() {
+        describe("{'get':{'responses':{}}}");
+        assertThat(call("GET /days", "header.x-shop=k-123456").problems())
+                .contains("sensitive")
+                .doesNotContain("k-123456");
+        server.answer(call -> WebReply.text("bad " + call.header("X-Shop")).withStatus(400));
+        flow.set("header.x-shop", "@attribute.key").run("{}", Map.of("key", "k-123456"));
+        assertThat(flow.errors()).contains("bad ***");
+        flow.runner().removeProperty("Server URL");
+        assertThat(flow.problems()).contains("no document chooses");
+    }
+
+    @Test
+    void anOperationOfVersion32WorksOrIsRefusedByName() {
+        describe(
+                "{'get':{'parameters':[{'name':'all','in':'querystring','required':true,'content':{}}]},"
+                        + "'query':{'responses':{'200':{'content':{'application/jsonl':{'itemSchema':{'properties':{'n':{'type':'integer'}}}}}}}}}");
+        assertThat(call("GET /days", "").problems()).contains("all", "in: querystring");
+        server.answerInTurn(json("{'n':'1'}\n{'n':2}"));
+        call("QUERY /days", "");
+        run("{}");
+        assertThat(onlyCall().method()).isEqualTo("QUERY");
+        assertThat(records("matched")).containsExactly("{'n':1}", "{'n':2}");
+    }
+
+    @Test
+    void anEmptyOperationListsThemAll() {
+        String document = quoted(IntStream.rangeClosed(1, 19)
+                .mapToObj(number -> "'/p" + number + "':{'get':{}}")
+                .collect(Collectors.joining(",", "{'openapi':'3.0.0','paths':{", "}}")));
+        assertThat(flow.set("OpenAPI Document", document).problems()).contains("GET /p1,", "GET /p19");
+        server.answerInTurn(WebReply.json(document));
+        assertThat(flow.set("OpenAPI Document", server.url()).verify(Map.of())).contains("GET /p1,", "GET /p19");
+    }
+
+    @Test
+    void aChangingInputIsEvaluatedForEachFlowFile() {
+        call("findBooks", "query.q=${UUID()} {{$.id}}");
+        run("{'id':1}");
+        run("{'id':1}");
+        assertThat(server.calls()).hasSize(2).extracting(WebServer.Call::target).doesNotHaveDuplicates();
     }
 
     @Test
@@ -101,7 +178,7 @@ class OpenApiTest extends OpenApiFixture {
             cover | | image/png
             '' | | getBook
             POST /books/{id} | | GET /books/{id}
-            findBooks | Batch Input=query.ids | set together
+            findBooks | Batch Input=query.ids | Batch Key Field
             findBooks | Batch Input=query.ids;Batch Key Field=id;Response Path=$.data | dynamic property query.ids
             findBooks | Batch Input=query.ids;Batch Key Field=id;query.ids={{$.id}} | has there: data
             getBook | Batch Input=path.id;Batch Key Field=id;path.id={{$.id}} | must take a list

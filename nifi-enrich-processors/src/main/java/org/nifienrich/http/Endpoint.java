@@ -1,0 +1,43 @@
+package org.nifienrich.http;
+
+import java.util.Set;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.http.auth.Authentication;
+import org.nifienrich.http.reply.DocumentParser;
+import org.nifienrich.http.reply.NextPage;
+import org.nifienrich.http.reply.ResponseFormat;
+import org.nifienrich.http.request.Requests;
+import org.nifienrich.source.Findings;
+import org.nifienrich.source.RemoteLookup;
+
+/**
+ * What a processor makes of its own properties: the requests to send, and how their replies are read.
+ *
+ * @param <R> what builds the requests
+ */
+public interface Endpoint<R extends Requests> {
+    /** Called again for each FlowFile when an expression changes, so it reads only the texts and does no I/O. */
+    R requests(Configuration configuration);
+
+    Authentication authentication();
+
+    ResponseFormat format();
+
+    /** For a format that has rows. */
+    DocumentParser parser();
+
+    NextPage nextPage();
+
+    /** The type of one row; {@code ANY} where nothing declares it. */
+    FieldType rowType();
+
+    RemoteLookup<?> lookup(Api api, R requests);
+
+    /** The dynamic properties that are credentials whatever their names. */
+    default Set<String> declaredCredentials() {
+        return Set.of();
+    }
+
+    /** Tells Verify what is known without a call. */
+    default void describe(Findings findings) {}
+}

@@ -1,0 +1,181 @@
+package org.nifienrich.http;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.expression.ExpressionLanguageScope;
+import org.apache.nifi.logging.ComponentLog;
+import org.apache.nifi.serialization.RecordReaderFactory;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.http.auth.Authentication;
+import org.nifienrich.http.reply.DocumentParser;
+import org.nifienrich.http.reply.JsonDocuments;
+import org.nifienrich.http.reply.NextPage;
+import org.nifienrich.http.reply.RecordDocuments;
+import org.nifienrich.http.reply.ResponseFormat;
+import org.nifienrich.http.request.AllowedHosts;
+import org.nifienrich.http.request.PageInput;
+import org.nifienrich.http.request.Pairs;
+import org.nifienrich.http.request.SecretNames;
+import org.nifienrich.http.request.TemplatedRequests;
+import org.nifienrich.http.request.Url;
+import org.nifienrich.source.RemoteLookup;
+import org.nifienrich.source.TemplateChecks;
+
+/** The properties of EnrichFromHTTP, and what they mean together. Making one finds every mistake that needs no network. */
+public final class UrlEndpoint implements Endpoint<TemplatedRequests> {
+    private static final PropertyDescriptor URL = new PropertyDescriptor.Builder()
+            .name("URL")
+            .description("The address, with {{$.field}} for a field and @attribute.name for an attribute:"
+                    + " https://api.example.com/users/{{$.id}}. Values are encoded for you, unless one is the whole URL."
+                    + " For a header, add a property named header.<Name>.")
+            .required(true)
+            .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
+            .addValidator(HttpProperties.TEMPLATE)
+            .addValidator(TemplateChecks.DOUBLE_BRACES)
+            .addValidator(TemplateChecks.URL_BRACES)
+            .build();
+    private static final PropertyDescriptor METHOD = new PropertyDescriptor.Builder()
+            .name("Method")
+            .description(
+                    "The HTTP method. Any but GET is sent once for each record, unless Treat As Read-Only is true.")
+            .required(true)
+            .allowableValues("GET", "POST", "PUT", "DELETE")
+            .defaultValue("GET")
+            .build();
+    private static final PropertyDescriptor REQUEST_BODY = new PropertyDescriptor.Builder()
+            .name("Request Body")
+            .description(
+                    "The body, with placeholders: {\"name\": \"{{$.name}}\", \"tags\": {{$.tags}}}. Values are escaped for you."
+                            + " It is JSON, unless the property header.Content-Type names a form, XML or plain text.")
+            .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
+            .addValidator(HttpProperties.TEMPLATE)
+            .build();
+    private static final PropertyDescriptor RESPONSE_FORMAT = new PropertyDescriptor.Builder()
+            .name("Response Format")
+            .description(
+                    "What the reply becomes. JSON and Record Reader add its fields to the record; text goes to Output Path, or to the field enrichment.")
+            .required(true)
+            .allowableValues(ResponseFormat.class)
+            .defaultValue(ResponseFormat.TEXT)
+            .build();
+    private static final PropertyDescriptor RESPONSE_READER = new PropertyDescriptor.Builder()
+            .name("Response Reader")
+            .description("Reads each reply, such as an XMLReader for XML and SOAP, or a CSVReader.")
+            .required(true)
+            .identifiesControllerService(RecordReaderFactory.class)
+            .dependsOn(RESPONSE_FORMAT, ResponseFormat.RECORD_READER)
+            .build();
+
+    public static final List<PropertyDescriptor> PROPERTIES = Stream.of(
+                    Stream.of(
+                            URL,
+                            METHOD,
+                            REQUEST_BODY,
+                            copyOf(HttpProperties.READ_ONLY)
+                                    .dependsOn(METHOD, "POST", "PUT", "DELETE")
+                                    .build()),
+                    HttpProperties.ACCESS.stream(),
+                    Stream.of(RESPONSE_FORMAT, RESPONSE_READER, HttpProperties.RESPONSE_PATH),
+                    HttpProperties.ROWS.stream()
+                            .map(property -> copyOf(property)
+                                    .dependsOn(RESPONSE_FORMAT, ResponseFormat.JSON, ResponseFormat.RECORD_READER)
+                                    .build()),
+                    HttpProperties.LIMITS.stream())
+            .flatMap(Function.identity())
+            .toList();
+
+    private final Configuration configuration;
+    private final ComponentLog log;
+    private final ResponseFormat format;
+    private final Authentication authentication;
+    private final NextPage nextPage;
+
+    public UrlEndpoint(Configuration configuration, ComponentLog log) {
+        this.configuration = configuration;
+        this.log = log;
+        format = configuration.context().getProperty(RESPONSE_FORMAT).asAllowableValue(ResponseFormat.class);
+        configuration.checkSecrets(Set.of());
+        checkNoSecretIn(Objects.requireNonNull(configuration.properties().get(URL)));
+        TemplatedRequests requests = requests(configuration);
+        if (format.isWebPage() && requests.isPlainHttp()) {
+            throw new IllegalArgumentException(
+                    "A web page is read only over HTTPS. Use an https:// URL, or Response Format Text");
+        }
+        if (!format.hasRows() && StringUtils.isNotBlank(configuration.text(HttpProperties.RESPONSE_PATH))) {
+            throw new IllegalArgumentException("Response Path needs Response Format JSON or Record Reader");
+        }
+        requests.check(configuration.hasCredentials(Set.of()));
+        authentication = Authentication.usual(
+                configuration.logins(), configuration.inputs().keySet());
+        nextPage =
+                NextPage.parse(format.hasRows() ? configuration.text(HttpProperties.NEXT_PAGE) : null, PageInput::of);
+        nextPage.checkStart(requests);
+    }
+
+    private static PropertyDescriptor.Builder copyOf(PropertyDescriptor property) {
+        return new PropertyDescriptor.Builder().fromPropertyDescriptor(property);
+    }
+
+    private static void checkNoSecretIn(String url) {
+        for (String pair : Pairs.of(StringUtils.substringAfter(url, "?")).pairs()) {
+            String property = Url.QUERY_PREFIX + Pairs.nameOf(pair);
+            String value = StringUtils.substringAfter(pair, "=");
+            if (!value.contains("{{") && Configuration.isLiteral(value) && SecretNames.NONE.isSecret(property, value)) {
+                throw new IllegalArgumentException("URL holds a secret in the open. Take " + Pairs.nameOf(pair)
+                        + " out of it, and add " + property + " as a sensitive property");
+            }
+        }
+    }
+
+    @Override
+    public TemplatedRequests requests(Configuration now) {
+        return new TemplatedRequests(
+                now.required(METHOD),
+                now.required(URL),
+                now.inputs(),
+                now.text(REQUEST_BODY),
+                AllowedHosts.parse(now.text(HttpProperties.ALLOWED_HOSTS)));
+    }
+
+    @Override
+    public Authentication authentication() {
+        return authentication;
+    }
+
+    @Override
+    public ResponseFormat format() {
+        return format;
+    }
+
+    @Override
+    public DocumentParser parser() {
+        return format == ResponseFormat.RECORD_READER
+                ? new RecordDocuments(
+                        configuration
+                                .context()
+                                .getProperty(RESPONSE_READER)
+                                .asControllerService(RecordReaderFactory.class),
+                        log)
+                : new JsonDocuments();
+    }
+
+    @Override
+    public NextPage nextPage() {
+        return nextPage;
+    }
+
+    @Override
+    public FieldType rowType() {
+        return format.hasRows() ? FieldType.Scalar.ANY : FieldType.Scalar.TEXT;
+    }
+
+    @Override
+    public RemoteLookup<?> lookup(Api api, TemplatedRequests requests) {
+        return new SingleLookup(api, requests);
+    }
+}

@@ -1,0 +1,134 @@
+package org.nifienrich.http.reply;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.Strings;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.http.request.Slots;
+
+/** What a reply says about further rows, in the words that APIs commonly use around a list. */
+final class MoreRows {
+    private static final Pattern SEPARATORS = Pattern.compile("[-_@.]");
+    /** The objects beside a list that describe it. Any other object there is data, whatever its fields are called. */
+    private static final Pattern ABOUT_LIST = Pattern.compile(
+            ".*meta(data)?|links?|pag(e|es|er|ing|ination)(info|data|details)?|(result|query)?info|cursors?");
+
+    private static final Pattern MORE =
+            Pattern.compile("(has)?(more|next)(page|pages|results|items|records|data)?(available)?|(is)?truncated");
+    private static final Pattern LAST = Pattern.compile("(is)?last(page)?");
+    private static final Pattern POINTER = Pattern.compile(
+            "(odata)?next(page|records)?(token|cursor|link|ur[il]|marker|key|offset|href)?|continuation(token)?|(end)?cursor|lastevaluatedkey");
+    private static final Pattern ROW_COUNT =
+            Pattern.compile("total(count|results|elements|entries|hits|records|rows|size)|odatacount|numfound");
+    /** These are also what an order costs, or the pieces in a cart. They count rows only among words of paging. */
+    private static final Pattern ANY_COUNT = Pattern.compile("total(items)?");
+
+    private static final Pattern PAGING = Pattern.compile("limit|offset|skip|startat|(current)?page|perpage|pagesize");
+    private static final Pattern PAGE_COUNT = Pattern.compile("totalpages|pagecount|nbpages|numpages");
+    private static final int DEEPEST = 3;
+
+    private final int rows;
+    private @Nullable String flag;
+    private boolean flaggedLast;
+    private @Nullable String pointer;
+    private boolean pointsNowhere;
+    private @Nullable String count;
+
+    MoreRows(Page.Listing listing) {
+        rows = listing.size();
+        listing.envelopes().forEach(envelope -> read(envelope, 0));
+    }
+
+    /** Whether a value is there: not null, false, zero or empty. */
+    static boolean isSet(@Nullable Object value) {
+        return !Slots.isEmpty(value)
+                && !Boolean.FALSE.equals(value)
+                && !(value instanceof Number number && number.doubleValue() == 0);
+    }
+
+    /** The field that says outright that there is more, such as {@code has_more}. */
+    Optional<String> flag() {
+        return Optional.ofNullable(flag);
+    }
+
+    /** Whether a field says outright that there is no more. A last page may still have a cursor. */
+    boolean isLast() {
+        return flaggedLast && flag == null;
+    }
+
+    /** The field that holds a next URL or cursor. */
+    Optional<String> pointer() {
+        return isLast() ? Optional.empty() : Optional.ofNullable(pointer);
+    }
+
+    /** The field that counts more rows or pages than this one page has, unless another field says that it is the last. */
+    Optional<String> count() {
+        return isLast() || pointsNowhere ? Optional.empty() : Optional.ofNullable(count);
+    }
+
+    private void read(Map<?, ?> fields, int depth) {
+        if ("next".equals(fields.get("rel")) || "next".equals(fields.get("relation"))) {
+            pointer = "a link to next";
+        }
+        fields.forEach((key, value) -> {
+            String name = folded(key);
+            if (value instanceof Boolean said) {
+                readFlag(String.valueOf(key), name, said);
+            } else if (POINTER.matcher(name).matches()) {
+                if (isSet(value) && !Strings.CS.equalsAny(String.valueOf(value), "0", "-1", "false")) {
+                    pointer = String.valueOf(key);
+                } else {
+                    pointsNowhere = true;
+                }
+            } else if (value instanceof Number || value instanceof String) {
+                if (counts(name, NumberUtils.toLong(value.toString()), fields, depth)) {
+                    count = key + " " + value;
+                }
+            } else if (value instanceof Map<?, ?> total && name.equals("total") && total.containsKey("relation")) {
+                // This is how Elasticsearch counts.
+                read(Collections.singletonMap("total", total.get("value")), 1);
+            } else if (value != null
+                    && depth < DEEPEST
+                    && ABOUT_LIST.matcher(name).matches()) {
+                for (Object part : value instanceof List<?> parts && name.startsWith("link") ? parts : List.of(value)) {
+                    if (part instanceof Map<?, ?> inner) {
+                        read(inner, depth + 1);
+                    }
+                }
+            }
+        });
+    }
+
+    private void readFlag(String key, String name, boolean said) {
+        boolean aboutMore = MORE.matcher(name).matches();
+        if (aboutMore || LAST.matcher(name).matches()) {
+            if (said == aboutMore) {
+                flag = key;
+            } else {
+                flaggedLast = true;
+            }
+        }
+    }
+
+    private boolean counts(String name, long number, Map<?, ?> siblings, int depth) {
+        if (PAGE_COUNT.matcher(name).matches()) {
+            return number > 1;
+        }
+        return number > rows
+                && (ROW_COUNT.matcher(name).matches()
+                        || (ANY_COUNT.matcher(name).matches()
+                                && (depth > 0
+                                        || siblings.keySet().stream()
+                                                .anyMatch(key -> PAGING.matcher(folded(key))
+                                                        .matches()))));
+    }
+
+    private static String folded(@Nullable Object key) {
+        return SEPARATORS.matcher(String.valueOf(key)).replaceAll("").toLowerCase(Locale.ROOT);
+    }
+}

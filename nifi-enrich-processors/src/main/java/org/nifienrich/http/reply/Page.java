@@ -1,0 +1,36 @@
+package org.nifienrich.http.reply;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one reply holds.
+ *
+ * @param rows those that Response Path selects, as the server wrote them
+ * @param document the reply's tree, or the last of several
+ * @param hasPath whether the reply has the place that Response Path names
+ * @param listing null unless the rows are a list, which further pages could continue
+ * @param error what Error Path selects beside the rows
+ */
+record Page(
+        List<Object> rows,
+        Object document,
+        boolean hasPath,
+        @Nullable Listing listing,
+        @Nullable String error) {
+    /**
+     * The list that the rows come from.
+     *
+     * @param size before any filter of Response Path
+     * @param fingerprint equal for a page that is sent twice
+     * @param envelopes the objects around the list, where a server says whether there is more
+     * @param isOutermost false for a list within a row of another, which the reply's headers are not about
+     */
+    record Listing(int size, int fingerprint, List<Map<?, ?>> envelopes, boolean isOutermost) {}
+
+    Set<?> names() {
+        return document instanceof Map<?, ?> fields ? Set.copyOf(fields.keySet()) : Set.of();
+    }
+}

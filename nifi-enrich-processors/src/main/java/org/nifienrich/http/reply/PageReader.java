@@ -1,0 +1,150 @@
+package org.nifienrich.http.reply;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.http.request.Slots;
+import org.nifienrich.http.transport.Reply;
+import org.nifienrich.source.HeapClaim;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.source.Warnings;
+import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Values;
+
+/** Finds the rows in a reply by Response Path, and its error by Error Path. Several threads use it at once. */
+public final class PageReader {
+    private static final Pattern STEP = Pattern.compile("\\['(?<name>[^']*)']|\\[(?<index>-?\\d+)]");
+
+    private final DocumentParser parser;
+    private final ReplyPath path;
+    private final @Nullable ReplyPath errorPath;
+    private final Warnings warnings;
+    /** The steps of Response Path up to where it selects several things: a field's name, or a position in a list. */
+    private final List<Object> steps = new ArrayList<>();
+
+    private final String afterSteps;
+    private volatile boolean pathWasFound;
+
+    public PageReader(DocumentParser parser, ReplyPath path, @Nullable ReplyPath errorPath, Warnings warnings) {
+        this.parser = parser;
+        this.path = path;
+        this.errorPath = errorPath;
+        this.warnings = warnings;
+        String text = path.toString();
+        Matcher step = STEP.matcher(text);
+        int at = 1;
+        while (step.region(at, text.length()).lookingAt()) {
+            steps.add(step.group("name") == null ? Integer.valueOf(step.group("index")) : step.group("name"));
+            at = step.end();
+        }
+        afterSteps = text.substring(at);
+    }
+
+    Page read(Reply reply, HeapClaim heap) throws InvalidValueException, LookupException {
+        List<Object> documents = parser.parse(reply, heap);
+        List<Object> rows = new ArrayList<>();
+        boolean found = true;
+        for (Object document : documents) {
+            found &= addRows(document, rows);
+        }
+        String error = errorIn(documents, rows);
+        if (!found && !pathWasFound && error == null) {
+            warnings.warn("Response Path " + path + " has not been found in any reply, so those records are misses");
+        }
+        Object last = documents.isEmpty() ? Map.of() : documents.getLast();
+        return new Page(rows, last, found, listIn(last, documents.size(), rows.size(), parser.isList(reply)), error);
+    }
+
+    /** False when the document has no place of that path. */
+    private boolean addRows(Object document, List<Object> rows) throws InvalidValueException {
+        if (isNothing(document)) {
+            return true;
+        }
+        Optional<List<@Nullable Object>> matches = path.matchesIn(document);
+        if (matches.isEmpty()) {
+            return false;
+        }
+        pathWasFound = true;
+        for (Object match : matches.get()) {
+            if (match instanceof List<?> elements) {
+                elements.stream().filter(Objects::nonNull).forEach(rows::add);
+            } else if (match != null && !isNothing(match)) {
+                rows.add(match);
+            }
+        }
+        return true;
+    }
+
+    /** Fails when there is nothing but the error. GraphQL then sends a row whose fields are null. */
+    private @Nullable String errorIn(List<Object> documents, List<Object> rows) throws InvalidValueException {
+        List<Object> errors = new ArrayList<>(0);
+        for (Object document : errorPath == null ? List.of() : documents) {
+            Objects.requireNonNull(errorPath).matchesIn(document).orElse(List.of()).stream()
+                    .filter(MoreRows::isSet)
+                    .forEach(errors::add);
+        }
+        if (errors.isEmpty()) {
+            return null;
+        }
+        String error = "The reply reports an error: " + Values.text(errors.size() == 1 ? errors.getFirst() : errors);
+        if (rows.stream()
+                .allMatch(row -> row instanceof Map<?, ?> fields
+                        && fields.values().stream()
+                                .allMatch(field -> Slots.isEmpty(field) || errors.contains(field)))) {
+            throw new InvalidValueException(error);
+        }
+        return error;
+    }
+
+    /** Null when Response Path leads to one object, or picks rows by their position: further pages then add nothing. */
+    private Page.@Nullable Listing listIn(Object document, int documents, int rows, boolean alwaysList) {
+        List<Map<?, ?>> envelopes = new ArrayList<>();
+        boolean whole = true;
+        Object at = document;
+        for (Object step : steps) {
+            if (step instanceof Integer index) {
+                // What the reply says further out is about the outer list.
+                envelopes.clear();
+                whole = false;
+                int size = at instanceof List<?> list ? list.size() : 0;
+                at = -size <= index && index < size
+                        ? ((List<?>) Objects.requireNonNull(at)).get(Math.floorMod(index, size))
+                        : null;
+            } else if (at instanceof Map<?, ?> fields) {
+                envelopes.add(fields);
+                at = fields.get(step);
+            } else {
+                at = null;
+            }
+        }
+        if (!steps.isEmpty() && steps.getLast() instanceof Integer && !(at instanceof List<?>)) {
+            return null;
+        }
+        if (at instanceof List<?> list) {
+            return afterSteps.matches("\\[[-\\d:, ]+].*")
+                    ? null
+                    : new Page.Listing(
+                            documents > 1 ? Math.max(rows, documents) : list.size(), list.hashCode(), envelopes, whole);
+        }
+        if (at instanceof Map<?, ?> fields && afterSteps.startsWith("..")) {
+            envelopes.add(fields);
+            return new Page.Listing(rows, fields.hashCode(), envelopes, whole);
+        }
+        if (at instanceof Map<?, ?> fields && afterSteps.startsWith("[*]")) {
+            return new Page.Listing(fields.size(), fields.hashCode(), envelopes, whole);
+        }
+        if (isNothing(at)) {
+            return new Page.Listing(0, 0, envelopes, whole);
+        }
+        return alwaysList || documents > 1 ? new Page.Listing(documents, Objects.hashCode(at), envelopes, whole) : null;
+    }
+
+    private static boolean isNothing(@Nullable Object value) {
+        return value == null || Map.of().equals(value) || List.of().equals(value);
+    }
+}

@@ -1,0 +1,157 @@
+package org.nifienrich.http.request;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.template.Part;
+import org.nifienrich.template.Template;
+import org.nifienrich.value.InvalidValueException;
+
+/** The requests of EnrichFromHTTP. */
+public final class TemplatedRequests implements Requests {
+    private final String method;
+    private final Slots slots;
+    private final UrlTemplate url;
+    private final boolean urlHoldsKey;
+    private final Map<String, Filler> parameters = new LinkedHashMap<>();
+    private final Map<String, Filler> headers = new LinkedHashMap<>();
+    private final @Nullable Filler body;
+    private final String contentType;
+    private final AllowedHosts allowedHosts;
+
+    public TemplatedRequests(
+            String method,
+            String url,
+            Map<String, String> properties,
+            @Nullable String body,
+            AllowedHosts allowedHosts) {
+        this.method = method;
+        this.allowedHosts = allowedHosts;
+        Template address = Template.parse(url.strip());
+        Template content = StringUtils.isBlank(body) ? null : Template.parse(Objects.requireNonNull(body));
+        Map<String, Template> named = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        Map<String, Template> query = new TreeMap<>();
+        properties.forEach((name, value) -> {
+            String rest = StringUtils.substringAfter(name, ".");
+            if (name.startsWith(Header.PREFIX)) {
+                named.put(Header.checkedName(rest), Template.parse(value.strip()));
+            } else if (name.startsWith(Url.QUERY_PREFIX) && !rest.isEmpty()) {
+                query.put(rest, Template.parse(value.strip()));
+            } else {
+                throw new IllegalArgumentException("'" + name + "' is not a property. A header is named header." + name
+                        + ", and a query parameter query." + name);
+            }
+        });
+        List<Template> inUrl =
+                Stream.concat(Stream.of(address), query.values().stream()).toList();
+        slots = new Slots(Stream.of(inUrl.stream(), named.values().stream(), Stream.ofNullable(content))
+                .flatMap(Function.identity())
+                .toList());
+        this.url = new UrlTemplate(address, slots);
+        urlHoldsKey = inUrl.stream().anyMatch(slots::holdsKey);
+        Template declared = named.getOrDefault("Content-Type", Template.parse(Bodies.JSON));
+        if (!declared.placeholders().isEmpty()) {
+            throw new IllegalArgumentException(
+                    "header.Content-Type decides how values are escaped, so it takes no placeholder");
+        }
+        contentType = declared.toString();
+        this.body = content == null ? null : Bodies.filler(content, contentType, slots);
+        named.forEach((name, value) -> headers.put(name, Filler.plain(value, slots)));
+        query.forEach(
+                (name, value) -> parameters.put(name, new Filler(encoded(value), slots, before -> Filler.Escape.URL)));
+    }
+
+    /** Unlike the URL's, a property's fixed text is a value, in which no character has a meaning. */
+    private static Template encoded(Template value) {
+        return new Template(value.parts().stream()
+                .map(part -> part instanceof Part.Literal literal ? new Part.Literal(Url.encode(literal.text())) : part)
+                .toList());
+    }
+
+    public boolean isPlainHttp() {
+        return url.isPlainHttp();
+    }
+
+    /** Refuses the settings under which no request could work. */
+    public void check(boolean hasCredentials) {
+        if (url.takesHostFromRecord()
+                && allowedHosts.hosts().isEmpty()
+                && (hasCredentials
+                        || !parameters.isEmpty()
+                        || headers.keySet().stream().anyMatch(name -> !name.equalsIgnoreCase("Content-Type")))) {
+            throw new IllegalArgumentException("The host comes from the record, so credentials, headers and query"
+                    + " properties go only to Allowed Hosts, which is empty. List the hosts that may have them");
+        }
+        try {
+            if (!url.isWhole()) {
+                build(slots.madeUp(Map.of()));
+            }
+        } catch (InvalidValueException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public String method() {
+        return method;
+    }
+
+    @Override
+    public Slots slots() {
+        return slots;
+    }
+
+    @Override
+    public Optional<Request> build(List<@Nullable Object> values) throws InvalidValueException {
+        Url address = slots.lacksKey(values) ? null : url.fill(values);
+        if (address == null) {
+            return Optional.empty();
+        }
+        for (Map.Entry<String, Filler> parameter : parameters.entrySet()) {
+            if (parameter.getValue().anyValue(values, Slots::isNull)) {
+                return Optional.empty();
+            }
+            if (!url.takesHostFromRecord() || allowedHosts.contains(address)) {
+                String pair = Url.encode(parameter.getKey()) + "="
+                        + parameter.getValue().fill(values);
+                address = address.withQuery(Pairs.of(address.query()).plus(pair).toString());
+            }
+        }
+        List<Header> filled = new ArrayList<>(headers.size());
+        for (Map.Entry<String, Filler> header : headers.entrySet()) {
+            if (header.getValue().isFixed() || header.getValue().anyValue(values, Objects::nonNull)) {
+                filled.add(Header.checked(header.getKey(), header.getValue().fill(values)));
+            }
+        }
+        Request.Body content = body == null ? null : new Request.Body(contentType, body.fill(values));
+        return Optional.of(new Request(method, address, filled, content, url.takesHostFromRecord()));
+    }
+
+    @Override
+    public boolean hostVariesByRecord() {
+        return url.hostVariesByRecord();
+    }
+
+    @Override
+    public boolean canMeanMiss(int status) {
+        return urlHoldsKey;
+    }
+
+    @Override
+    public Optional<Request> probe(Map<String, String> attributes) throws InvalidValueException {
+        return url.takesHostFromRecord() ? Optional.empty() : build(slots.madeUp(attributes));
+    }
+
+    @Override
+    public String describe() {
+        return url.toString();
+    }
+}
