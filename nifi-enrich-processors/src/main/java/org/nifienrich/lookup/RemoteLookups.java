@@ -97,7 +97,7 @@ public final class RemoteLookups implements Lookups {
                 return new RemoteChannel(known, cache, dispatcher, rules, null);
             }
             try {
-                RemoteLookup<Object> lookup = openLookup(attributes, meanwhile);
+                RemoteLookup<Object> lookup = openLookup(name, attributes, meanwhile);
                 Scope scope = scopes.compute(
                         name,
                         (same, current) -> current == null ? new Scope(name, lookup) : current.reopened(name, lookup));
@@ -113,12 +113,13 @@ public final class RemoteLookups implements Lookups {
         }
 
         @SuppressWarnings("unchecked") // A lookup is only ever given its own keys.
-        private RemoteLookup<Object> openLookup(Map<String, String> attributes, Runnable meanwhile)
+        private RemoteLookup<Object> openLookup(Object name, Map<String, String> attributes, Runnable meanwhile)
                 throws LookupException {
             if (!source.opensOverNetwork()) {
-                return (RemoteLookup<Object>) source.open(attributes, new Cancellation());
+                return (RemoteLookup<Object>) source.open(name, attributes, new Cancellation());
             }
-            Workers.Call<RemoteLookup<?>> call = workers.submit(cancellation -> source.open(attributes, cancellation));
+            Workers.Call<RemoteLookup<?>> call =
+                    workers.submit(cancellation -> source.open(name, attributes, cancellation));
             try {
                 while (!call.result().isDone()) {
                     stopCheck.run();

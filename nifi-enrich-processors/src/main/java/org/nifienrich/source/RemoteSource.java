@@ -20,7 +20,15 @@ public non-sealed interface RemoteSource extends Source {
 
     /**
      * Learns the row type and whatever else the scope's lookups need. It runs on a worker and is retried like a round
-     * trip: once for each scope, and again after a fault of the source.
+     * trip: once for each scope, and again after a fault of the source. An expression's text must come from the scope,
+     * since it may have changed since.
      */
-    RemoteLookup<?> open(Map<String, String> attributes, Cancellation cancellation) throws LookupException;
+    default RemoteLookup<?> open(Object scope, Map<String, String> attributes, Cancellation cancellation)
+            throws LookupException {
+        return open(attributes, cancellation);
+    }
+
+    default RemoteLookup<?> open(Map<String, String> attributes, Cancellation cancellation) throws LookupException {
+        return open(scopeOf(attributes), attributes, cancellation);
+    }
 }

@@ -136,7 +136,7 @@ final class ScriptedProcessor extends AbstractRemoteEnrichProcessor {
             }
 
             @Override
-            public RemoteLookup<Long> open(Map<String, String> attributes, Cancellation cancellation)
+            public RemoteLookup<Long> open(Object scope, Map<String, String> attributes, Cancellation cancellation)
                     throws LookupException {
                 opened.incrementAndGet();
                 if (refusal != null) {
