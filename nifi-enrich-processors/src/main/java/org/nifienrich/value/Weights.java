@@ -13,15 +13,14 @@ import org.nifienrich.api.Row;
 
 /** Sizes of values on a heap under 32 GB. Limits of memory rest on them, so each errs upwards. */
 final class Weights {
-    private static final int LONG_DIGITS = 18;
-
     private Weights() {}
 
     static long of(@Nullable Object value) {
         return switch (value) {
             case null -> 8;
             case String text -> ofText(text);
-            case BigDecimal number -> number.precision() <= LONG_DIGITS ? 48 : 120L + number.precision() / 2;
+            // Even a short decimal may keep the BigInteger that it was made from, and its text once it is printed.
+            case BigDecimal number -> 168 + 2L * number.precision();
             case BigInteger number -> 80L + number.bitLength() / Byte.SIZE;
             case Number number -> 32;
             case byte[] bytes -> 32L + bytes.length;

@@ -115,14 +115,15 @@ final class RecordNode implements Node {
 
     private static long weigh(@Nullable Object value) {
         if (value instanceof Record record) {
-            return weigh(record.toMap());
+            return weighAll(record.toMap().values());
         }
-        Iterable<?> inner = value instanceof Map<?, ?> entries
-                ? entries.values()
-                : value instanceof Object[] array ? Arrays.asList(array) : null;
-        if (inner == null) {
-            return Values.weight(value);
+        if (value instanceof Map<?, ?> entries) {
+            return weighAll(entries.keySet()) + weighAll(entries.values());
         }
+        return value instanceof Object[] array ? weighAll(Arrays.asList(array)) : Values.weight(value);
+    }
+
+    private static long weighAll(Iterable<?> inner) {
         long sum = 64;
         for (Object each : inner) {
             sum += 24 + weigh(each);
