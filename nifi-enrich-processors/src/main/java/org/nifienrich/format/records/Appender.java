@@ -27,7 +27,7 @@ final class Appender {
     private final List<DataType> types;
     private final Map<String, Integer> positions = new LinkedHashMap<>();
 
-    private Appender(Layout layout, List<Step> steps) {
+    private Appender(WriterLayout layout, List<Step> steps) {
         schema = layout.schema();
         this.steps = steps;
         types = steps.stream()
@@ -38,7 +38,7 @@ final class Appender {
     }
 
     /** Empty when the join or the writer changes an input field, or a value could be under an alias. */
-    static Optional<Appender> of(Joiner joiner, RecordSchema input, Layout layout) throws InvalidValueException {
+    static Optional<Appender> of(Joiner joiner, RecordSchema input, WriterLayout layout) throws InvalidValueException {
         List<Step> steps = joiner.rules().root().isTop()
                 ? joiner.edits().plan(RecordNode.shapeOf(input)).appended()
                 : null;

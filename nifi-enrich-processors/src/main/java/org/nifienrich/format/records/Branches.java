@@ -25,7 +25,7 @@ final class Branches {
     static RecordSchema merged(RecordSchema schema) {
         return schema.isRecursive()
                 ? schema
-                : Layouts.retype(schema, field -> {
+                : WriterLayouts.retype(schema, field -> {
                     DataType type = merged(field.getDataType());
                     return type.equals(field.getDataType())
                             ? field

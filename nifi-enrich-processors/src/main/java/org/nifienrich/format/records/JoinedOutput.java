@@ -20,7 +20,7 @@ import org.nifienrich.value.InvalidValueException;
 /** The records on matched. */
 final class JoinedOutput extends RecordOutput {
     private final RootPath root;
-    private final Layout layout;
+    private final WriterLayout layout;
     private final RecordSchema written;
     private final Writers writers;
     private final Supplier<OutputStream> target;
@@ -31,7 +31,7 @@ final class JoinedOutput extends RecordOutput {
     /** The written schema is the layout's, unless the writer has a fixed one. */
     JoinedOutput(
             Joiner joiner,
-            Layout layout,
+            WriterLayout layout,
             @Nullable Appender appender,
             RecordSchema written,
             Writers writers,

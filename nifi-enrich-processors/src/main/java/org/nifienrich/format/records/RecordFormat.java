@@ -91,7 +91,7 @@ public final class RecordFormat implements Format {
         @Override
         public Output joined(Joiner joiner, Supplier<OutputStream> target) throws IOException, InvalidValueException {
             JoinedSchema joined = schemas.joined(joiner);
-            Layout layout = joined.layouts().layoutFor(writers);
+            WriterLayout layout = joined.layouts().layoutFor(writers);
             RecordSchema written = writers.schemaFor(layout.schema());
             DroppedFields.check(
                     layout.schema(),
@@ -99,7 +99,7 @@ public final class RecordFormat implements Format {
                     joined.resultPaths(),
                     joiner.rules().resultFields().selections().keySet(),
                     warnings);
-            Layout fitted = Layouts.fitted(layout, written);
+            WriterLayout fitted = WriterLayouts.fitted(layout, written);
             return new JoinedOutput(
                     joiner, fitted, schemas.appender(joiner, fitted).orElse(null), written, writers, target);
         }

@@ -55,7 +55,7 @@ final class SchemaEditor {
         retyped.forEach(
                 name -> touched.add(joiner.rules().inputEdits().renames().getOrDefault(List.of(name), name)));
         RecordSchema output = descend(input, 0);
-        return new JoinedSchema(new Layouts(output, touched), resultPaths);
+        return new JoinedSchema(new WriterLayouts(output, touched), resultPaths);
     }
 
     /** Follows Root Record Path. */

@@ -28,8 +28,8 @@ final class Schemas {
     private final DataType inputType;
     private final List<String> inputNames;
     private final Map<Joiner, JoinedSchema> joined = new HashMap<>();
-    private final IdentityHashMap<Layout, Optional<Appender>> appenders = new IdentityHashMap<>();
-    private @Nullable Layouts unchanged;
+    private final IdentityHashMap<WriterLayout, Optional<Appender>> appenders = new IdentityHashMap<>();
+    private @Nullable WriterLayouts unchanged;
 
     Schemas(RecordSchema read) {
         this.read = read;
@@ -84,14 +84,14 @@ final class Schemas {
         return inputNames;
     }
 
-    Layouts unchanged() {
+    WriterLayouts unchanged() {
         if (unchanged == null) {
-            unchanged = new Layouts(input, Set.of());
+            unchanged = new WriterLayouts(input, Set.of());
         }
         return unchanged;
     }
 
-    Optional<Appender> appender(Joiner joiner, Layout layout) throws InvalidValueException {
+    Optional<Appender> appender(Joiner joiner, WriterLayout layout) throws InvalidValueException {
         if (!appenders.containsKey(layout)) {
             appenders.put(layout, Appender.of(joiner, input, layout));
         }

@@ -19,11 +19,11 @@ final class UnchangedOutput extends RecordOutput {
     private static final RecordValues AS_READ = new RecordValues(UnaryOperator.identity());
 
     private final RecordSchema input;
-    private final Layout layout;
+    private final WriterLayout layout;
     private final Writers writers;
     private final Supplier<OutputStream> target;
 
-    UnchangedOutput(RecordSchema input, Layout layout, Writers writers, Supplier<OutputStream> target) {
+    UnchangedOutput(RecordSchema input, WriterLayout layout, Writers writers, Supplier<OutputStream> target) {
         this.input = input;
         this.layout = layout;
         this.writers = writers;

@@ -13,7 +13,7 @@ import org.nifienrich.format.RecordValues;
  *
  * @param converted the fields whose values are not yet what the writer expects, each by the name that the join gives it
  */
-record Layout(RecordSchema schema, Map<String, RecordField> converted) {
+record WriterLayout(RecordSchema schema, Map<String, RecordField> converted) {
     /** Takes over the map. */
     // The join's maps are all from names to values, and a value that needs no conversion comes back itself.
     @SuppressWarnings({"unchecked", "ReferenceEquality"})

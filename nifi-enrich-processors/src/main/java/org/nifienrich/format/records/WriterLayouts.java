@@ -19,16 +19,16 @@ import org.apache.nifi.serialization.record.type.MapDataType;
 import org.apache.nifi.serialization.record.type.RecordDataType;
 
 /** Adapts one output schema to what NiFi's CSV and Avro writers can hold. */
-final class Layouts {
+final class WriterLayouts {
     private static final Pattern NOT_IN_AVRO_NAME = Pattern.compile("^[^\\p{L}_]|[^\\p{L}\\p{Nd}_]|^$");
 
-    private final Layout general;
-    private final Layout csv;
-    private final Layout avro;
+    private final WriterLayout general;
+    private final WriterLayout csv;
+    private final WriterLayout avro;
     private final boolean allAlike;
 
     /** The touched fields are those that hold results. */
-    Layouts(RecordSchema schema, Set<String> touched) {
+    WriterLayouts(RecordSchema schema, Set<String> touched) {
         general = layout(schema, schema, touched);
         csv = layout(
                 schema,
@@ -44,7 +44,7 @@ final class Layouts {
                 && avro.schema().getSchemaFormat().equals(schema.getSchemaFormat());
     }
 
-    Layout layoutFor(Writers writers) {
+    WriterLayout layoutFor(Writers writers) {
         if (allAlike) {
             return general;
         }
@@ -56,17 +56,17 @@ final class Layouts {
     }
 
     /** Where a writer's fixed schema has text for a nested result, it gets JSON and not what toString gives. */
-    static Layout fitted(Layout layout, RecordSchema written) {
+    static WriterLayout fitted(WriterLayout layout, RecordSchema written) {
         Map<String, RecordField> converted = new LinkedHashMap<>(layout.converted());
         converted.replaceAll((name, field) -> isNested(field.getDataType())
                         && written.getDataType(field.getFieldName())
                                 .equals(Optional.of(RecordFieldType.STRING.getDataType()))
                 ? new RecordField(field.getFieldName(), RecordFieldType.STRING.getDataType(), field.getAliases())
                 : field);
-        return converted.equals(layout.converted()) ? layout : new Layout(layout.schema(), converted);
+        return converted.equals(layout.converted()) ? layout : new WriterLayout(layout.schema(), converted);
     }
 
-    private static Layout layout(RecordSchema original, RecordSchema adapted, Set<String> touched) {
+    private static WriterLayout layout(RecordSchema original, RecordSchema adapted, Set<String> touched) {
         Map<String, RecordField> converted = new LinkedHashMap<>();
         for (int index = 0; index < original.getFieldCount(); index++) {
             RecordField before = original.getField(index);
@@ -75,7 +75,7 @@ final class Layouts {
                 converted.put(before.getFieldName(), after);
             }
         }
-        return new Layout(adapted, converted);
+        return new WriterLayout(adapted, converted);
     }
 
     /** The CSV writer would print these through toString. */
@@ -119,7 +119,7 @@ final class Layouts {
                 RecordFieldType.MAP.getMapDataType(withAvroNames(map.getValueType()), map.isValuesNullable());
             case ChoiceDataType choice ->
                 RecordFieldType.CHOICE.getChoiceDataType(choice.getPossibleSubTypes().stream()
-                        .map(Layouts::withAvroNames)
+                        .map(WriterLayouts::withAvroNames)
                         .toList());
             default -> type;
         };
