@@ -62,11 +62,7 @@ public final class HttpSource<R extends Requests> implements RemoteSource {
                 scopeAttributes.stream()
                         .map(name -> Optional.ofNullable(attributes.get(name)))
                         .toList(),
-                changedTexts());
-    }
-
-    private Map<String, String> changedTexts() {
-        return Map.copyOf(Maps.transformValues(changing, PropertyText::now));
+                Map.copyOf(Maps.transformValues(changing, PropertyText::now)));
     }
 
     @Override
@@ -75,12 +71,13 @@ public final class HttpSource<R extends Requests> implements RemoteSource {
     }
 
     @Override
-    public RemoteLookup<?> open(Map<String, String> attributes, Cancellation cancellation) throws LookupException {
+    public RemoteLookup<?> open(Object scope, Map<String, String> attributes, Cancellation cancellation)
+            throws LookupException {
         if (changing.isEmpty()) {
             return lookup;
         }
         try {
-            R now = endpoint.requests(configuration.with(changedTexts()));
+            R now = endpoint.requests(configuration.with(((Scope) scope).texts()));
             if (!now.slots().inputs().equals(inputs())) {
                 throw new IllegalArgumentException(
                         "an expression may change text, but not which placeholders there are");
