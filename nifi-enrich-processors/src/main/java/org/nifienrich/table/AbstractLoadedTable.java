@@ -15,6 +15,7 @@ import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.util.StandardValidators;
 import org.apache.nifi.reporting.InitializationException;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
 import org.nifienrich.source.Dependencies;
 import org.nifienrich.source.Findings;
 import org.nifienrich.source.LocalLookup;
@@ -94,6 +95,14 @@ public abstract class AbstractLoadedTable extends AbstractLookupTable {
         if (running != null) {
             running.current().snapshot().plan(match);
         }
+    }
+
+    @Override
+    public final FieldType.Struct rowType() {
+        Refresher running = refresher.get();
+        return running == null
+                ? FieldType.Struct.FREE_FORM
+                : running.current().snapshot().rowType();
     }
 
     @Override

@@ -9,7 +9,7 @@ import org.nifienrich.table.SizeLimit;
 /** All that following one topic needs, as the service's properties set it up. */
 record Feed(
         KafkaClients clients,
-        Layout layout,
+        MessageLayout layout,
         MessageReader reader,
         Supplier<LiveTable> newTable,
         SizeLimit limit,

@@ -27,13 +27,13 @@ final class Follower implements AutoCloseable {
     private final Stopwatch sinceProbe = Stopwatch.createStarted();
     private @Nullable String mustReread;
 
-    private volatile Reading reading;
+    private volatile TopicPass pass;
     private volatile boolean stopping;
 
-    private Follower(Feed feed, TopicProbe probe, Reading reading) {
+    private Follower(Feed feed, TopicProbe probe, TopicPass pass) {
         this.feed = feed;
         this.probe = probe;
-        this.reading = reading;
+        this.pass = pass;
         thread = Thread.ofPlatform()
                 .daemon()
                 .name("enrich-kafka-" + feed.clients().topic())
@@ -51,13 +51,13 @@ final class Follower implements AutoCloseable {
             TopicProbe probe = new TopicProbe(feed.clients());
             undo.push(probe::close);
             TopicState topic = probe.look(() -> {});
-            Reading reading = new Reading(feed, topic);
-            undo.push(reading::close);
-            reading.aimAt(topic, reading.replicas().waitingToStart());
+            TopicPass pass = new TopicPass(feed, topic);
+            undo.push(pass::close);
+            pass.aimAt(topic, pass.replicas().waitingToStart());
             if (feed.layout().isPartitioned()) {
-                reading.replicas().placement().hash();
+                pass.replicas().placement().hash();
             }
-            Follower follower = new Follower(feed, probe, reading);
+            Follower follower = new Follower(feed, probe, pass);
             follower.thread.start();
             undo.clear();
             return follower;
@@ -72,7 +72,7 @@ final class Follower implements AutoCloseable {
     }
 
     Replicas replicas() {
-        return reading.replicas();
+        return pass.replicas();
     }
 
     TopicProbe probe() {
@@ -101,7 +101,7 @@ final class Follower implements AutoCloseable {
                 Thread.interrupted();
             }
             try (probe) {
-                reading.close();
+                pass.close();
             }
         }
     }
@@ -115,7 +115,7 @@ final class Follower implements AutoCloseable {
                     || sinceProbe.elapsed().compareTo(PROBE_INTERVAL) > 0) {
                 look(starting);
             }
-            reading.poll();
+            pass.poll();
         } catch (InvalidOffsetException e) {
             loseTouch();
             mustReread = "messages were deleted before the table had read them, or lost after it had";
@@ -132,17 +132,17 @@ final class Follower implements AutoCloseable {
 
     private void look(List<Replica> starting) throws ExecutionException, InterruptedException {
         TopicState topic = probe.look(this::loseTouch);
-        Optional<String> reason = reading.breakWith(topic).or(() -> Optional.ofNullable(mustReread));
+        Optional<String> reason = pass.breakWith(topic).or(() -> Optional.ofNullable(mustReread));
         if (reason.isPresent()) {
             feed.warnings()
                     .warn("Reading the topic %s again from its beginning, because %s"
                             .formatted(feed.clients().topic(), reason.get()));
-            Reading ended = reading;
-            reading = new Reading(feed, topic);
+            TopicPass ended = pass;
+            pass = new TopicPass(feed, topic);
             mustReread = null;
             ended.close();
         }
-        reading.aimAt(topic, reason.isPresent() ? replicas().waitingToStart() : starting);
+        pass.aimAt(topic, reason.isPresent() ? replicas().waitingToStart() : starting);
         sinceProbe.reset().start();
         replicas().placement().refusal().ifPresent(feed.warnings()::warn);
         replicas().all().stream()

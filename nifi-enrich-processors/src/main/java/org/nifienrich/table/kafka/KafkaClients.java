@@ -34,6 +34,9 @@ final class KafkaClients {
             // Fetched messages are heap that Max Table Size does not count.
             "fetch.max.bytes",
             "8388608",
+            // A poll unpacks this many messages at once, and each may be far larger than its compressed form.
+            "max.poll.records",
+            "50",
             "enable.metrics.push",
             "false");
 

@@ -109,7 +109,7 @@ public final class KafkaLookupTable extends AbstractLookupTable {
             Feed feed = feed(context, new RateLimitedWarnings(getLogger()));
             Follower follower = Follower.start(feed);
             ColumnPath partitionKey = feed.layout().partitionKey();
-            running.set(new Running(follower, partitionKey == null ? null : Layout.written(partitionKey)));
+            running.set(new Running(follower, partitionKey == null ? null : MessageLayout.written(partitionKey)));
             if (partitionKey == null) {
                 follower.replicas().whole().readiness().awaitCurrent(FIRST_LOAD);
             }
@@ -182,12 +182,12 @@ public final class KafkaLookupTable extends AbstractLookupTable {
     private Feed feed(ConfigurationContext context, Warnings warnings) throws LookupException {
         KafkaClients clients =
                 KafkaProperties.clients(context, context.getProperties().keySet());
-        Layout layout = KafkaProperties.layout(context);
+        MessageLayout layout = KafkaProperties.layout(context);
         RecordReaderFactory readers =
                 context.getProperty(KafkaProperties.RECORD_READER).asControllerService(RecordReaderFactory.class);
         SizeLimit limit = SizeLimit.of(context);
         List<String> keyColumns =
-                layout.keyColumns().stream().map(Layout::written).toList();
+                layout.keyColumns().stream().map(MessageLayout::written).toList();
         return new Feed(
                 clients,
                 layout,

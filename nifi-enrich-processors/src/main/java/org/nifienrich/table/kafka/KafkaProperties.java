@@ -48,12 +48,12 @@ final class KafkaProperties {
     static final PropertyDescriptor DATA_KEY = text("Data Key")
             .description("The fields that identify a row, such as: tenant, customer.id. The latest message for each key"
                     + " wins. Empty uses the message key, which becomes the column named key.")
-            .addValidator(Checks.parsedBy(value -> Layout.parse(value, null, false, null)))
+            .addValidator(Checks.parsedBy(value -> MessageLayout.parse(value, null, false, null)))
             .build();
     static final PropertyDescriptor DATA_MAP = text("Data Map")
             .description("The path of the record or map in a message that holds the result fields, such as"
                     + " payload.after. Empty makes the whole message the result. Match Criteria always sees all of it.")
-            .addValidator(Checks.parsedBy(value -> Layout.parse(null, value, false, null)))
+            .addValidator(Checks.parsedBy(value -> MessageLayout.parse(null, value, false, null)))
             .build();
     static final PropertyDescriptor PARTITION_TYPE = new PropertyDescriptor.Builder()
             .name("Partition Type")
@@ -68,7 +68,7 @@ final class KafkaProperties {
             .description("The field whose text is the message key. Match Criteria must equate it with a value, which"
                     + " chooses the partition. Empty is the only Data Key field or, with no Data Key, the column key.")
             .dependsOn(PARTITION_TYPE, PARTITIONED)
-            .addValidator(Checks.parsedBy(Layout::column))
+            .addValidator(Checks.parsedBy(MessageLayout::column))
             .build();
     static final PropertyDescriptor CREDENTIALS = new PropertyDescriptor.Builder()
             .name("Credentials")
@@ -97,8 +97,8 @@ final class KafkaProperties {
 
     private KafkaProperties() {}
 
-    static Layout layout(PropertyContext context) {
-        return Layout.parse(
+    static MessageLayout layout(PropertyContext context) {
+        return MessageLayout.parse(
                 value(context, DATA_KEY),
                 value(context, DATA_MAP),
                 PARTITIONED.equals(context.getProperty(PARTITION_TYPE).getValue()),

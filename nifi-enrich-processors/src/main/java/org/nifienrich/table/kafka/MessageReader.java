@@ -46,7 +46,7 @@ final class MessageReader {
             HttpTimeoutException.class);
 
     private final RecordReaderFactory readers;
-    private final Layout layout;
+    private final MessageLayout layout;
     private final ComponentLog log;
     private final List<ColumnPath> keyColumns;
     private final boolean namesMessageKey;
@@ -56,12 +56,12 @@ final class MessageReader {
 
     private volatile boolean numericKeys;
 
-    MessageReader(RecordReaderFactory readers, Layout layout, ComponentLog log) {
+    MessageReader(RecordReaderFactory readers, MessageLayout layout, ComponentLog log) {
         this.readers = readers;
         this.layout = layout;
         this.log = log;
         keyColumns = layout.keyColumns();
-        namesMessageKey = keyColumns.stream().anyMatch(Layout.MESSAGE_KEY::isSameAs);
+        namesMessageKey = keyColumns.stream().anyMatch(MessageLayout.MESSAGE_KEY::isSameAs);
         messageKeyColumns = keyColumns.subList(0, 1);
     }
 
@@ -117,14 +117,14 @@ final class MessageReader {
     private Message.Content content(
             Map<String, @Nullable Object> message, @Nullable Object messageKey, ConsumerRecord<?, ?> record)
             throws InvalidValueException {
-        boolean ownKey = !ABSENT.equals(select(message, Layout.MESSAGE_KEY));
+        boolean ownKey = !ABSENT.equals(select(message, MessageLayout.MESSAGE_KEY));
         Map<String, @Nullable Object> fields = message;
         if (layout.dataKey().isEmpty() || (namesMessageKey && !ownKey)) {
             if (!(messageKey instanceof String)) {
                 throw new InvalidValueException("It has no message key in UTF-8 text. Set Data Key to its key fields");
             }
             fields = new LinkedHashMap<>(message);
-            fields.put(Layout.MESSAGE_KEY.toString(), messageKey);
+            fields.put(MessageLayout.MESSAGE_KEY.toString(), messageKey);
         }
         Object dataKey = dataKey(fields, messageKey);
         if (layout.dataMap() == null) {
@@ -153,7 +153,7 @@ final class MessageReader {
                     .formatted(layout.partitionKey(), Json.write(text(fields, layout.partitionKey()))));
         }
         List<@Nullable String> parts = new ArrayList<>();
-        for (ColumnPath column : layout.dataKey().isEmpty() ? List.of(Layout.MESSAGE_KEY) : layout.dataKey()) {
+        for (ColumnPath column : layout.dataKey().isEmpty() ? List.of(MessageLayout.MESSAGE_KEY) : layout.dataKey()) {
             parts.add(text(fields, column));
         }
         if (parts.stream().allMatch(Objects::isNull)) {

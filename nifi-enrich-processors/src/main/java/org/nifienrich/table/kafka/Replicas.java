@@ -19,12 +19,12 @@ final class Replicas {
     private static final int WHOLE_TOPIC = -1;
 
     private final Feed feed;
-    private final Placement placement;
+    private final KeyPlacement placement;
     private final Map<Integer, Replica> held = new ConcurrentHashMap<>();
 
     Replicas(Feed feed, int partitionCount) {
         this.feed = feed;
-        placement = new Placement(feed, partitionCount);
+        placement = new KeyPlacement(feed, partitionCount);
         if (!feed.layout().isPartitioned()) {
             List<Integer> all = IntStream.range(0, partitionCount).boxed().toList();
             held.put(WHOLE_TOPIC, new Replica(all, true, feed.newTable().get(), feed.limit()));
@@ -46,7 +46,7 @@ final class Replicas {
                 unused -> new Replica(List.of(partition), false, feed.newTable().get(), feed.limit()));
     }
 
-    Placement placement() {
+    KeyPlacement placement() {
         return placement;
     }
 

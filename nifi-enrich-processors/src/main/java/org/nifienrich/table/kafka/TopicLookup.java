@@ -7,17 +7,18 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
+import org.nifienrich.api.Row;
 import org.nifienrich.source.Answer;
-import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.table.LiveTable;
 import org.nifienrich.table.TableQuery;
+import org.nifienrich.table.criteria.OrderedLookup;
 import org.nifienrich.table.kafka.Readiness.Phase;
 import org.nifienrich.table.kafka.Readiness.Status;
 import org.nifienrich.value.InvalidValueException;
 
 /** Answers one FlowFile. It gives a miss only from a replica that had caught up when the FlowFile came to it. */
-final class TopicLookup implements LocalLookup {
+final class TopicLookup implements OrderedLookup {
     /**
      * A FlowFile waits this long in all before it goes back to the queue. So one that needs many cold partitions gets
      * through several on each try, and those stay loaded for the next.
@@ -31,7 +32,7 @@ final class TopicLookup implements LocalLookup {
     private final Map<Replica, Status> visited = new HashMap<>();
 
     private Duration patience = PATIENCE;
-    private LocalLookup rows;
+    private OrderedLookup rows;
     private @Nullable Replica consulted;
     private boolean stale;
 
@@ -58,6 +59,24 @@ final class TopicLookup implements LocalLookup {
     }
 
     @Override
+    public @Nullable Object sortKeyOf(Row row, int key) {
+        return rows.sortKeyOf(row, key);
+    }
+
+    @Override
+    public int lookAhead() {
+        return rows.lookAhead();
+    }
+
+    @Override
+    public void expect(List<List<@Nullable Object>> upcoming) {
+        // After a wait the rows are opened anew, and may no longer take hints.
+        if (rows.lookAhead() >= upcoming.size()) {
+            rows.expect(upcoming);
+        }
+    }
+
+    @Override
     public Answer find(List<@Nullable Object> values) throws InvalidValueException, LookupException {
         while (true) {
             if (partitionKey != null) {
@@ -79,7 +98,7 @@ final class TopicLookup implements LocalLookup {
         }
     }
 
-    private LocalLookup open() throws LookupException {
+    private OrderedLookup open() throws LookupException {
         return partitionKey == null
                 ? query.on(visit(follower.replicas().whole()))
                 : query.onPartitions(

@@ -31,7 +31,13 @@ final class DirectoryLoader implements TableLoader {
 
     private final Supplier<Search> searches;
 
-    record Search(DN base, SearchScope scope, Filter filter, AttributeList attributes, int pageSize) {}
+    record Search(
+            DN base,
+            SearchScope scope,
+            Filter filter,
+            AttributeList attributes,
+            int pageSize,
+            boolean refusesReferrals) {}
 
     DirectoryLoader(Supplier<Directory> directories, Supplier<Search> searches) {
         this.directories = directories;
@@ -48,7 +54,7 @@ final class DirectoryLoader implements TableLoader {
             EntryRows rows = new EntryRows(table, search.attributes(), schema(connection, search));
             ASN1OctetString cookie = null;
             do {
-                PageEntries entries = new PageEntries(table.limit(), socket);
+                PageEntries entries = new PageEntries(table.limit(), socket, search.refusesReferrals());
                 SearchResult page = entries.search(connection, request(entries, directory, search, cookie));
                 for (SearchResultEntry entry = entries.next(); entry != null; entry = entries.next()) {
                     rows.add(entry.getDN(), RangedAttributes.completed(entry, connection));

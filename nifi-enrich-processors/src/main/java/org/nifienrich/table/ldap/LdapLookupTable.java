@@ -26,6 +26,8 @@ import org.nifienrich.table.TableLoader;
 @CapabilityDescription("Holds the entries of an LDAP or Active Directory search in memory, as a table for LookupEnrich"
         + " or LookupRecord. A row is an entry's dn and its attributes.")
 public final class LdapLookupTable extends AbstractLoadedTable {
+    private static final String IGNORE = "Ignore";
+
     private static final PropertyDescriptor URL = new PropertyDescriptor.Builder()
             .name("LDAP URL")
             .description("The server, as ldaps://host:636 or ldap://host:389.")
@@ -76,6 +78,14 @@ public final class LdapLookupTable extends AbstractLoadedTable {
             .allowableValues("Subtree", "One Level", "Object")
             .defaultValue("Subtree")
             .build();
+    private static final PropertyDescriptor REFERRALS = new PropertyDescriptor.Builder()
+            .name("Referrals")
+            .description("What to do when part of the search is on another server. Fail refuses the table. Ignore loads"
+                    + " the rest, so that the entries there are misses.")
+            .required(true)
+            .allowableValues("Fail", IGNORE)
+            .defaultValue("Fail")
+            .build();
     private static final PropertyDescriptor PAGE_SIZE = new PropertyDescriptor.Builder()
             .name("Page Size")
             .description("How many entries to ask for in one request. Every page is loaded.")
@@ -92,7 +102,8 @@ public final class LdapLookupTable extends AbstractLoadedTable {
             .build();
 
     public LdapLookupTable() {
-        super(List.of(URL, CREDENTIALS, SSL_CONTEXT, BASE_DN, FILTER, ATTRIBUTES, SCOPE, PAGE_SIZE, TIME_LIMIT));
+        super(List.of(
+                URL, CREDENTIALS, SSL_CONTEXT, BASE_DN, FILTER, ATTRIBUTES, SCOPE, REFERRALS, PAGE_SIZE, TIME_LIMIT));
     }
 
     @Override
@@ -119,7 +130,8 @@ public final class LdapLookupTable extends AbstractLoadedTable {
                 scope,
                 parseFilter(text(context, FILTER)),
                 AttributeList.parse(text(context, ATTRIBUTES)),
-                context.getProperty(PAGE_SIZE).asInteger());
+                context.getProperty(PAGE_SIZE).asInteger(),
+                !IGNORE.equals(context.getProperty(REFERRALS).getValue()));
     }
 
     private static String text(ConfigurationContext context, PropertyDescriptor property) {

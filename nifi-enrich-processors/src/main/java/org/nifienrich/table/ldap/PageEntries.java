@@ -10,6 +10,7 @@ import com.unboundid.ldap.sdk.SearchResultListener;
 import com.unboundid.ldap.sdk.SearchResultReference;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.source.HeapClaim;
@@ -25,15 +26,20 @@ import org.nifienrich.table.SizeLimit;
 final class PageEntries implements SearchResultListener {
     /** What the SDK's objects take beside an attribute's name or a value. */
     private static final int OVERHEAD = 64;
+    /** Active Directory refers every search of a domain's root to these, which hold no accounts. */
+    private static final Pattern SERVICE_PARTITION =
+            Pattern.compile("(?i)/(?:DC=(?:Domain|Forest)DnsZones|CN=Configuration|CN=Schema),");
 
     private final SizeLimit limit;
     private final OneSocket socket;
+    private final boolean refusesReferrals;
     private final Queue<SearchResultEntry> entries = new ArrayDeque<>();
     private long bytes;
     private long objects;
     private @Nullable LookupException refusal;
 
-    PageEntries(SizeLimit limit, OneSocket socket) {
+    PageEntries(SizeLimit limit, OneSocket socket, boolean refusesReferrals) {
+        this.refusesReferrals = refusesReferrals;
         this.limit = limit;
         this.socket = socket;
     }
@@ -81,7 +87,17 @@ final class PageEntries implements SearchResultListener {
         }
     }
 
-    /** Referrals are not followed. */
     @Override
-    public void searchReferenceReturned(SearchResultReference reference) {}
+    public void searchReferenceReturned(SearchResultReference reference) {
+        String place = String.join(", ", reference.getReferralURLs());
+        if (refusesReferrals
+                && refusal == null
+                && !SERVICE_PARTITION.matcher(place).find()) {
+            refusal = new LookupException(
+                    Kind.REJECTED,
+                    ("Part of the search is on another server, %s, whose entries the table would lack. Search a global"
+                                    + " catalog or a narrower Base DN, or set Referrals to Ignore")
+                            .formatted(place));
+        }
+    }
 }

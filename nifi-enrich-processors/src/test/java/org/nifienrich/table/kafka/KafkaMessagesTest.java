@@ -23,6 +23,25 @@ import org.nifienrich.table.ServiceFlow;
 /** What each kind of message does to the table. */
 class KafkaMessagesTest extends TopicFixture {
     @Test
+    void aQueryOrdersTheRowsOfATopic() {
+        createTopic(1);
+        send("a", "{'team':'x','rank':9}");
+        send("b", "{'team':'x','rank':10}");
+        ServiceFlow flow = table().enable();
+        String service = flow.processor()
+                .runner()
+                .getProcessContext()
+                .getProperty("Lookup Service")
+                .getValue();
+        flow.processor().runner().removeProperty("Lookup Service");
+        flow.processor()
+                .set("table.members", service)
+                .set("Query", "SELECT m.rank FROM event JOIN members m ON m.team = event.team ORDER BY m.rank DESC");
+
+        assertThat(flow.enrich("{'team':'x'}")).containsExactly("{'team':'x','rank':10}", "{'team':'x','rank':9}");
+    }
+
+    @Test
     void theLatestMessageWinsAndATombstoneDeletes() throws Exception {
         createTopic(3);
         send("a", "{'tier':'bronze'}");

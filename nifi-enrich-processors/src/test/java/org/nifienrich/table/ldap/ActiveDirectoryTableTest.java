@@ -31,6 +31,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.nifienrich.table.ServiceFlow;
 import org.nifienrich.testing.Certificates;
@@ -117,6 +118,15 @@ class ActiveDirectoryTableTest {
                         .set("Time Limit", "10 secs")
                         .refusal())
                 .contains("more than Max Table Size");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"DC=DomainDnsZones, has 1 row", "CN=Configuration, has 1 row", "DC=emea, set Referrals to Ignore"})
+    void onlyAReferralThatMayHoldAccountsFailsTheLoad(String part, String words) throws Exception {
+        addGroup("one", 1);
+        server.add("dn: " + part + ",dc=corp", "objectClass: referral", "ref: ldap://127.0.0.1:1/" + part + ",DC=corp");
+
+        assertThat(flow.verify()).contains(words);
     }
 
     @Test

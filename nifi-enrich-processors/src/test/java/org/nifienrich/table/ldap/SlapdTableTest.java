@@ -28,6 +28,7 @@ class SlapdTableTest {
     private static Slapd slapd;
 
     private final ServiceFlow flow = new ServiceFlow(new LdapLookupTable())
+            .set("Referrals", "Ignore")
             .set("LDAP URL", slapd.url())
             .set("Base DN", PEOPLE)
             .set("Search Filter", "(objectClass=inetOrgPerson)")
@@ -109,6 +110,7 @@ class SlapdTableTest {
             Page Size      | 1001                                    | Lower Page Size
             Base DN        | ou=nobody,dc=example,dc=org             | Check Base DN
             Base DN        | ou=elsewhere,ou=people,dc=example,dc=org | Referrals are not followed
+            Referrals      | Fail                                    | set Referrals to Ignore
             Base DN        | people                                  | not a DN
             Search Filter  | (uid=ada                                | not a filter
             Attributes     | uid mail                                | not an attribute's name

@@ -14,7 +14,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.nifienrich.source.LookupException;
 
 /** One pass through a topic from its beginning: a consumer, and the replicas that it fills. For one thread at a time. */
-final class Reading implements AutoCloseable {
+final class TopicPass implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(50);
     private static final Duration LONG_TRANSACTION = Duration.ofSeconds(10);
 
@@ -24,7 +24,7 @@ final class Reading implements AutoCloseable {
     private final Consumer<byte[], byte[]> consumer;
     private final UnreadableMessages unreadable;
 
-    Reading(Feed feed, TopicState start) {
+    TopicPass(Feed feed, TopicState start) {
         this.feed = feed;
         this.start = start;
         replicas = new Replicas(feed, start.partitionCount());

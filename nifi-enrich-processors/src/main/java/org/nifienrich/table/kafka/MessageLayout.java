@@ -13,26 +13,26 @@ import org.nifienrich.template.Lists;
  * @param dataKey empty when the message key identifies a row
  * @param partitionKey null when the table is replicated
  */
-record Layout(
+record MessageLayout(
         List<ColumnPath> dataKey,
         @Nullable ColumnPath dataMap,
         @Nullable ColumnPath partitionKey) {
     static final ColumnPath MESSAGE_KEY = ColumnPath.of("key");
 
-    static Layout parse(
+    static MessageLayout parse(
             @Nullable String dataKey, @Nullable String dataMap, boolean partitioned, @Nullable String partitionKey) {
         List<ColumnPath> columns =
-                Lists.split(dataKey).stream().map(Layout::column).toList();
+                Lists.split(dataKey).stream().map(MessageLayout::column).toList();
         ColumnPath map = dataMap == null || FieldPath.parse(dataMap).isRoot() ? null : column(dataMap);
         if (!partitioned) {
-            return new Layout(columns, map, null);
+            return new MessageLayout(columns, map, null);
         }
         if (partitionKey == null && columns.size() > 1) {
             throw new IllegalArgumentException(
                     "Data Key has several columns, so it must name the one that is the message key");
         }
         ColumnPath implied = columns.isEmpty() ? MESSAGE_KEY : columns.getFirst();
-        return new Layout(columns, map, partitionKey == null ? implied : column(partitionKey));
+        return new MessageLayout(columns, map, partitionKey == null ? implied : column(partitionKey));
     }
 
     static ColumnPath column(String written) {

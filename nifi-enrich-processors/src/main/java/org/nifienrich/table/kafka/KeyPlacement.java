@@ -17,7 +17,7 @@ import org.nifienrich.source.LookupException.Kind;
  * Learns from a topic's keys which hash puts a key in its partition. While both hashes fit, they agree on every key that
  * exists, so either finds it. Lookups call {@link #partitionOf}; the rest is for the follower's thread.
  */
-final class Placement implements AutoCloseable {
+final class KeyPlacement implements AutoCloseable {
     /** Until this many keys are seen, a hash may fit by chance, so every new key is read. */
     private static final int CONVINCING_KEYS = 100;
 
@@ -51,7 +51,7 @@ final class Placement implements AutoCloseable {
     private volatile @Nullable Hash hash;
     private volatile @Nullable String refusal;
 
-    Placement(Feed feed, int partitionCount) {
+    KeyPlacement(Feed feed, int partitionCount) {
         this.feed = feed;
         this.partitionCount = partitionCount;
     }
