@@ -58,10 +58,6 @@ public final class Values {
         return exact ? Numbers.canonical(value) : convert(value, type, unit);
     }
 
-    public static @Nullable Object forComparison(@Nullable Object value, FieldType type) throws InvalidValueException {
-        return forComparison(value, type, EpochUnit.DETECT);
-    }
-
     /** For a value that cannot be a number in place of a time, such as a driver's own. */
     public static @Nullable Object convert(@Nullable Object value, FieldType type) throws InvalidValueException {
         return convert(value, type, EpochUnit.DETECT);
