@@ -128,7 +128,8 @@ public final class BigQuerySource implements DatabaseSource {
     }
 
     @Override
-    public BigQueryLookup open(Map<String, String> attributes, Cancellation cancellation) throws LookupException {
+    public BigQueryLookup open(Object scope, Map<String, String> attributes, Cancellation cancellation)
+            throws LookupException {
         Deadline deadline = new Deadline(timeout, cancellation);
         Optional<TableQuery> table = tableOf(attributes, deadline);
         return open(new Clauses(table.isPresent() ? table.get().sql() : written), deadline);

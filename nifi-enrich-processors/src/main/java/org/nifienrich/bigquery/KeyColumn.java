@@ -27,6 +27,9 @@ record KeyColumn(String name, String from, boolean equality, boolean decides) {
                 : SqlSyntax.parseSelect(whereAlone ? clauses.condition("SELECT 1 FROM t WHERE ") : clauses.sql());
         Map<Integer, KeyColumn> columns = new TreeMap<>();
         parsed.map(SqlComparison::findAll).orElse(Map.of()).forEach((position, comparison) -> {
+            if (comparison.columnName().isEmpty()) {
+                return;
+            }
             boolean outermost = whereAlone && comparison.scopes().size() == 1;
             boolean equality = outermost && comparison.operator() == Operator.EQUALS;
             if (outermost
@@ -35,7 +38,7 @@ record KeyColumn(String name, String from, boolean equality, boolean decides) {
                 columns.put(
                         position,
                         new KeyColumn(
-                                withBackticks(comparison.column().toString()),
+                                withBackticks(comparison.operand().toString()),
                                 outermost
                                         ? clauses.text(Clause.FROM)
                                         : fromOf(comparison.scopes().getFirst()),

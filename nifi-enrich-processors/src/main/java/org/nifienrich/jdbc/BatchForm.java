@@ -23,6 +23,18 @@ interface BatchForm {
         }
     }
 
+    /** What the server does for a batch, which says how its cost relates to that of its keys alone. */
+    enum Work {
+        /** It plans each key's copy of the query with that key's values, so the batch costs what its keys do. */
+        PLAN_PER_KEY,
+        /** It makes one plan without the values and follows it for each key. That plan can be far worse than a key's own. */
+        ONE_PLAN,
+        /** It reads the table once for all keys, which pays only where each key alone would read it too. */
+        ONE_SCAN
+    }
+
+    Work work();
+
     /** For Verify, after "Keys are sent ... at a time, ". */
     String description();
 

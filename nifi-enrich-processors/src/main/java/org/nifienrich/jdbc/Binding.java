@@ -1,5 +1,6 @@
 package org.nifienrich.jdbc;
 
+import java.math.BigDecimal;
 import java.sql.Types;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
@@ -21,6 +22,9 @@ record Binding(
     /** Not bound at all, but written into the statement. */
     static final Binding NULL_LITERAL = new Binding(null, Scalar.ANY, "NULL");
 
+    /** A mark that gets no value: a procedure's OUT parameter, or one whose type the server is asked for. */
+    static final Binding UNBOUND = new Binding(new ColumnInfo("", Types.OTHER, "", 0, 0), Scalar.ANY, null);
+
     String marker() {
         return cast == null ? "?" : "CAST(? AS " + cast + ")";
     }
@@ -40,5 +44,10 @@ record Binding(
             case Scalar.INSTANT -> Types.TIMESTAMP_WITH_TIMEZONE;
             default -> Types.VARCHAR;
         };
+    }
+
+    /** The least precision of a DECIMAL that holds the number. */
+    static int digitsOf(BigDecimal number) {
+        return Math.max(number.precision() - number.scale(), 0) + Math.max(number.scale(), 0);
     }
 }

@@ -3,6 +3,7 @@ package org.nifienrich.jdbc;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.nifienrich.jdbc.BatchForm.Work;
 
 /** A key table with a row of parameters for each key. Its padding is rows of nulls, which match nothing. */
 record BoundKeyTable(Query query, Syntax syntax) implements KeyTableForm.KeyTable {
@@ -16,11 +17,9 @@ record BoundKeyTable(Query query, Syntax syntax) implements KeyTableForm.KeyTabl
         UNION
     }
 
-    /** The form for a plain query, and none for any other. */
-    static List<BatchForm> formsFor(Query query, Syntax syntax) {
-        return new QueryShape(query).isPlain()
-                ? List.of(new KeyTableForm(query, new BoundKeyTable(query, syntax)))
-                : List.of();
+    @Override
+    public Work work() {
+        return Work.ONE_PLAN;
     }
 
     @Override

@@ -7,17 +7,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import org.apache.commons.lang3.StringUtils;
 
 /** A column as the driver describes it. */
 record ColumnInfo(String label, int jdbcType, String typeName, int precision, int scale) {
+    /** The name that stands for MySQL's BIT where the column is computed, as in MAX or COALESCE. */
+    static final String COMPUTED_BIT = "computed BIT";
+
     static List<ColumnInfo> listOf(ResultSetMetaData metadata) throws SQLException {
         int count = metadata.getColumnCount();
         List<ColumnInfo> columns = new ArrayList<>(count);
         for (int column = 1; column <= count; column++) {
+            String typeName = Objects.toString(metadata.getColumnTypeName(column), "");
             columns.add(new ColumnInfo(
                     Objects.toString(metadata.getColumnLabel(column), ""),
                     metadata.getColumnType(column),
-                    Objects.toString(metadata.getColumnTypeName(column), ""),
+                    typeName.equals("BIT") && StringUtils.isEmpty(metadata.getTableName(column))
+                            ? COMPUTED_BIT
+                            : typeName,
                     metadata.getPrecision(column),
                     metadata.getScale(column)));
         }
@@ -30,6 +37,11 @@ record ColumnInfo(String label, int jdbcType, String typeName, int precision, in
 
     boolean isUuid() {
         return typeName.equalsIgnoreCase("uuid") || typeName.equalsIgnoreCase("uniqueidentifier");
+    }
+
+    /** Also true for an array of JSON values. */
+    boolean isJson() {
+        return lowerCaseType().matches("_?jsonb?");
     }
 
     boolean isPadded() {

@@ -3,12 +3,17 @@ package org.nifienrich.jdbc;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.sql.Types;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +22,7 @@ import org.nifienrich.api.FieldType.Decimal;
 import org.nifienrich.api.FieldType.ListOf;
 import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Json;
 import org.nifienrich.value.Values;
 
 /** A column's type, and how to read it in as few calls as can be: in NiFi each one goes through a reflective proxy. */
@@ -37,11 +43,12 @@ record ColumnReader(FieldType type, Getter getter) {
     });
     static final ColumnReader FLOAT = new ColumnReader(Scalar.FLOAT, (result, column) -> {
         float value = result.getFloat(column);
-        return (value == 0 && result.wasNull()) ? null : value;
+        // DuckDB's driver gives NaN for a null.
+        return ((value == 0 || Float.isNaN(value)) && result.wasNull()) ? null : value;
     });
     static final ColumnReader DOUBLE = new ColumnReader(Scalar.DOUBLE, (result, column) -> {
         double value = result.getDouble(column);
-        return (value == 0 && result.wasNull()) ? null : value;
+        return ((value == 0 || Double.isNaN(value)) && result.wasNull()) ? null : value;
     });
     static final ColumnReader DATE = as(Scalar.DATE, LocalDate.class);
     static final ColumnReader TIME = as(Scalar.TIME, LocalTime.class);
@@ -49,6 +56,15 @@ record ColumnReader(FieldType type, Getter getter) {
     static final ColumnReader INSTANT =
             as(Scalar.INSTANT, OffsetDateTime.class).then(time -> ((OffsetDateTime) time).toInstant());
 
+    /** Without a calendar, a driver takes the time through the JVM's zone, which skips an hour in spring. */
+    static final ColumnReader TIMESTAMP_IN_UTC = new ColumnReader(Scalar.TIMESTAMP, ColumnReader::timestampInUtc);
+
+    /** JSON text as nested records and lists. */
+    static final ColumnReader JSON =
+            new ColumnReader(Scalar.ANY, ResultSet::getString).then(text -> Json.parse((String) text));
+
+    private static final ThreadLocal<Calendar> UTC =
+            ThreadLocal.withInitial(() -> GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC)));
     private static final Set<FieldType> TIMES = Set.of(Scalar.DATE, Scalar.TIME, Scalar.TIMESTAMP, Scalar.INSTANT);
     private static final int MAX_PRECISION = 1000;
 
@@ -113,7 +129,7 @@ record ColumnReader(FieldType type, Getter getter) {
                 return null;
             }
             // An array's own objects are java.sql times, which the JVM's zone has shifted.
-            return TIMES.contains(type) || type instanceof ListOf
+            return TIMES.contains(type) || type instanceof ListOf || equals(JSON)
                     ? readEach(array)
                     : convertEach((Object[]) array.getArray());
         });
@@ -135,6 +151,11 @@ record ColumnReader(FieldType type, Getter getter) {
             elements.add(element instanceof Object[] inner ? convertEach(inner) : Values.convert(element, type));
         }
         return elements;
+    }
+
+    private static @Nullable Object timestampInUtc(ResultSet result, int column) throws SQLException {
+        Timestamp time = result.getTimestamp(column, UTC.get());
+        return time == null ? null : LocalDateTime.ofInstant(time.toInstant(), ZoneOffset.UTC);
     }
 
     private static ColumnReader as(FieldType type, Class<?> javaType) {

@@ -1,8 +1,11 @@
 package org.nifienrich.jdbc;
 
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import org.nifienrich.jdbc.BatchForm.Layout;
+import org.nifienrich.jdbc.BatchForm.Work;
 import org.nifienrich.template.SqlTemplate;
 
 /** A copy of the query for each key. The database plans each with its own values, so any shape keeps its index. */
@@ -11,26 +14,23 @@ final class CopiesForm implements BatchForm {
 
     private final String description;
     private final Layout layout;
-    private final String separator;
-    private final Query query;
-    private final List<Query> copies;
 
-    private CopiesForm(
-            String description, Layout layout, String separator, Query query, IntFunction<SqlTemplate> copy) {
+    private final Query query;
+    private final IntFunction<SqlTemplate> copy;
+    private final Map<Integer, Query> copies = new ConcurrentHashMap<>();
+
+    private CopiesForm(String description, Layout layout, Query query, IntFunction<SqlTemplate> copy) {
         this.description = description;
         this.layout = layout;
-        this.separator = separator;
+
         this.query = query;
-        copies = IntStream.rangeClosed(1, MAX_KEYS)
-                .mapToObj(copy)
-                .map(query::with)
-                .toList();
+        this.copy = copy;
     }
 
     /** For a driver that sends several statements in one round trip. */
     static CopiesForm statements(Query query) {
         return new CopiesForm(
-                "as several statements in one round trip", Layout.RESULT_PER_KEY, "; ", query, ordinal -> query.sql());
+                "as several statements in one round trip", Layout.RESULT_PER_KEY, query, ordinal -> query.sql());
     }
 
     /** Each copy is a derived table, which leaves the query's own text alone. */
@@ -44,7 +44,12 @@ final class CopiesForm implements BatchForm {
 
     /** @param copy the query with this ordinal among its columns */
     static CopiesForm union(Layout layout, Query query, IntFunction<SqlTemplate> copy) {
-        return new CopiesForm("as copies of the query joined by UNION ALL", layout, " UNION ALL ", query, copy);
+        return new CopiesForm("as copies of the query joined by UNION ALL", layout, query, copy);
+    }
+
+    @Override
+    public Work work() {
+        return Work.PLAN_PER_KEY;
     }
 
     @Override
@@ -70,9 +75,15 @@ final class CopiesForm implements BatchForm {
     @Override
     public BoundSql statement(List<Key> keys) {
         BoundSql sql = new BoundSql();
+        boolean statements = layout.equals(Layout.RESULT_PER_KEY);
         for (int index = 0; index < BatchForm.paddedSize(keys.size()); index++) {
-            copies.get(index)
-                    .write(keys.get(Math.min(index, keys.size() - 1)), sql.append(index == 0 ? "" : separator));
+            if (index > 0 && statements) {
+                sql.nextStatement();
+            } else if (index > 0) {
+                sql.append(" UNION ALL ");
+            }
+            copies.computeIfAbsent(index + 1, ordinal -> query.with(copy.apply(ordinal)))
+                    .write(keys.get(Math.min(index, keys.size() - 1)), sql);
         }
         return sql;
     }

@@ -7,13 +7,13 @@ import java.sql.SQLException;
 final class Cursor {
     private final Session session;
     private final ResultSet result;
-    private final Pace pace;
+    private final FetchSizer sizer;
     private int leftInFetch;
 
-    Cursor(Session session, ResultSet result, Pace pace, int firstFetch) {
+    Cursor(Session session, ResultSet result, FetchSizer sizer, int firstFetch) {
         this.session = session;
         this.result = result;
-        this.pace = pace;
+        this.sizer = sizer;
         leftInFetch = firstFetch;
     }
 
@@ -24,7 +24,7 @@ final class Cursor {
     boolean next() throws SQLException {
         if (leftInFetch-- == 0) {
             session.checkDeadline();
-            int fetchSize = pace.fetchSize();
+            int fetchSize = sizer.fetchSize();
             session.resize(result, fetchSize);
             leftInFetch = fetchSize - 1;
         }

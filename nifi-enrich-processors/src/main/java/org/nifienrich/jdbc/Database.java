@@ -1,26 +1,61 @@
 package org.nifienrich.jdbc;
 
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
+import org.nifienrich.source.OpeningCache;
 
-/** The database that a pool gives for a FlowFile's attributes. */
-record Database(Connections connections, Map<String, String> attributes, Dialect dialect) {
+/**
+ * The database that a pool gives for a FlowFile's attributes.
+ *
+ * @param name its product and catalog, for provenance
+ */
+record Database(
+        Connections connections, Map<String, String> attributes, OpeningCache cache, Dialect dialect, String name) {
+    /** DBCPConnectionPoolLookup picks a pool by this attribute. */
+    static final String NAME_ATTRIBUTE = "database.name";
+
     @FunctionalInterface
     interface Work<T> {
         T run(Session session) throws SQLException, LookupException;
     }
 
-    static Database connect(Connections connections, Map<String, String> attributes, Cancellation cancellation)
+    static Database connect(
+            Connections connections, Map<String, String> attributes, OpeningCache cache, Cancellation cancellation)
             throws LookupException {
-        Dialect dialect = new Database(connections, attributes, new Dialect())
-                .call(cancellation, session -> Dialect.of(session.connection().getMetaData()));
-        return new Database(connections, Map.copyOf(attributes), dialect);
+        Database unknown = new Database(connections, Map.copyOf(attributes), cache, new Dialect(), "");
+        return unknown.remember(
+                "database",
+                () -> unknown.call(cancellation, session -> {
+                    DatabaseMetaData metadata = session.connection().getMetaData();
+                    String name = metadata.getDatabaseProductName() + " "
+                            + Objects.toString(session.connection().getCatalog(), "");
+                    return new Database(connections, unknown.attributes, cache, Dialect.of(metadata), name.strip());
+                }));
+    }
+
+    /** Asks once for all the texts of a query whose Expression Language changes. */
+    <T> T remember(String topic, OpeningCache.Question<T> question) throws LookupException {
+        return cache.get(Arrays.asList(attributes.get(NAME_ATTRIBUTE), topic), question);
+    }
+
+    /** The same, for a question about some SQL whose answer does not depend on its literals. */
+    <T> T remember(String topic, String sql, OpeningCache.Question<T> question) throws LookupException {
+        return remember(topic + " of " + OpeningCache.withoutLiterals(sql), question);
+    }
+
+    /** The query's columns, as they were when the source was opened. */
+    List<ColumnInfo> describe(BoundSql sql, Cancellation cancellation) throws LookupException {
+        return remember("columns", sql.text(), () -> call(cancellation, session -> session.describe(sql)));
     }
 
     /** Runs the work on a borrowed connection, within Request Timeout. A SQLException becomes the cause. */
@@ -47,10 +82,10 @@ record Database(Connections connections, Map<String, String> attributes, Dialect
         }
     }
 
-    /** As {@link #call}, for work whose rejection only means that there is nothing to learn. */
-    <T> Optional<T> attempt(Cancellation cancellation, Work<T> work) throws LookupException {
+    /** For a question whose rejection only means that there is nothing to learn. */
+    static <T> Optional<T> attempt(OpeningCache.Question<T> question) throws LookupException {
         try {
-            return Optional.of(call(cancellation, work));
+            return Optional.of(question.ask());
         } catch (LookupException e) {
             if (e.mayPass()) {
                 throw e;

@@ -1,15 +1,16 @@
 package org.nifienrich.jdbc;
 
+import java.math.BigDecimal;
+import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
-import org.nifienrich.source.Cancellation;
-import org.nifienrich.source.LookupException;
 import org.nifienrich.template.SqlStyle;
 import org.nifienrich.template.SqlTemplate;
 import org.nifienrich.value.InvalidValueException;
@@ -17,16 +18,26 @@ import org.nifienrich.value.Values;
 
 /** What JDBC and standard SQL promise of any database. A subclass holds only what one database does otherwise. */
 class Dialect {
+    /** Ends the transaction that {@link #beginReadOnly} began, and gives the connection its settings back. */
+    @FunctionalInterface
+    interface Ending {
+        void end() throws SQLException;
+    }
+
     static Dialect of(DatabaseMetaData metadata) throws SQLException {
         return switch (metadata.getDatabaseProductName()) {
             case "PostgreSQL" -> new PostgresDialect();
-            case "MySQL", "MariaDB" -> new MySqlDialect(metadata.getDriverName().startsWith("MySQL"));
+            case "MySQL", "MariaDB" ->
+                new MySqlDialect(
+                        metadata.getDriverName().startsWith("MySQL"),
+                        metadata.getDatabaseProductVersion().contains("MariaDB"));
             case "Oracle" -> new OracleDialect();
             case "Microsoft SQL Server" -> new SqlServerDialect();
             case "H2" -> new JavaDialect(true);
             case "HSQL Database Engine" -> new JavaDialect(false);
+            case "Apache Derby" -> new DerbyDialect();
             case "SQLite" -> new SqliteDialect();
-            default -> new Dialect();
+            default -> new GenericDialect();
         };
     }
 
@@ -79,6 +90,9 @@ class Dialect {
             case null -> statement.setNull(index, binding.jdbcType());
             case String text -> statement.setString(index, text);
             case Long whole -> statement.setLong(index, whole);
+            case BigDecimal number -> statement.setBigDecimal(index, number);
+            case Boolean flag -> statement.setBoolean(index, flag);
+            case byte[] bytes -> statement.setBytes(index, bytes);
             case Instant instant -> statement.setObject(index, instant.atOffset(ZoneOffset.UTC));
             case List<?> elements -> statement.setString(index, Values.text(elements));
             default -> statement.setObject(index, value);
@@ -103,12 +117,6 @@ class Dialect {
         return maxParameters();
     }
 
-    /** The ways to batch the query, the best first. Copies need no cast and no dummy table, so they are portable. */
-    List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) throws LookupException {
-        QueryShape shape = new QueryShape(query);
-        return shape.isPlain() && !shape.isOrdered() ? List.of(CopiesForm.wrapped(query)) : List.of();
-    }
-
     /** How many keys to ask for in turn on one connection, where there is no batch form. */
     int keysInTurn() {
         return 1;
@@ -123,8 +131,44 @@ class Dialect {
         return true;
     }
 
-    boolean streamsOnlyInTransaction() {
+    /** The text to prepare for a description. Drivers remember columns by the statement's text, so it is new each time. */
+    String forDescribing(String sql) {
+        return sql + " /* " + System.nanoTime() + " */";
+    }
+
+    /** Whether the server gives a parameter the type that its place needs, and converts no text by itself. */
+    boolean infersParameterTypes() {
         return false;
+    }
+
+    /**
+     * Called before the first statement runs. Where the database has no read-only transaction, whatever a statement
+     * wrote is committed, since its answer may depend on it.
+     *
+     * @param procedure whether the statement calls a stored procedure
+     */
+    Ending beginReadOnly(Connection connection, boolean procedure) throws SQLException {
+        return connection.getAutoCommit() ? () -> {} : connection::commit;
+    }
+
+    /** A transaction of the driver's, which is rolled back at its end. */
+    static Ending beginTransaction(Connection connection) throws SQLException {
+        boolean autoCommit = connection.getAutoCommit();
+        if (autoCommit) {
+            connection.setAutoCommit(false);
+        } else {
+            connection.rollback();
+        }
+        return () -> {
+            connection.rollback();
+            connection.setAutoCommit(autoCommit);
+        };
+    }
+
+    static void run(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
     }
 
     /** Whether the statement failed only because it was prepared before its table changed, and will now run. */

@@ -4,12 +4,14 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLRecoverableException;
+import java.sql.SQLTimeoutException;
 import java.sql.SQLTransientConnectionException;
 import java.sql.SQLTransientException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
@@ -24,8 +26,15 @@ enum Fault {
     UNKNOWN(Kind.REJECTED),
     /** The account, its rights or the database's state. */
     REFUSED(Kind.REJECTED),
+    /** A limit of the server's on a statement's size or work. */
+    TOO_LARGE(Kind.TOO_LARGE),
+    /** The server's own limit of time. */
+    TIMEOUT(Kind.TIMEOUT),
     TRANSIENT(Kind.TRANSIENT),
     CONNECTION(Kind.UNAVAILABLE);
+
+    /** PostgreSQL counts it in the statement that it was sent, which is not the text that the user wrote. */
+    static final Pattern POSITION = Pattern.compile("\\s+Position: (\\d{1,9})");
 
     private final Kind kind;
 
@@ -38,7 +47,8 @@ enum Fault {
         return switch (StringUtils.left(stateOf(failure), 2)) {
             case "08" -> CONNECTION;
             case "21", "22", "23" -> VALUE;
-            case "28", "3D", "3F" -> REFUSED;
+            case "25", "28", "3D", "3F" -> REFUSED;
+            case "54" -> TOO_LARGE;
             case "40" -> TRANSIENT;
             case "42", "0A" -> STATEMENT;
             default ->
@@ -46,6 +56,7 @@ enum Fault {
                     case SQLTransientConnectionException e -> CONNECTION;
                     case SQLNonTransientConnectionException e -> CONNECTION;
                     case SQLRecoverableException e -> CONNECTION;
+                    case SQLTimeoutException e -> TIMEOUT;
                     case SQLTransientException e -> TRANSIENT;
                     default -> failure.getCause() instanceof IOException ? CONNECTION : UNKNOWN;
                 };
@@ -60,10 +71,14 @@ enum Fault {
         String lead = switch (this) {
             case VALUE -> "The database refused a value: ";
             case STATEMENT, UNKNOWN, REFUSED -> "The database rejected the query: ";
+            case TOO_LARGE -> "The statement is too large for the database: ";
+            case TIMEOUT -> "The database ended the query at its own limit of time: ";
             case TRANSIENT -> "The database could not answer now: ";
             case CONNECTION -> "The connection to the database was lost: ";
         };
-        return new LookupException(kind, lead + StringUtils.normalizeSpace(failure.getMessage()), failure);
+        String said = POSITION.matcher(String.valueOf(failure.getMessage())).replaceAll("");
+        return new LookupException(kind, lead + StringUtils.normalizeSpace(said), failure)
+                .withSummary(lead + "SQLSTATE " + stateOf(failure) + ", error " + failure.getErrorCode());
     }
 
     /** The fault under which a vendor's error number is listed. */

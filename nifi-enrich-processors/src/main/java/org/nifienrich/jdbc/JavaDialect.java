@@ -1,14 +1,12 @@
 package org.nifienrich.jdbc;
 
 import java.sql.Types;
-import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Decimal;
 import org.nifienrich.api.FieldType.Scalar;
-import org.nifienrich.source.Cancellation;
 
 /** H2 and HSQLDB, which keep close to the standard and mostly run inside the JVM. */
 final class JavaDialect extends Dialect {
@@ -79,11 +77,6 @@ final class JavaDialect extends Dialect {
     @Override
     int maxParameters() {
         return 65_535;
-    }
-
-    @Override
-    List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) {
-        return BoundKeyTable.formsFor(query, BoundKeyTable.Syntax.VALUES);
     }
 
     @Override

@@ -2,7 +2,6 @@ package org.nifienrich.jdbc;
 
 import java.sql.SQLException;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -12,46 +11,42 @@ import org.nifienrich.api.FieldType;
 import org.nifienrich.jdbc.Batching.Group;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.DatabaseOptions;
 import org.nifienrich.source.HeapClaim;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.source.RemoteLookup;
-import org.nifienrich.template.Template;
 import org.nifienrich.value.InvalidValueException;
 
 /** One query on one database. */
 final class JdbcLookup implements RemoteLookup<Key> {
-    /** After a table changes, each of the pool's connections may fail once. */
-    private static final int MAX_STALE_PLANS = 32;
+    /** After a table changes, each of the pool's connections may fail once. Wider rows need a few repeats more. */
+    private static final int MAX_REPEATS = 32;
 
     private final Database database;
     private final Query query;
-    private final Columns columns;
+    private final ResultColumns columns;
     private final Batching batching;
-    private final Pace pace;
-    private final OptionalInt batchSize;
-    private final int[] inputOfParameter;
-    private final boolean nullMisses;
+    private final KeyMaker keyMaker;
+    private final DatabaseOptions options;
     private final boolean stableOrder;
+    private final SlowBatches slowBatches = new SlowBatches();
 
     JdbcLookup(
             Database database,
             Query query,
-            Columns columns,
+            ResultColumns columns,
             Batching batching,
-            List<Template> inputs,
-            OptionalInt batchSize,
+            KeyMaker keyMaker,
+            DatabaseOptions options,
             boolean stableOrder) {
         this.database = database;
         this.query = query;
         this.columns = columns;
         this.batching = batching;
-        this.batchSize = batchSize;
+        this.keyMaker = keyMaker;
+        this.options = options;
         this.stableOrder = stableOrder;
-        pace = new Pace();
-        inputOfParameter =
-                query.sql().parameters().stream().mapToInt(inputs::indexOf).toArray();
-        nullMisses = new QueryShape(query).isPlain();
     }
 
     @Override
@@ -66,27 +61,23 @@ final class JdbcLookup implements RemoteLookup<Key> {
 
     @Override
     public Optional<Key> keyOf(List<@Nullable Object> inputs) throws InvalidValueException {
-        @Nullable Object[] values = new Object[inputOfParameter.length];
-        boolean hasNull = false;
-        for (int position = 0; position < values.length; position++) {
-            values[position] =
-                    query.parameters().get(position).valueOf(inputs.get(inputOfParameter[position]), query.dialect());
-            hasNull |= values[position] == null;
-        }
-        return hasNull && nullMisses ? Optional.empty() : Optional.of(new Key(Arrays.asList(values)));
+        return keyMaker.keyOf(inputs);
     }
 
     @Override
     public int batchSize() {
-        return batching.bestForm()
-                .map(form -> batchSize.orElse(form.tunedSize()))
-                .orElseGet(() -> Math.min(
-                        batchSize.orElse(Integer.MAX_VALUE), query.dialect().keysInTurn()));
+        OptionalInt set = options.remote().batchSize();
+        OptionalInt tuned = batching.tunedSize();
+        return tuned.isPresent()
+                ? set.orElse(tuned.getAsInt())
+                : Math.min(set.orElse(Integer.MAX_VALUE), query.dialect().keysInTurn());
     }
 
     @Override
     public List<Answer> fetch(List<Key> keys, Cancellation cancellation, HeapClaim heap) throws LookupException {
-        return ask(keys, cancellation, heap);
+        List<Answer> answers = ask(keys, cancellation, heap);
+        keyMaker.answered(answers);
+        return answers;
     }
 
     /** For Verify: PostgreSQL checks the account's rights only when a query runs. Other errors may be the stand-in key's. */
@@ -103,39 +94,44 @@ final class JdbcLookup implements RemoteLookup<Key> {
         }
     }
 
-    /** Finds out, for Verify, which form the database accepts. */
-    Optional<BatchForm> acceptedForm(Cancellation cancellation) throws LookupException {
-        for (Optional<BatchForm> form = batching.bestForm(); form.isPresent(); form = batching.bestForm()) {
-            BoundSql statement = form.get().statement(List.of(columns.standIn(), columns.standIn()));
-            try {
-                database.call(cancellation, session -> session.describe(statement));
-                return form;
-            } catch (LookupException e) {
-                if (e.mayPass()) {
-                    throw e;
+    /** Finds out, for Verify, which forms the database accepts. */
+    List<BatchForm> acceptedForms(Cancellation cancellation) throws LookupException {
+        for (BatchForm form : batching.forms()) {
+            // Statements that are sent together are each the query itself, and a form that the plan judges is tried
+            // only with real keys.
+            if (!form.layout().equals(BatchForm.Layout.RESULT_PER_KEY)
+                    && (form.work() == BatchForm.Work.PLAN_PER_KEY || !batching.readsPlans())) {
+                try {
+                    database.describe(form.statement(List.of(columns.standIn(), columns.standIn())), cancellation);
+                } catch (LookupException e) {
+                    if (e.mayPass()) {
+                        throw e;
+                    }
+                    batching.failed(form, e);
                 }
-                batching.failed(form.get(), e);
             }
         }
-        return Optional.empty();
+        return batching.forms();
     }
 
     private List<Answer> ask(List<Key> keys, Cancellation cancellation, HeapClaim heap) throws LookupException {
-        return ask(keys, cancellation, heap, MAX_STALE_PLANS);
+        return ask(keys, cancellation, heap, MAX_REPEATS);
     }
 
-    private List<Answer> ask(List<Key> keys, Cancellation cancellation, HeapClaim heap, int stalePlansLeft)
+    private List<Answer> ask(List<Key> keys, Cancellation cancellation, HeapClaim heap, int repeatsLeft)
             throws LookupException {
-        RoundTrip trip = new RoundTrip(query, columns, pace, keys, heap);
-        Deque<Group> pending = new ArrayDeque<>(batching.group(keys));
+        RoundTrip trip = new RoundTrip(query, columns, keys, options.rowsPerKey(), heap);
+        Deque<Group> pending =
+                new ArrayDeque<>(batching.group(keys, columns.sizer().fetchSize() / 2, cancellation));
         List<Answer> answers;
         try {
-            answers = database.call(cancellation, session -> run(session, trip, pending));
+            answers = run(trip, keys, pending, cancellation, heap);
         } catch (LookupException e) {
-            if (stalePlansLeft > 0
-                    && e.getCause() instanceof SQLException cause
-                    && query.dialect().isStalePlan(cause)) {
-                return ask(keys, cancellation, heap, stalePlansLeft - 1);
+            trip.abandon();
+            boolean stalePlan = e.getCause() instanceof SQLException cause
+                    && query.dialect().isStalePlan(cause);
+            if (repeatsLeft > 0 && (stalePlan || columns.sizer().learnsFrom(e))) {
+                return ask(keys, cancellation, heap, repeatsLeft - 1);
             }
             if (e.mayPass() || pending.isEmpty()) {
                 throw e;
@@ -148,19 +144,41 @@ final class JdbcLookup implements RemoteLookup<Key> {
     }
 
     /** A group leaves the queue only when it has been answered, so a failure leaves its own group first. */
-    private List<Answer> run(Session session, RoundTrip trip, Deque<Group> pending)
-            throws SQLException, LookupException {
-        for (; !pending.isEmpty(); pending.removeFirst()) {
-            Group group = pending.getFirst();
-            BatchForm form = group.form();
-            if (form == null) {
-                trip.askEach(session, group.positions());
-            } else {
-                trip.askTogether(session, form, group.positions());
-                batching.worked(form);
-            }
+    private List<Answer> run(
+            RoundTrip trip, List<Key> keys, Deque<Group> pending, Cancellation cancellation, HeapClaim heap)
+            throws LookupException {
+        long fetchBytes = columns.sizer().fetchBytes();
+        heap.take(fetchBytes);
+        try {
+            return database.call(cancellation, session -> {
+                for (; !pending.isEmpty(); pending.removeFirst()) {
+                    run(session, trip, pending.getFirst(), keys, heap);
+                }
+                return trip.finish();
+            });
+        } finally {
+            heap.giveBack(fetchBytes);
         }
-        return trip.finish();
+    }
+
+    private void run(Session session, RoundTrip trip, Group group, List<Key> keys, HeapClaim heap)
+            throws SQLException, LookupException {
+        BatchForm form = group.form();
+        if (form == null) {
+            trip.askEach(session, group.positions());
+            return;
+        }
+        long start = System.nanoTime();
+        trip.askTogether(session, form, group.positions());
+        batching.worked(form);
+        if (form.work() != BatchForm.Work.PLAN_PER_KEY
+                && slowBatches.isSlowerThanAlone(group.positions(), System.nanoTime() - start, sample -> {
+                    RoundTrip timed = new RoundTrip(query, columns, keys, options.rowsPerKey(), heap);
+                    timed.askEach(session, sample);
+                    timed.abandon();
+                })) {
+            batching.wasSlow(form);
+        }
     }
 
     /** Decides whether a key, the batch's form or the query itself is at fault. */
@@ -171,6 +189,7 @@ final class JdbcLookup implements RemoteLookup<Key> {
         BatchForm form = group.form();
         if (fault == null
                 || fault == Fault.REFUSED
+                || fault == Fault.TOO_LARGE
                 || (fault == Fault.VALUE && (form == null || group.positions().size() > 2))) {
             return failure;
         }
@@ -184,6 +203,7 @@ final class JdbcLookup implements RemoteLookup<Key> {
                     ask(List.of(key), cancellation, heap);
                 }
                 batching.failed(form, fault == Fault.STATEMENT ? failure : asKeyFault(failure));
+                return new LookupException(Kind.BATCH_REFUSED, failure.reason(), failure.getCause());
             }
             return asKeyFault(failure);
         }

@@ -1,6 +1,7 @@
 package org.nifienrich.jdbc;
 
 import java.sql.DatabaseMetaData;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -34,8 +35,9 @@ record JdbcReport(Database database, Findings findings, Cancellation cancellatio
                             + " have several rows. Multiple Matches says what they become");
         }
         if (query.parameters().stream()
-                .anyMatch(parameter ->
-                        parameter.column() == null && (query.select().isEmpty() || parameter.comparison() != null))) {
+                .anyMatch(parameter -> parameter.column() == null
+                        && parameter.expected() == null
+                        && (query.select().isEmpty() || parameter.comparison() != null))) {
             findings.warn(
                     "Placeholders",
                     "The types of the columns that placeholders are compared with could not all be learned, so there a value keeps its own type. Use CAST where the column has another");
@@ -43,12 +45,13 @@ record JdbcReport(Database database, Findings findings, Cancellation cancellatio
     }
 
     void batching(Query query, JdbcLookup lookup, RemoteOptions options) throws LookupException {
-        Optional<BatchForm> form = lookup.acceptedForm(cancellation);
-        if (form.isPresent()) {
+        List<BatchForm> forms = lookup.acceptedForms(cancellation);
+        if (!forms.isEmpty()) {
             findings.pass(
                     "Batching",
                     "Keys are batched, up to " + lookup.batchSize() + " in a round trip, "
-                            + form.get().description());
+                            + forms.stream().map(BatchForm::description).collect(Collectors.joining(", or "))
+                            + (forms.size() > 1 ? ", whichever the database's plan shows to be cheapest" : ""));
         } else if (query.parameters().isEmpty()) {
             findings.pass("Batching", "The query has no placeholders, so every record gets the same rows");
         } else if (options.batchSize().orElse(0) == 1) {
@@ -75,7 +78,7 @@ record JdbcReport(Database database, Findings findings, Cancellation cancellatio
                         () -> findings.warn(
                                 "Index",
                                 "No index of " + keys.table() + " starts with " + String.join(" or ", keys.compared())
-                                        + ", so each lookup may read the whole table. Create one, unless the table is"
+                                        + ", so each batch may read the whole table. Create one, unless the table is"
                                         + " small or is a view"));
     }
 }

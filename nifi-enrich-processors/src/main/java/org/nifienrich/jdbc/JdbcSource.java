@@ -1,10 +1,12 @@
 package org.nifienrich.jdbc;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.nifi.dbcp.DBCPService;
@@ -15,53 +17,54 @@ import org.nifienrich.source.Findings;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.source.RemoteLookup;
-import org.nifienrich.source.RemoteOptions;
 import org.nifienrich.source.Warnings;
 import org.nifienrich.template.DatabaseRequest;
 import org.nifienrich.template.SqlStyle;
 import org.nifienrich.template.SqlTemplate;
 import org.nifienrich.template.Template;
 
-/** A query or a table, in the database that NiFi's pool gives. */
+/** A query, a table or a stored procedure, in the database that NiFi's pool gives. */
 public final class JdbcSource implements DatabaseSource {
-    /** DBCPConnectionPoolLookup picks a pool by this attribute. */
-    private static final String DATABASE_NAME = "database.name";
+    private static final int MAX_SCOPES = 1000;
 
-    private final Connections connections;
+    private final Shared shared;
     private final DatabaseRequest request;
-    private final RemoteOptions options;
-    private final Warnings warnings;
+    private final DatabaseOptions options;
     private final List<Template> inputs;
-    private final Set<String> sharedColumns;
-    private final Set<String> nestedArrays = ConcurrentHashMap.newKeySet();
 
-    private final DatabaseOptions all;
+    /**
+     * What all the texts of a request have in common.
+     *
+     * @param descriptions for each scope that has been opened, its database and tables
+     */
+    private record Shared(Connections connections, RowHistory history, Cache<Object, String> descriptions) {}
 
-    public JdbcSource(DBCPService pool, DatabaseRequest request, DatabaseOptions options) {
-        this(new Connections(pool, options.remote().requestTimeout()), request, options);
+    /** @param jsonAsFields whether JSON columns become nested records and lists */
+    public JdbcSource(DBCPService pool, DatabaseRequest request, boolean jsonAsFields, DatabaseOptions options) {
+        this(
+                new Shared(
+                        new Connections(pool, options.remote().requestTimeout()),
+                        new RowHistory(jsonAsFields),
+                        Caffeine.newBuilder().maximumSize(MAX_SCOPES).build()),
+                request,
+                options);
+    }
+
+    private JdbcSource(Shared shared, DatabaseRequest request, DatabaseOptions options) {
+        this.shared = shared;
+        this.request = request;
+        this.options = options;
+        // The database, and so its quotes and comments, are not known until a connection is made.
+        inputs = SqlStyle.readings(request::sqlOrCall).values().stream()
+                .flatMap(sql -> sql.parameters().stream())
+                .filter(parameter -> !parameter.equals(SqlTemplate.OUT))
+                .distinct()
+                .toList();
     }
 
     @Override
     public JdbcSource with(DatabaseRequest other) {
-        return new JdbcSource(connections, other, all);
-    }
-
-    private JdbcSource(Connections connections, DatabaseRequest request, DatabaseOptions options) {
-        this.connections = connections;
-        this.request = request;
-        this.all = options;
-        this.options = options.remote();
-        this.warnings = options.warnings();
-        // The database, and so its quotes and comments, are not known until a connection is made.
-        inputs = SqlStyle.readings(request::sql).values().stream()
-                .flatMap(sql -> sql.parameters().stream())
-                .distinct()
-                .toList();
-        sharedColumns = request instanceof DatabaseRequest.Table table
-                ? SqlStyle.readings(table::criteria).values().stream()
-                        .flatMap(criteria -> criteria.sharedColumns().stream())
-                        .collect(Collectors.toSet())
-                : Set.of();
+        return new JdbcSource(shared, other, options);
     }
 
     @Override
@@ -71,44 +74,57 @@ public final class JdbcSource implements DatabaseSource {
 
     @Override
     public Set<String> sharedColumns() {
-        return sharedColumns;
+        return request instanceof DatabaseRequest.Table table
+                ? SqlStyle.readings(table::criteria).values().stream()
+                        .flatMap(criteria -> criteria.sharedColumns().stream())
+                        .collect(Collectors.toSet())
+                : Set.of();
     }
 
     @Override
     public Object scopeOf(Map<String, String> attributes) {
         return Arrays.asList(
-                attributes.get(DATABASE_NAME),
+                attributes.get(Database.NAME_ATTRIBUTE),
                 request instanceof DatabaseRequest.Table table ? table.name().apply(attributes) : null);
     }
 
     @Override
-    public RemoteLookup<?> open(Map<String, String> attributes, Cancellation cancellation) throws LookupException {
-        Database database = Database.connect(connections, attributes, cancellation);
-        return open(database, analyze(database, cancellation), warnings, cancellation);
+    public String describe(Map<String, String> attributes) {
+        return Objects.requireNonNullElse(shared.descriptions().getIfPresent(scopeOf(attributes)), "");
+    }
+
+    @Override
+    public RemoteLookup<?> open(Object scope, Map<String, String> attributes, Cancellation cancellation)
+            throws LookupException {
+        Database database = Database.connect(shared.connections(), attributes, options.cache(), cancellation);
+        SqlTemplate sql = sqlFor(database, attributes, cancellation);
+        if (sql.isCall()) {
+            name(scope, database, List.of(ProcedureCall.nameOf(sql)));
+            return openCall(database, sql, cancellation);
+        }
+        Query query = new QueryAnalysis(database, options.remote().epochUnit(), cancellation).analyze(sql);
+        name(scope, database, query.tables());
+        return open(database, query, options.warnings(), cancellation);
     }
 
     @Override
     public void verify(Map<String, String> attributes, Findings findings) throws LookupException {
         Cancellation cancellation = new Cancellation();
-        Database database = Database.connect(connections, attributes, cancellation);
+        Database database = Database.connect(shared.connections(), attributes, options.cache(), cancellation);
         JdbcReport report = new JdbcReport(database, findings, cancellation);
         report.connection();
-        Query query = analyze(database, cancellation);
+        SqlTemplate sql = sqlFor(database, attributes, cancellation);
+        if (sql.isCall()) {
+            findings.pass(
+                    "Batching",
+                    "A stored procedure runs key by key. Only a sample record shows that the call is right, and what it gives");
+            return;
+        }
+        Query query = new QueryAnalysis(database, options.remote().epochUnit(), cancellation).analyze(sql);
         JdbcLookup lookup = open(database, query, message -> findings.warn("Batching", message), cancellation);
         lookup.checkRights(cancellation);
         report.keys(query);
-        report.batching(query, lookup, options);
-    }
-
-    private Query analyze(Database database, Cancellation cancellation) throws LookupException {
-        SqlTemplate written = readAs(database.dialect(), request::sql);
-        SqlTemplate sql = request instanceof DatabaseRequest.Table table
-                ? database.call(
-                        cancellation,
-                        session -> TableQuery.write(
-                                session, table.name().apply(database.attributes()), written, table.order()))
-                : written;
-        return new QueryAnalysis(database, options.epochUnit(), cancellation).analyze(sql);
+        report.batching(query, lookup, options.remote());
     }
 
     /** SQL that is valid on some database may still not be on this one. */
@@ -121,12 +137,49 @@ public final class JdbcSource implements DatabaseSource {
         }
     }
 
-    private JdbcLookup open(Database database, Query query, Warnings sink, Cancellation cancellation)
+    private void name(Object scope, Database database, List<String> tables) {
+        shared.descriptions().put(scope, database.name() + (tables.isEmpty() ? "" : ": " + String.join(", ", tables)));
+    }
+
+    private SqlTemplate sqlFor(Database database, Map<String, String> attributes, Cancellation cancellation)
             throws LookupException {
-        Columns columns = Columns.describe(database, query, nestedArrays, cancellation);
-        boolean batches =
-                options.batchSize().orElse(2) > 1 && !query.parameters().isEmpty();
-        List<BatchForm> forms = batches ? database.dialect().batchForms(query, database, cancellation) : List.of();
+        SqlTemplate written = readAs(database.dialect(), request::sqlOrCall);
+        return request instanceof DatabaseRequest.Table table
+                ? TableQuery.write(database, table.name().apply(attributes), written, table.order(), cancellation)
+                : written;
+    }
+
+    private ProcedureLookup openCall(Database database, SqlTemplate sql, Cancellation cancellation)
+            throws LookupException {
+        ProcedureCall call = ProcedureCall.of(sql, database, cancellation);
+        Query query = new QueryAnalysis(database, options.remote().epochUnit(), cancellation)
+                .analyzeCall(
+                        call.sql(),
+                        call.declared().stream()
+                                .map(declared -> declared.map(ProcedureCall.Declared::column))
+                                .toList());
+        return new ProcedureLookup(
+                database,
+                call,
+                query,
+                new KeyMaker(query, inputs, options.warnings()),
+                shared.history(),
+                options.rowsPerKey());
+    }
+
+    private JdbcLookup open(Database database, Query query, Warnings warnings, Cancellation cancellation)
+            throws LookupException {
+        ResultColumns columns;
+        try {
+            columns = ResultColumns.describe(database, query, shared.history(), cancellation);
+        } catch (LookupException e) {
+            throw new Rejection(database, query, request instanceof DatabaseRequest.Query written ? written.text() : "")
+                    .explain(e, cancellation);
+        }
+        boolean batches = options.remote().batchSize().orElse(2) > 1
+                && !query.parameters().isEmpty();
+        BatchForms forms =
+                batches ? BatchForms.of(query, columns.described(), database, cancellation) : BatchForms.NONE;
         QueryShape shape = new QueryShape(query);
         boolean stableOrder = shape.isOrdered()
                 || shape.isOneAggregate()
@@ -134,6 +187,12 @@ public final class JdbcSource implements DatabaseSource {
                         .filter(TableKeys::isUnique)
                         .isPresent();
         return new JdbcLookup(
-                database, query, columns, new Batching(query, forms, sink), inputs, options.batchSize(), stableOrder);
+                database,
+                query,
+                columns,
+                new Batching(database, query, forms, warnings),
+                new KeyMaker(query, inputs, options.warnings()),
+                options,
+                stableOrder);
     }
 }

@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Decimal;
 import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.jdbc.BatchForm.Work;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.template.SqlComparison;
@@ -26,7 +28,7 @@ import org.nifienrich.value.Json;
  *
  * @param collations for each parameter, or empty text for one that is not text
  */
-record JsonKeyTable(Query query, List<String> collations) implements KeyTableForm.KeyTable {
+record JsonKeyTable(Query query, List<String> collations, Work work) implements KeyTableForm.KeyTable {
     private static final int MAX_KEYS = 4096;
     private static final int MAX_TEXT = 255;
     private static final int MAX_PRECISION = 65;
@@ -48,33 +50,42 @@ record JsonKeyTable(Query query, List<String> collations) implements KeyTableFor
                 return Optional.empty();
             }
             BoundSql probe = QueryAnalysis.probe(
-                    new Function("COLLATION", new Function("MAX", comparison.column())),
+                    new Function("COLLATION", new Function("MAX", comparison.operand())),
                     comparison.scopes().getFirst(),
                     query.select().orElseThrow());
             Optional<String> collation = parameter.type() != Scalar.TEXT
                     ? Optional.of("")
-                    : database.attempt(cancellation, session -> {
-                                ResultSet result = session.execute(probe, 1, 1);
-                                return result.next() ? Objects.toString(result.getString(1), "") : "";
-                            })
+                    : Database.attempt(() -> database.remember(
+                                    "collation",
+                                    probe.text(),
+                                    () -> database.call(cancellation, session -> {
+                                        ResultSet result = session.execute(probe, 1, 1);
+                                        return result.next() ? Objects.toString(result.getString(1), "") : "";
+                                    })))
                             .filter(name -> name.matches("(?:utf8|latin1|ascii)\\w*_\\w+"));
             if (collation.isEmpty()) {
                 return Optional.empty();
             }
             collations.add(collation.get());
         }
-        return Optional.of(new JsonKeyTable(query, collations));
+        return Optional.of(new JsonKeyTable(query, collations, Work.ONE_PLAN));
+    }
+
+    /** The same keys as a derived table, which the server indexes, so that it can scan the other table once. */
+    JsonKeyTable forOneScan() {
+        return new JsonKeyTable(query, collations, Work.ONE_SCAN);
     }
 
     @Override
     public int tunedSize() {
-        return 1024;
+        return work == Work.ONE_SCAN ? MAX_KEYS : 1024;
     }
 
     /** JSON_TABLE would silently cut or replace what its column cannot hold, and so match the wrong row. */
     @Override
     public int capacity(Key key) {
         for (int position = 0; position < collations.size(); position++) {
+            boolean isText = query.parameters().get(position).type() == Scalar.TEXT;
             boolean fits = switch (key.get(position)) {
                 case null -> false;
                 case String text -> text.length() <= MAX_TEXT && canHold(collations.get(position), text);
@@ -82,6 +93,7 @@ record JsonKeyTable(Query query, List<String> collations) implements KeyTableFor
                     query.bindingOf(key, position).type() instanceof Decimal size
                             && size.precision() <= MAX_PRECISION
                             && size.scale() <= MAX_SCALE;
+                case Temporal time when isText -> false;
                 case LocalDate day -> isOrdinaryYear(day.getYear());
                 case LocalDateTime time -> isOrdinaryYear(time.getYear());
                 default -> true;
@@ -103,7 +115,8 @@ record JsonKeyTable(Query query, List<String> collations) implements KeyTableFor
                             ? jsonValue(key.get(0))
                             : key.values().stream().map(JsonKeyTable::jsonValue).toList());
         }
-        sql.append("JSON_TABLE(").bind(Binding.TEXT, Json.write(rows));
+        sql.append(work == Work.ONE_SCAN ? "(SELECT * FROM JSON_TABLE(" : "JSON_TABLE(")
+                .bind(Binding.TEXT, Json.write(rows));
         sql.append(", '$[*]' COLUMNS (enrich_ordinal FOR ORDINALITY");
         for (int position = 0; position < collations.size(); position++) {
             sql.append(", %s %s PATH '$%s'"
@@ -113,7 +126,8 @@ record JsonKeyTable(Query query, List<String> collations) implements KeyTableFor
                                     query.bindingOf(keys.getFirst(), position).type(), collations.get(position)),
                             lone ? "" : "[" + position + "]"));
         }
-        sql.append(")) enrich_keys");
+        // A LIMIT keeps the server from merging the derived table into the query.
+        sql.append(work == Work.ONE_SCAN ? ")) enrich_json LIMIT " + MAX_KEYS + ") enrich_keys" : ")) enrich_keys");
     }
 
     /** A decimal travels as text, since MySQL reads a JSON fraction as a double. */

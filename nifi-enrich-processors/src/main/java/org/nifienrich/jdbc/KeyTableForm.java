@@ -1,6 +1,8 @@
 package org.nifienrich.jdbc;
 
 import java.util.List;
+import org.nifienrich.jdbc.BatchForm.Layout;
+import org.nifienrich.jdbc.BatchForm.Work;
 
 /** A {@linkplain QueryShape#isPlain plain} query with a table of keys joined in, whose columns replace its parameters. */
 final class KeyTableForm implements BatchForm {
@@ -11,6 +13,8 @@ final class KeyTableForm implements BatchForm {
 
     /** A dialect's way to write the table enrich_keys: enrich_ordinal, and then a column for each parameter. */
     interface KeyTable {
+        Work work();
+
         int tunedSize();
 
         int capacity(Key key);
@@ -34,8 +38,15 @@ final class KeyTableForm implements BatchForm {
     }
 
     @Override
+    public Work work() {
+        return table.work();
+    }
+
+    @Override
     public String description() {
-        return "as a table of keys that the query joins";
+        return work() == Work.ONE_SCAN
+                ? "as a table of keys that one scan joins"
+                : "as a table of keys that the query joins";
     }
 
     @Override

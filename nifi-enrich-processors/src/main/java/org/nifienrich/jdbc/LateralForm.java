@@ -1,42 +1,92 @@
 package org.nifienrich.jdbc;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.sf.jsqlparser.schema.Table;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType.ListOf;
+import org.nifienrich.jdbc.BatchForm.Layout;
+import org.nifienrich.jdbc.BatchForm.Work;
+import org.nifienrich.template.SqlComparison;
 import org.nifienrich.template.SqlComparison.Operator;
+import org.nifienrich.template.SqlTemplate;
 
-/** PostgreSQL: the keys travel as arrays, and the server runs the query as written once for each. */
+/** PostgreSQL: the server runs the query as written once for each row of a table of keys. */
 final class LateralForm implements BatchForm {
-    private static final int MAX_KEYS = 65_536;
-
     private final Query query;
-    private final String tail;
+    private final ArrayKeyTable table;
+    private final @Nullable Filter filter;
 
-    LateralForm(Query query) {
+    /**
+     * One scan that keeps the rows that any key of the batch can match, for the query to read in place of its table.
+     *
+     * @param start its SQL, up to the keys
+     * @param position the parameter that it compares
+     */
+    private record Filter(String start, int position) {}
+
+    private LateralForm(Query query, @Nullable Filter filter) {
         this.query = query;
-        String columns = IntStream.range(0, query.parameters().size())
-                .mapToObj(position -> "enrich_key_" + position)
-                .collect(Collectors.joining(", "));
-        // OFFSET 0 keeps the planner from merging the query into a join, which would reorder its rows.
-        tail = ") WITH ORDINALITY enrich_keys (" + columns + ", enrich_ordinal) CROSS JOIN LATERAL (SELECT * FROM ("
-                + query.sql().text(position -> " enrich_keys.enrich_key_" + position + " ")
-                + ") enrich_query OFFSET 0) enrich_rows";
+        this.filter = filter;
+        table = new ArrayKeyTable(query);
     }
 
-    /** For LIKE, OR and bare ranges the planner needs the value itself to choose an index. */
-    static boolean suits(Query query) {
-        QueryShape shape = new QueryShape(query);
-        return shape.comparesOnlyBy(Operator.EQUALS, Operator.RANGE)
-                && shape.hasEqualityInEachSelect()
-                && query.parameters().stream().noneMatch(parameter -> parameter.type() instanceof ListOf);
+    static LateralForm of(Query query) {
+        return new LateralForm(query, null);
+    }
+
+    /** For a query of any shape that picks a table's rows by an equality which no index serves. */
+    static Optional<BatchForm> afterOneScan(Query query) {
+        return IntStream.range(0, query.parameters().size())
+                .mapToObj(position -> afterOneScan(query, position))
+                .flatMap(Optional::stream)
+                .findFirst();
+    }
+
+    private static Optional<BatchForm> afterOneScan(Query query, int position) {
+        Parameter parameter = query.parameters().get(position);
+        SqlComparison comparison = parameter.comparison();
+        if (comparison == null
+                || !parameter.isRequired(Operator.EQUALS)
+                || comparison.columnName().isEmpty()
+                || parameter.type() instanceof ListOf
+                || !(comparison.scopes().getFirst().getFromItem() instanceof Table from)
+                || Stream.ofNullable(comparison.scopes().getFirst().getJoins())
+                        .flatMap(List::stream)
+                        .anyMatch(join -> join.isRight() || join.isFull())) {
+            return Optional.empty();
+        }
+        // A name that stands twice may be a WITH query's, or the table's again in another role.
+        List<MatchResult> uses = Pattern.compile(
+                        "(?i)(?<![\\w$.])" + Pattern.quote(from.getFullyQualifiedName()) + "(?![\\w$.])")
+                .matcher(query.sql().text(other -> "?"))
+                .results()
+                .toList();
+        if (uses.size() != 1) {
+            return Optional.empty();
+        }
+        SqlTemplate edited = query.sql()
+                .replace(
+                        uses.getFirst().start(),
+                        uses.getFirst().end(),
+                        "enrich_matches" + (from.getAlias() == null ? " " + from.getName() : ""));
+        String start = "WITH enrich_matches AS MATERIALIZED (SELECT * FROM %s WHERE %s IN (SELECT unnest("
+                .formatted(from, comparison.operand());
+        return Optional.of(new LateralForm(query.with(edited), new Filter(start, position)));
+    }
+
+    @Override
+    public Work work() {
+        return filter == null ? Work.ONE_PLAN : Work.ONE_SCAN;
     }
 
     @Override
     public String description() {
-        return "as arrays with a LATERAL join";
+        return "as arrays with a LATERAL join" + (filter == null ? "" : " to the rows that one scan keeps");
     }
 
     @Override
@@ -46,7 +96,7 @@ final class LateralForm implements BatchForm {
 
     @Override
     public int capacity(Key key) {
-        return MAX_KEYS;
+        return table.capacity(key);
     }
 
     @Override
@@ -56,16 +106,25 @@ final class LateralForm implements BatchForm {
 
     @Override
     public BoundSql statement(List<Key> keys) {
-        BoundSql sql = new BoundSql().append("SELECT enrich_keys.enrich_ordinal, enrich_rows.* FROM unnest(");
-        for (int position = 0; position < query.parameters().size(); position++) {
-            Binding each = query.bindingOf(keys.getFirst(), position);
-            List<@Nullable Object> values = new ArrayList<>(keys.size());
-            for (Key key : keys) {
-                values.add(key.get(position));
-            }
-            sql.append(position == 0 ? "" : ", ")
-                    .bind(new Binding(null, new ListOf(each.type()), each.cast() + "[]"), values);
+        BoundSql sql = new BoundSql();
+        if (filter != null) {
+            int position = filter.position();
+            ArrayKeyTable.bindArray(
+                    query.bindingOf(keys.getFirst(), position),
+                    keys.stream()
+                            .<@Nullable Object>map(key -> key.get(position))
+                            .toList(),
+                    sql.append(filter.start()));
+            sql.append("))) ");
         }
-        return sql.append(tail);
+        table.write(
+                keys,
+                sql.append("SELECT enrich_keys.enrich_ordinal, enrich_rows.* FROM "),
+                filter == null ? ArrayKeyTable.NO_COMPILING : ArrayKeyTable.FOR_ONE_SCAN);
+        // OFFSET 0 keeps the planner from merging the query into a join, which would reorder its rows.
+        return sql.append(" CROSS JOIN LATERAL (SELECT * FROM (")
+                .append(query.statement(keys.getFirst())
+                        .text(mark -> " enrich_keys." + KeyTableForm.columnOf(mark) + " "))
+                .append(") enrich_query OFFSET 0) enrich_rows");
     }
 }

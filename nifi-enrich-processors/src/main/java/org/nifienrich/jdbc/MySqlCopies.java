@@ -4,16 +4,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.schema.Table;
 import net.sf.jsqlparser.statement.select.OrderByElement;
 import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
 import org.nifienrich.jdbc.BatchForm.Layout;
 import org.nifienrich.source.Answer;
+import org.nifienrich.template.SqlSyntax;
 import org.nifienrich.template.SqlTemplate;
 
 /**
@@ -25,17 +29,52 @@ final class MySqlCopies {
     private static final Pattern ORDER_BY = Pattern.compile("(?i)\\bORDER\\s+BY\\b");
     private static final Pattern FIXED_SELECT_LIST = Pattern.compile("(?i)\\bROLLUP\\b|\\bDISTINCT\\s+FROM\\b");
 
+    private static final Pattern ONE_WITH = Pattern.compile("(?i)WITH\\s+([\\w$]+)\\s+AS\\s*(?=\\()");
+
     private final Query query;
     private final SqlTemplate sql;
     /** Where more columns can end the select list, or -1. There they disturb neither DISTINCT nor ORDER BY 2. */
     private final int from;
 
-    MySqlCopies(Query query) {
-        this.query = query;
+    MySqlCopies(Query written) {
+        query = withoutWith(written);
         sql = query.sql();
         boolean extensible = query.select().orElse(null) instanceof PlainSelect
                 && !FIXED_SELECT_LIST.matcher(sql.outline()).find();
         from = extensible ? sql.offsetOf("FROM") : -1;
+    }
+
+    /**
+     * The query with its one WITH query written where it is used, if that is all it takes. MariaDB takes no WITH in a
+     * branch, and wrapping each copy costs a temporary table, which doubles the server's work.
+     */
+    private static Query withoutWith(Query query) {
+        SqlTemplate sql = query.sql();
+        Matcher with = ONE_WITH.matcher(sql.outline());
+        int select = sql.offsetOf("SELECT");
+        if (!with.lookingAt()
+                || select < 0
+                || !(query.select().orElse(null) instanceof PlainSelect plain)
+                || plain.getWithItemsList().size() != 1) {
+            return query;
+        }
+        String text = sql.text(position -> "?");
+        String name = text.substring(with.start(1), with.end(1));
+        List<MatchResult> uses = Pattern.compile("(?i)(?<![\\w$.])" + Pattern.quote(name) + "(?![\\w$.])")
+                .matcher(text)
+                .region(select, text.length())
+                .results()
+                .toList();
+        if (!(plain.getFromItem() instanceof Table table
+                        && table.getFullyQualifiedName().equals(name))
+                || uses.size() != 1
+                || sql.outline().substring(select, uses.getFirst().start()).contains("?")) {
+            return query;
+        }
+        MatchResult use = uses.getFirst();
+        SqlTemplate inlined = sql.replace(select, use.end(), table.getAlias() == null ? " " + name : "")
+                .replace(0, with.end(), text.substring(select, use.start()));
+        return new Query(inlined, SqlSyntax.parseSelect(inlined), query.parameters(), query.probes(), query.dialect());
     }
 
     Optional<BatchForm> form() {
@@ -44,8 +83,10 @@ final class MySqlCopies {
             return Optional.empty();
         }
         Select select = query.select().orElse(null);
-        if (select == null) {
-            return ORDER_BY.matcher(sql.outline()).find() ? Optional.empty() : Optional.of(CopiesForm.wrapped(query));
+        if (select == null || new QueryShape(query).hidesSyntax()) {
+            return ORDER_BY.matcher(sql.text(position -> "?")).find()
+                    ? Optional.empty()
+                    : Optional.of(CopiesForm.wrapped(query));
         }
         // MariaDB takes no WITH in a branch.
         if (from >= 0 && select.getWithItemsList() == null) {

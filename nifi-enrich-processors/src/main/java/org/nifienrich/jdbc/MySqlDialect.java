@@ -2,10 +2,11 @@ package org.nifienrich.jdbc;
 
 import com.google.common.math.IntMath;
 import java.math.BigDecimal;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Timestamp;
+import java.sql.SQLSyntaxErrorException;
 import java.sql.Types;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -15,18 +16,11 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
-import java.util.ArrayList;
-import java.util.Calendar;
-import java.util.GregorianCalendar;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Scalar;
-import org.nifienrich.source.Cancellation;
-import org.nifienrich.source.LookupException;
-import org.nifienrich.template.SqlComparison.Operator;
 import org.nifienrich.template.SqlStyle;
 import org.nifienrich.template.SqlTemplate;
 import org.nifienrich.value.InvalidValueException;
@@ -38,21 +32,29 @@ final class MySqlDialect extends Dialect {
             new ColumnReader(Scalar.BOOLEAN, ColumnReader.INT.getter()).then(MySqlDialect::flag);
     private static final ColumnReader DATE = timeFromText(Scalar.DATE);
     private static final ColumnReader TIMESTAMP = timeFromText(Scalar.TIMESTAMP);
-    private static final ColumnReader TIMESTAMP_IN_UTC =
-            new ColumnReader(Scalar.TIMESTAMP, MySqlDialect::timestampInUtc);
+
+    /** The server sends a computed BIT as a digit, unless it has passed through a temporary table. */
+    private static final ColumnReader COMPUTED_BIT =
+            new ColumnReader(Scalar.BOOLEAN, ColumnReader.INT.getter()).then(bit -> flag((Integer) bit % '0'));
+
     private static final ColumnReader TIME =
             new ColumnReader(Scalar.TIME, ResultSet::getString).then(MySqlDialect::timeOfDay);
 
-    private static final ThreadLocal<Calendar> UTC =
-            ThreadLocal.withInitial(() -> GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC)));
-
     private static final Pattern TIMESTAMP_CAST = Pattern.compile("\\? AS (TIMESTAMP)\\)");
-    private static final int FETCH_SIZE = 16;
+    private static final int FETCH_SIZE = 2;
 
     private final boolean connectorJ;
 
-    MySqlDialect(boolean connectorJ) {
+    private final boolean mariaDb;
+
+    MySqlDialect(boolean connectorJ, boolean mariaDb) {
         this.connectorJ = connectorJ;
+        this.mariaDb = mariaDb;
+    }
+
+    /** What goes before a query to get its plan, with the partitions that it reads. */
+    String explain() {
+        return mariaDb ? "EXPLAIN PARTITIONS " : "EXPLAIN ";
     }
 
     @Override
@@ -79,9 +81,10 @@ final class MySqlDialect extends Dialect {
             case "bigint unsigned" -> ColumnReader.decimal(20, 0);
             case "year" -> ColumnReader.INT;
             case "bit" -> column.precision() > 1 ? ColumnReader.BYTES : BOOLEAN;
+            case "computed bit" -> column.precision() > 1 ? ColumnReader.BYTES : COMPUTED_BIT;
             case "date" -> DATE;
             case "time" -> TIME;
-            case "datetime", "timestamp" -> connectorJ ? TIMESTAMP : TIMESTAMP_IN_UTC;
+            case "datetime", "timestamp" -> connectorJ ? TIMESTAMP : ColumnReader.TIMESTAMP_IN_UTC;
             default -> super.reader(column).type() == Scalar.BOOLEAN ? BOOLEAN : super.reader(column);
         };
     }
@@ -90,12 +93,6 @@ final class MySqlDialect extends Dialect {
     private static ColumnReader timeFromText(FieldType type) {
         return new ColumnReader(type, ResultSet::getString)
                 .then(text -> text.toString().startsWith("0000-00-00") ? null : Values.convert(text, type));
-    }
-
-    /** MariaDB's driver takes every other way, text included, through the JVM's zone, which skips an hour in spring. */
-    private static @Nullable Object timestampInUtc(ResultSet result, int column) throws SQLException {
-        Timestamp time = result.getTimestamp(column, UTC.get());
-        return time == null ? null : LocalDateTime.ofInstant(time.toInstant(), ZoneOffset.UTC);
     }
 
     /** Drivers take every TINYINT(1) for a BOOLEAN, though it can hold a status code. */
@@ -196,20 +193,22 @@ final class MySqlDialect extends Dialect {
         return 128;
     }
 
-    /** A join uses an index for equalities only, so ranges go as copies. */
+    /** The drivers' setReadOnly would move the session to a replica, or do nothing. */
     @Override
-    List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) throws LookupException {
-        List<BatchForm> forms = new ArrayList<>();
-        QueryShape shape = new QueryShape(query);
-        if (shape.isPlain() && shape.comparesOnlyBy(Operator.EQUALS)) {
-            JsonKeyTable.of(query, database, cancellation)
-                    .ifPresent(table -> forms.add(new KeyTableForm(query, table)));
+    Ending beginReadOnly(Connection connection, boolean procedure) throws SQLException {
+        try {
+            run(connection, "START TRANSACTION READ ONLY");
+        } catch (SQLSyntaxErrorException e) {
+            // Some servers that speak MySQL's protocol, such as TiDB, refuse it.
+            return super.beginReadOnly(connection, procedure);
         }
-        new MySqlCopies(query).form().ifPresent(forms::add);
-        return forms;
+        return () -> run(connection, "ROLLBACK");
     }
 
-    /** A fetch costs no round trip here. Connector/J streams for this size alone, and MariaDB's driver ends a result early when the size changes under a limit of rows. */
+    /**
+     * A fetch costs no round trip here, so the driver holds next to nothing. Connector/J streams for this size alone,
+     * and MariaDB's driver ends a result early when the size changes under a limit of rows.
+     */
     @Override
     int fetchSize(int rows) {
         return connectorJ ? Integer.MIN_VALUE : FETCH_SIZE;
@@ -220,11 +219,17 @@ final class MySqlDialect extends Dialect {
         return switch (failure.getErrorCode()) {
             // Shutdown, a killed connection, an idle one that the server closed, and a cluster node not ready.
             case 1053, 1927, 4031, 1047 -> Fault.CONNECTION;
-            // Lock wait, deadlock, interruption, the server's time limits, and lack of memory or disk.
-            case 1205, 1213, 1317, 1969, 3024, 1021, 1037, 1038, 1041, 1114, 1412 -> Fault.TRANSIENT;
+            // MariaDB's max_statement_time and MySQL's max_execution_time.
+            case 1969, 3024 -> Fault.TIMEOUT;
+            // A statement beyond max_allowed_packet, and a join beyond max_join_size.
+            case 1153, 1104 -> Fault.TOO_LARGE;
+            // Lock wait, deadlock, interruption, and lack of memory or disk.
+            case 1205, 1213, 1317, 1021, 1037, 1038, 1041, 1114, 1412 -> Fault.TRANSIENT;
+            // SIGNAL, which MariaDB's driver takes for a lost connection.
+            case 1643, 1644 -> Fault.UNKNOWN;
             case 1044, 1045, 1142, 1143, 1227, 1370 -> Fault.REFUSED;
-            // Text that a character set, a function or a date cannot take, and a statement that is too large.
-            case 1267, 1270, 1271, 1300, 1366, 3854, 3988, 1411, 1525, 1153 -> Fault.VALUE;
+            // Text that a character set, a function or a date cannot take.
+            case 1267, 1270, 1271, 1300, 1366, 3854, 3988, 1411, 1525 -> Fault.VALUE;
             default -> super.classify(failure);
         };
     }

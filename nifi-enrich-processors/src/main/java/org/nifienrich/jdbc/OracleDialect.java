@@ -1,17 +1,16 @@
 package org.nifienrich.jdbc;
 
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.time.LocalDateTime;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Decimal;
 import org.nifienrich.api.FieldType.Scalar;
-import org.nifienrich.source.Cancellation;
 
 /** Oracle through its thin driver, 12.2 or later. */
 final class OracleDialect extends Dialect {
@@ -28,15 +27,21 @@ final class OracleDialect extends Dialect {
     private static final Map<Fault, Set<Integer>> ERRORS = Map.of(
             // A killed or idle session, start-up and shutdown, and a broken socket.
             Fault.CONNECTION,
-                    Set.of(
-                            22, 28, 31, 45, 378, 602, 603, 609, 1012, 1014, 1033, 1034, 1041, 1043, 1089, 1090, 1092,
-                            2396, 3106, 3113, 3114, 3122, 3135, 12_153, 12_537, 12_547, 12_570, 12_583, 17_002, 17_008,
-                            17_401, 17_410, 17_447, 27_146, 28_511, 56_600),
-            // Locks, deadlock, cancellation, an old snapshot, lack of space or memory, and a changed object.
-            Fault.TRANSIENT, Set.of(51, 54, 60, 1013, 1555, 1652, 4020, 4021, 4030, 4031, 4036, 4061, 4068, 8103, 8176),
-            Fault.REFUSED, Set.of(1017, 1031),
+            Set.of(
+                    22, 28, 31, 45, 378, 602, 603, 609, 1012, 1014, 1033, 1034, 1041, 1043, 1089, 1090, 1092, 2396,
+                    3106, 3113, 3114, 3122, 3135, 12_153, 12_537, 12_547, 12_570, 12_583, 17_002, 17_008, 17_401,
+                    17_410, 17_447, 27_146, 28_511, 56_600),
+            // Locks, deadlock, an old snapshot, lack of space or memory, and a changed object.
+            Fault.TRANSIENT,
+            Set.of(51, 54, 60, 1555, 1652, 4020, 4021, 4030, 4031, 4036, 4061, 4068, 8103, 8176),
+            // Cancellation, and the limits of the Resource Manager and of a profile on a call.
+            Fault.TIMEOUT,
+            Set.of(40, 1013, 2393, 2395, 56_735),
+            Fault.REFUSED,
+            Set.of(1017, 1031, 1456),
             // Overflow, a subquery with several rows, division by zero, and a bad number, date or length.
-            Fault.VALUE, Set.of(1426, 1427, 1460, 1476, 1722, 1830, 1841, 1843, 1847, 1858, 1861, 6502));
+            Fault.VALUE,
+            Set.of(1426, 1427, 1460, 1476, 1722, 1830, 1841, 1843, 1847, 1858, 1861, 6502));
 
     @Override
     String fromNothing() {
@@ -108,9 +113,15 @@ final class OracleDialect extends Dialect {
         return true;
     }
 
+    /** Oracle itself refuses a function that writes in a SELECT, so only a procedure needs the round trips. */
     @Override
-    List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) {
-        return BoundKeyTable.formsFor(query, BoundKeyTable.Syntax.UNION);
+    Ending beginReadOnly(Connection connection, boolean procedure) throws SQLException {
+        if (!procedure) {
+            return super.beginReadOnly(connection, false);
+        }
+        Ending transaction = beginTransaction(connection);
+        run(connection, "SET TRANSACTION READ ONLY");
+        return transaction;
     }
 
     @Override

@@ -3,11 +3,11 @@ package org.nifienrich.jdbc;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.ZonedDateTime;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,12 +29,14 @@ import org.nifienrich.value.Values;
  * One placeholder of a query, and the rules that turn a record's value into the value that is bound.
  *
  * @param column what it is compared with directly, if anything
+ * @param expected what the server says of its place, where it is compared with nothing directly
  * @param type what its values are converted to; ANY leaves each its own
  */
 record Parameter(
         Template template,
         @Nullable SqlComparison comparison,
         @Nullable ColumnInfo column,
+        @Nullable ExpectedType expected,
         FieldType type,
         boolean inList,
         EpochUnit unit) {
@@ -51,6 +53,10 @@ record Parameter(
                 && Arrays.asList(operators).contains(comparison.operator());
     }
 
+    boolean comparesWithColumn() {
+        return comparison != null && comparison.columnName().isPresent();
+    }
+
     /** The value for a key, with an equals that compares content. */
     @Nullable
     Object valueOf(@Nullable Object input, Dialect dialect) throws InvalidValueException {
@@ -65,6 +71,9 @@ record Parameter(
         FieldType sent = typeOf(value);
         if (sent == Scalar.ANY && !dialect.takesUntypedNull()) {
             return Binding.NULL_LITERAL;
+        }
+        if (expected != null && value instanceof String) {
+            return new Binding(expected.sqlType(), sent, dialect.castOf(expected.sqlType(), sent, value));
         }
         boolean isRowCount = column == null && type == Scalar.LONG;
         return new Binding(column, sent, isRowCount || sent == Scalar.ANY ? null : dialect.castOf(column, sent, value));
@@ -88,7 +97,7 @@ record Parameter(
     }
 
     private @Nullable Object single(@Nullable Object input, Dialect dialect) throws InvalidValueException {
-        Object value = Values.forComparison(input, type, unit);
+        Object value = expected == null ? converted(input, dialect) : expected.valueOf(input, dialect, unit);
         if (value instanceof String text && column != null && !dialect.holdsAnyText(column)) {
             value = text.isBlank() ? null : column.isUuid() ? Values.uuid(text).toString() : text;
         }
@@ -100,11 +109,25 @@ record Parameter(
             case null -> null;
             case Long whole when type instanceof Decimal -> BigDecimal.valueOf(whole);
             case BigInteger whole -> new BigDecimal(whole);
-            case byte[] bytes -> new Key.Bytes(HexFormat.of().formatHex(bytes));
+            case byte[] bytes -> Bytes.of(bytes);
             case ZonedDateTime time -> dialect.sendable(time.toLocalDateTime());
             case Map<?, ?> fields -> Values.text(fields);
             default -> dialect.sendable(value);
         };
+    }
+
+    /** An expression's type can say less than a column's: MySQL gives COALESCE(day, '9999-12-31') as text, and a flag as a number. */
+    private @Nullable Object converted(@Nullable Object input, Dialect dialect) throws InvalidValueException {
+        if (comparison != null && comparison.columnName().isEmpty() && !dialect.infersParameterTypes()) {
+            if (input instanceof Temporal && type == Scalar.TEXT) {
+                return input;
+            }
+            if (input instanceof Boolean flag
+                    && (type == Scalar.INT || type == Scalar.LONG || type instanceof Decimal)) {
+                return flag ? 1L : 0L;
+            }
+        }
+        return Values.forComparison(input, type, unit);
     }
 
     private boolean equalsNoRow(Object value, Dialect dialect) {
@@ -116,11 +139,6 @@ record Parameter(
                         || dialect.wouldRound(column, value));
     }
 
-    /** The least precision of a DECIMAL that holds the number. */
-    static int digitsOf(BigDecimal number) {
-        return Math.max(number.precision() - number.scale(), 0) + Math.max(number.scale(), 0);
-    }
-
     private static boolean fits(BigDecimal number, Decimal size) {
         return number.scale() <= size.scale()
                 && (number.signum() == 0 || number.precision() - number.scale() <= size.precision() - size.scale());
@@ -128,10 +146,11 @@ record Parameter(
 
     private FieldType typeOf(@Nullable Object value) {
         if (value instanceof BigDecimal number && !(type instanceof Decimal size && fits(number, size))) {
-            return new Decimal(Math.max(digitsOf(number), DECIMAL_DIGITS), Math.max(number.scale(), 0));
+            return new Decimal(Math.max(Binding.digitsOf(number), DECIMAL_DIGITS), Math.max(number.scale(), 0));
         }
         return switch (type) {
             case Scalar.ANY -> ownType(value);
+            case Scalar.TEXT -> value instanceof Temporal ? ownType(value) : type;
             case Scalar.INT -> Scalar.LONG;
             default -> type;
         };
@@ -140,7 +159,7 @@ record Parameter(
     private static FieldType ownType(@Nullable Object value) {
         return switch (value) {
             case BigDecimal number -> Decimal.UNSIZED;
-            case Key.Bytes bytes -> Scalar.BYTES;
+            case Bytes bytes -> Scalar.BYTES;
             case List<?> elements -> new ListOf(commonType(elements));
             case Map<?, ?> fields -> Scalar.TEXT;
             case null, default -> Types.of(value);

@@ -1,11 +1,10 @@
 package org.nifienrich.jdbc;
 
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -14,69 +13,107 @@ import org.nifienrich.api.FieldType;
 import org.nifienrich.api.Row;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
+import org.nifienrich.source.LookupException.Kind;
+import org.nifienrich.source.OpeningCache;
 import org.nifienrich.template.DatabaseRequest;
 import org.nifienrich.template.SqlStyle;
 import org.nifienrich.template.SqlTemplate;
+import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.Values;
 
 /** A query with no placeholders, whose rows are streamed with the same types that lookups give. */
 public final class PlainQuery {
-    private final DatabaseRequest.Query query;
-    private final Set<String> nestedArrays = ConcurrentHashMap.newKeySet();
+    /** Each repeat allows for rows at least twice as wide, or reads another column as free-form. */
+    private static final int MAX_REPEATS = 32;
+
+    private final DBCPService pool;
+    private final Duration timeout;
+    private final RowHistory history;
 
     /** The row type, and the text columns whose database type decides what equals them. */
     public record Shape(FieldType.Struct type, Set<String> paddedColumns, Set<String> uuidColumns) {}
 
-    private PlainQuery(DatabaseRequest.Query query) {
-        this.query = query;
-    }
+    /** Takes a query's rows. An exception ends the query. */
+    public interface Sink {
+        /** It is called again when the query starts again, and the rows so far are then void. */
+        void start(Shape shape);
 
-    /** Throws IllegalArgumentException unless it is one SELECT that only reads and has no placeholder */
-    public static PlainQuery parse(String sql) {
-        PlainQuery plain = new PlainQuery(new DatabaseRequest.Query(sql, List.of()));
-        SqlStyle.readings(plain::read);
-        return plain;
+        void add(Row row) throws LookupException;
     }
 
     /**
-     * Runs the query once.
-     *
-     * @param timeout for the whole of it, from the query to its last row
-     * @param sink is given the columns, and returns what takes the rows; an exception from either ends the query
+     * @param timeout for the whole of one run, from the query to its last row
+     * @param jsonAsFields whether JSON columns become nested records and lists
      */
-    public FieldType.Struct read(
-            DBCPService pool, Duration timeout, Cancellation cancellation, Function<Shape, Consumer<Row>> sink)
-            throws LookupException {
-        Database database = Database.connect(new Connections(pool, timeout), Map.of(), cancellation);
-        BoundSql sql = new BoundSql()
-                .append(JdbcSource.readAs(database.dialect(), this::read).text(position -> "?"));
-        return database.call(cancellation, session -> {
-            Pace pace = new Pace();
+    public PlainQuery(DBCPService pool, Duration timeout, boolean jsonAsFields) {
+        this.pool = pool;
+        this.timeout = timeout;
+        history = new RowHistory(jsonAsFields);
+    }
+
+    /** Throws IllegalArgumentException unless it is one SELECT that only reads and has no placeholder. */
+    public static void check(String sql) {
+        SqlStyle.readings(readerOf(sql));
+    }
+
+    public void read(String sql, Cancellation cancellation, Sink sink) throws LookupException {
+        Database database =
+                Database.connect(new Connections(pool, timeout), Map.of(), OpeningCache.none(), cancellation);
+        SqlTemplate template = JdbcSource.readAs(database.dialect(), readerOf(sql));
+        BoundSql statement = new BoundSql().append(template.text(position -> "?"));
+        List<ColumnInfo> columns;
+        try {
             // SQLite's driver would take a running statement's types from its first row.
-            List<ColumnInfo> columns = session.describe(sql);
-            RowReader reader = RowReader.of(columns, Set.of(), nestedArrays, database.dialect());
-            Consumer<Row> rows = sink.apply(new Shape(
+            columns = database.describe(statement, cancellation);
+        } catch (LookupException e) {
+            throw new Rejection(
+                            database,
+                            new QueryAnalysis(database, EpochUnit.DETECT, cancellation).analyze(template),
+                            sql)
+                    .explain(e, cancellation);
+        }
+        FetchSizer sizer = new FetchSizer(columns, database.dialect(), history.widestRow());
+        for (int repeats = 0; ; repeats++) {
+            RowReader reader = RowReader.of(columns, Set.of(), history, database.dialect());
+            sink.start(new Shape(
                     reader.type(), labels(columns, ColumnInfo::isPadded), labels(columns, ColumnInfo::isUuid)));
-            Cursor cursor = new Cursor(session, session.execute(sql, 0, pace.fetchSize()), pace, pace.fetchSize());
-            while (cursor.next()) {
-                Row row = reader.read(cursor.result(), 1);
-                pace.sawRow(Values.weight(row));
-                rows.accept(row);
+            try {
+                database.call(cancellation, session -> stream(session, statement, reader, sizer, sink));
+                return;
+            } catch (LookupException e) {
+                if (repeats == MAX_REPEATS || !(e.kind() == Kind.SCHEMA_CHANGED || sizer.learnsFrom(e))) {
+                    throw e;
+                }
             }
-            return reader.type();
-        });
+        }
+    }
+
+    private static long stream(Session session, BoundSql statement, RowReader reader, FetchSizer sizer, Sink sink)
+            throws SQLException, LookupException {
+        BoundSql.Frame frame = sizer.frame();
+        int fetchSize = sizer.fetchSize();
+        Cursor cursor = new Cursor(session, session.execute(statement, frame, 0, fetchSize), sizer, fetchSize);
+        long rows = 0;
+        for (; cursor.next(); rows++) {
+            Row row = reader.read(cursor.result(), 1);
+            sizer.sawRow(Values.weight(row));
+            sink.add(row);
+        }
+        return rows;
     }
 
     private static Set<String> labels(List<ColumnInfo> columns, Predicate<ColumnInfo> wanted) {
         return columns.stream().filter(wanted).map(ColumnInfo::label).collect(Collectors.toSet());
     }
 
-    private SqlTemplate read(SqlStyle style) {
-        SqlTemplate sql = query.sql(style);
-        if (!sql.parameters().isEmpty()) {
-            throw new IllegalArgumentException("It runs for no record, so it cannot use the placeholder for "
-                    + sql.parameters().getFirst() + ". Match Criteria picks the rows for a record");
-        }
-        return sql;
+    private static Function<SqlStyle, SqlTemplate> readerOf(String text) {
+        return style -> {
+            SqlTemplate sql = new DatabaseRequest.Query(text, List.of()).sql(style);
+            if (!sql.parameters().isEmpty()) {
+                throw new IllegalArgumentException("It runs for no record, so it cannot use the placeholder for "
+                        + sql.parameters().getFirst() + ". Match Criteria picks the rows for a record");
+            }
+            return sql;
+        };
     }
 }

@@ -1,5 +1,6 @@
 package org.nifienrich.jdbc;
 
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -13,12 +14,11 @@ import java.time.OffsetTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,6 @@ import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Decimal;
 import org.nifienrich.api.FieldType.ListOf;
 import org.nifienrich.api.FieldType.Scalar;
-import org.nifienrich.source.Cancellation;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
@@ -150,23 +149,23 @@ final class PostgresDialect extends Dialect {
             statement.setObject(index, elements.toArray(Long[]::new));
         } else {
             // With no type of its own, the server reads the text as the array that it is cast to or compared with.
-            statement.setObject(index, arrayText(elements), Types.OTHER);
+            statement.setObject(index, literal(elements), Types.OTHER);
         }
     }
 
-    private static String arrayText(List<?> elements) {
-        StringJoiner text = new StringJoiner(",", "{", "}");
-        for (Object element : elements) {
-            text.add(
-                    switch (element) {
-                        case null -> "NULL";
-                        case List<?> inner -> arrayText(inner);
-                        case Key.Bytes bytes -> quoted("\\x" + bytes.hex());
-                        case byte[] bytes -> quoted("\\x" + HexFormat.of().formatHex(bytes));
-                        default -> quoted(Values.text(element));
-                    });
-        }
-        return text.toString();
+    /** A value as the server reads it from a quoted literal. */
+    static String literal(Object value) {
+        return switch (value) {
+            case List<?> elements ->
+                elements.stream()
+                        .map(element -> element == null
+                                ? "NULL"
+                                : element instanceof List ? literal(element) : quoted(literal(element)))
+                        .collect(Collectors.joining(",", "{", "}"));
+            case Bytes bytes -> "\\x" + bytes.hex();
+            case byte[] bytes -> literal(Bytes.of(bytes));
+            default -> Values.text(value);
+        };
     }
 
     private static String quoted(String element) {
@@ -192,14 +191,20 @@ final class PostgresDialect extends Dialect {
     }
 
     @Override
-    List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) {
-        BatchForm statements = CopiesForm.statements(query);
-        return LateralForm.suits(query) ? List.of(new LateralForm(query), statements) : List.of(statements);
+    boolean infersParameterTypes() {
+        return true;
     }
 
+    /** The driver sends the transaction's start with the first statement. It streams rows only in a transaction. */
     @Override
-    boolean streamsOnlyInTransaction() {
-        return true;
+    Ending beginReadOnly(Connection connection, boolean procedure) throws SQLException {
+        boolean readOnly = connection.isReadOnly();
+        Ending transaction = beginTransaction(connection);
+        connection.setReadOnly(true);
+        return () -> {
+            transaction.end();
+            connection.setReadOnly(readOnly);
+        };
     }
 
     /** The driver prepares again by itself only outside a transaction. */
@@ -214,9 +219,12 @@ final class PostgresDialect extends Dialect {
         if (state.startsWith("57P")) {
             return Fault.CONNECTION;
         }
+        if (state.equals("57014")) {
+            return Fault.TIMEOUT;
+        }
         if (Strings.CS.startsWithAny(state, "53", "57", "58", "55P03", "55006", "72000")) {
             return Fault.TRANSIENT;
         }
-        return Strings.CS.equalsAny(state, "42501", "25006", "55000") ? Fault.REFUSED : super.classify(failure);
+        return Strings.CS.equalsAny(state, "42501", "55000") ? Fault.REFUSED : super.classify(failure);
     }
 }

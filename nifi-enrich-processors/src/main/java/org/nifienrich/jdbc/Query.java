@@ -1,11 +1,14 @@
 package org.nifienrich.jdbc;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import net.sf.jsqlparser.statement.Statement;
 import net.sf.jsqlparser.statement.select.Select;
+import net.sf.jsqlparser.util.TablesNamesFinder;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.jdbc.Parameter.Elements;
@@ -69,6 +72,22 @@ record Query(
         return parameters.get(position).bindingOf(key.get(position), dialect);
     }
 
+    /** The values that {@link #write} binds for the key, on a database that writes an empty list without a mark. */
+    List<@Nullable Object> boundValues(Key key) {
+        List<@Nullable Object> bound = new ArrayList<>(parameters.size());
+        for (int position = 0; position < parameters.size(); position++) {
+            Object value = key.get(position);
+            for (Object each :
+                    value instanceof Elements elements ? elements.values() : Collections.singletonList(value)) {
+                if (each != null
+                        || !parameters.get(position).bindingOf(null, dialect).equals(Binding.NULL_LITERAL)) {
+                    bound.add(each);
+                }
+            }
+        }
+        return bound;
+    }
+
     /** How many marks the key's statement has. */
     int marksOf(Key key) {
         return key.values().stream()
@@ -84,6 +103,14 @@ record Query(
             values.add(parameter.column() != null ? null : parameter.type() == Scalar.ANY ? untyped : (Object) 1L);
         }
         return new Key(values);
+    }
+
+    /** The tables and views that it reads, as it writes them. */
+    List<String> tables() {
+        return select.stream()
+                .flatMap(parsed -> new TablesNamesFinder<Void>().getTables((Statement) parsed).stream())
+                .sorted()
+                .toList();
     }
 
     Query with(SqlTemplate edited) {

@@ -19,20 +19,20 @@ import org.nifienrich.source.LookupException;
 import org.nifienrich.template.SqlComparison;
 import org.nifienrich.template.SqlSyntax;
 import org.nifienrich.template.SqlTemplate;
+import org.nifienrich.template.Template;
 import org.nifienrich.value.EpochUnit;
 
-/** Asks the database for the type of each column that a parameter is compared with. */
+/** Asks the database for the type of whatever each parameter is compared with or passed to. */
 final class QueryAnalysis {
     private final Database database;
+    private final EpochUnit unit;
     private final Cancellation cancellation;
     private final Map<String, Optional<ColumnInfo>> probed = new HashMap<>();
     private final Map<BoundSql, List<ColumnInfo>> probes = new LinkedHashMap<>();
 
-    private final EpochUnit unit;
-
     QueryAnalysis(Database database, EpochUnit unit, Cancellation cancellation) {
-        this.unit = unit;
         this.database = database;
+        this.unit = unit;
         this.cancellation = cancellation;
     }
 
@@ -45,13 +45,38 @@ final class QueryAnalysis {
             SqlComparison comparison = comparisons.get(position);
             ColumnInfo column = columnOf(
                     select.isPresent() ? probes(comparison, select.get()) : UnparsedQuery.probes(sql, position));
-            FieldType type = column != null
-                    ? database.dialect().reader(column).type()
-                    : sql.isRowCount(position) ? Scalar.LONG : Scalar.ANY;
-            parameters.add(new Parameter(
-                    sql.parameters().get(position), comparison, column, type, sql.isInList(position), unit));
+            // MySQL compares a value taken out of JSON by that value's own type.
+            boolean says = column == null
+                    || !column.isJson()
+                    || database.dialect().infersParameterTypes()
+                    || (comparison != null && comparison.columnName().isPresent());
+            parameters.add(parameter(sql, position, comparison, says ? column : null));
         }
         return new Query(sql, select, parameters, Collections.unmodifiableMap(probes), database.dialect());
+    }
+
+    /** @param declared for each parameter of the call, the procedure's own if it is known */
+    Query analyzeCall(SqlTemplate sql, List<Optional<ColumnInfo>> declared) throws LookupException {
+        List<Parameter> parameters = new ArrayList<>();
+        for (Optional<ColumnInfo> column : declared) {
+            parameters.add(parameter(sql, parameters.size(), null, column.orElse(null)));
+        }
+        return new Query(sql, Optional.empty(), parameters, Map.of(), database.dialect());
+    }
+
+    private Parameter parameter(
+            SqlTemplate sql, int position, @Nullable SqlComparison comparison, @Nullable ColumnInfo column)
+            throws LookupException {
+        Template template = sql.parameters().get(position);
+        FieldType type = column != null
+                ? database.dialect().reader(column).type()
+                : sql.isRowCount(position) ? Scalar.LONG : Scalar.ANY;
+        ExpectedType expected =
+                type == Scalar.ANY && database.dialect().infersParameterTypes() && !template.equals(SqlTemplate.OUT)
+                        ? ExpectedType.ask(sql, position, database, cancellation)
+                                .orElse(null)
+                        : null;
+        return new Parameter(template, comparison, column, expected, type, sql.isInList(position), unit);
     }
 
     /** A query for an expression over the tables of one SELECT, which finds no rows. */
@@ -73,17 +98,17 @@ final class QueryAnalysis {
         return comparison == null
                 ? List.of()
                 : comparison.scopes().stream()
-                        .map(scope -> probe(comparison.column(), scope, root))
+                        .map(scope -> probe(comparison.operand(), scope, root))
                         .toList();
     }
 
-    /** Null for a name that is no table's column. */
+    /** Null where the database describes none of them. */
     private @Nullable ColumnInfo columnOf(List<BoundSql> candidates) throws LookupException {
         for (BoundSql probe : candidates) {
             Optional<ColumnInfo> column = probed.get(probe.text());
             if (column == null) {
-                column = database.attempt(
-                        cancellation, session -> session.describe(probe).getFirst());
+                column = Database.attempt(
+                        () -> database.describe(probe, cancellation).getFirst());
                 probed.put(probe.text(), column);
                 column.ifPresent(found -> probes.put(probe, List.of(found)));
             }

@@ -2,11 +2,9 @@ package org.nifienrich.jdbc;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -22,8 +20,8 @@ import net.sf.jsqlparser.statement.select.AllTableColumns;
 import net.sf.jsqlparser.statement.select.Join;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
+import org.apache.commons.lang3.Strings;
 import org.nifienrich.api.FieldType.Scalar;
-import org.nifienrich.template.SqlComparison;
 import org.nifienrich.template.SqlComparison.Operator;
 
 /** What a query's syntax shows about how it may be batched. Whatever it does not recognise is not plain. */
@@ -58,17 +56,9 @@ final class QueryShape {
                 && query.parameters().stream().allMatch(parameter -> parameter.isRequired(operators));
     }
 
-    /** Whether each SELECT that has parameters has one in an equality, which leads the planner to an index. */
-    boolean hasEqualityInEachSelect() {
-        Map<PlainSelect, Boolean> hasEquality = new HashMap<>();
-        for (Parameter parameter : query.parameters()) {
-            SqlComparison comparison = parameter.comparison();
-            if (comparison != null && !comparison.scopes().isEmpty()) {
-                hasEquality.merge(
-                        comparison.scopes().getFirst(), parameter.isRequired(Operator.EQUALS), Boolean::logicalOr);
-            }
-        }
-        return !hasEquality.containsValue(false);
+    /** Whether it has a comment that MySQL runs, such as a LIMIT, which the parser and the outline do not see. */
+    boolean hidesSyntax() {
+        return Strings.CS.containsAny(query.sql().text(position -> "?"), "/*!", "/*M!");
     }
 
     /**
@@ -77,6 +67,7 @@ final class QueryShape {
      */
     boolean isPlain() {
         return comparesOnlyBy(Operator.EQUALS, Operator.RANGE)
+                && !hidesSyntax()
                 && query.select().orElse(null) instanceof PlainSelect select
                 && query.parameters().stream()
                         .allMatch(parameter -> parameter.comparison() != null

@@ -16,52 +16,62 @@ import org.nifienrich.value.Values;
 
 /** Runs the statements for some keys on one connection, and sorts their rows by key, within bounds of rows and bytes. */
 final class RoundTrip {
+    /** A batch that brings more than this is split. */
+    private static final long MAX_BATCH_BYTES = 16 << 20;
+
     private final Query query;
-    private final Columns columns;
-    private final Pace pace;
+    private final ResultColumns columns;
+    private final FetchSizer sizer;
+    private final BoundSql.Frame frame;
     private final List<Key> keys;
+    private final int rowsPerKey;
+    private final HeapClaim heap;
     private final RowCollector collector;
+    private final int[] counts;
     private final Set<List<ColumnInfo>> seenColumns = new HashSet<>();
     private int rows;
     private long bytes;
 
-    RoundTrip(Query query, Columns columns, Pace pace, List<Key> keys, HeapClaim heap) {
+    RoundTrip(Query query, ResultColumns columns, List<Key> keys, int rowsPerKey, HeapClaim heap) {
         this.query = query;
         this.columns = columns;
-        this.pace = pace;
         this.keys = keys;
+        this.rowsPerKey = rowsPerKey;
+        this.heap = heap;
+        sizer = columns.sizer();
+        frame = sizer.frame();
         collector = new RowCollector(keys.size(), heap);
+        counts = new int[keys.size()];
     }
 
     /** Asks for the keys at these positions, which have one shape, with a statement each. */
     void askEach(Session session, List<Integer> positions) throws SQLException, LookupException {
         RowReader reader = null;
         for (int position : positions) {
-            int fetchSize = pace.fetchSize();
-            ResultSet result = session.execute(query.statement(keys.get(position)), Answer.MAX_ROWS + 1, fetchSize);
-
+            int fetchSize = sizer.fetchSize();
+            ResultSet result = session.execute(query.statement(keys.get(position)), frame, rowsPerKey, fetchSize);
             reader = reader == null ? readerOf(result, Layout.RESULT_PER_KEY) : reader;
-            read(session, result, reader, Layout.RESULT_PER_KEY, List.of(position), fetchSize);
+            read(new Cursor(session, result, sizer, fetchSize), reader, Layout.RESULT_PER_KEY, List.of(position));
         }
     }
 
     /** Asks for the keys at these positions, which have one shape, in one statement. */
     void askTogether(Session session, BatchForm form, List<Integer> positions) throws SQLException, LookupException {
         Layout layout = form.layout();
-        boolean resultPerKey = layout.extraColumns() == 0;
-        // The driver holds a fetch of every result at once.
-        int fetchSize = resultPerKey ? Math.max(2, pace.fetchSize() / positions.size()) : pace.fetchSize();
         BoundSql sql = form.statement(positions.stream().map(keys::get).toList());
-        ResultSet result = session.execute(sql, Answer.MAX_ROWS + 1, fetchSize);
-
-        RowReader reader = readerOf(result, layout);
-        if (!resultPerKey) {
-            read(session, result, reader, layout, positions, fetchSize);
+        if (!layout.equals(Layout.RESULT_PER_KEY)) {
+            int fetchSize = sizer.fetchSize();
+            ResultSet result = session.execute(sql, frame, Answer.MAX_ROWS + 1, fetchSize);
+            read(new Cursor(session, result, sizer, fetchSize), readerOf(result, layout), layout, positions);
             return;
         }
+        // The driver holds a fetch of every result at once.
+        int fetchSize = Math.max(2, sizer.fetchSize() / BatchForm.paddedSize(positions.size()));
+        ResultSet result = session.execute(sql, frame, rowsPerKey, fetchSize);
+        RowReader reader = readerOf(result, layout);
         for (int index = 0; index < positions.size(); index++) {
             ResultSet next = index == 0 ? result : session.nextResult();
-            read(session, next, reader, layout, positions.subList(index, index + 1), fetchSize);
+            read(new Cursor(session, next, sizer, fetchSize), reader, layout, positions.subList(index, index + 1));
         }
     }
 
@@ -72,6 +82,12 @@ final class RoundTrip {
 
     List<Answer> finish() {
         return collector.answers();
+    }
+
+    /** Gives back the heap of rows that will not be used. */
+    void abandon() {
+        heap.giveBack(bytes);
+        bytes = 0;
     }
 
     private RowReader readerOf(ResultSet result, Layout layout) throws SQLException, LookupException {
@@ -86,30 +102,24 @@ final class RoundTrip {
     }
 
     /** Columns are read from left to right, as drivers that stream a row require. */
-    private void read(
-            Session session, ResultSet result, RowReader reader, Layout layout, List<Integer> positions, int firstFetch)
+    private void read(Cursor cursor, RowReader reader, Layout layout, List<Integer> positions)
             throws SQLException, LookupException {
-        int firstColumn = layout.firstColumn();
-        Cursor cursor = new Cursor(session, result, pace, firstFetch);
+        ResultSet result = cursor.result();
         while (cursor.next()) {
             int ordinal = layout.extraColumns() > 0 && layout.ordinalFirst() ? result.getInt(1) : 1;
-            Row row = reader.read(result, firstColumn);
+            Row row = reader.read(result, layout.firstColumn());
             ordinal = layout.ordinalFirst() ? ordinal : result.getInt(reader.width() + layout.extraColumns());
-            count(row);
-            if (ordinal <= positions.size()) {
-                collector.add(positions.get(ordinal - 1), row);
+            long weight = Values.weight(row);
+            sizer.sawRow(weight);
+            // Padding counts too, since it counts against the statement's own limit of rows.
+            if (++rows > Answer.MAX_ROWS || (keys.size() > 1 && bytes + weight > MAX_BATCH_BYTES)) {
+                // Only a lone key's record shows the reason; a batch is split.
+                throw new LookupException(Kind.TOO_LARGE, ((Answer.Failed) Answer.TOO_MANY_ROWS).reason());
             }
-        }
-    }
-
-    /** Padding counts too, since it counts against the statement's own limit of rows. */
-    private void count(Row row) throws LookupException {
-        long weight = Values.weight(row);
-        pace.sawRow(weight);
-        bytes += weight;
-        if (++rows > Answer.MAX_ROWS || (keys.size() > 1 && bytes > Pace.MAX_BATCH_BYTES)) {
-            // Only a lone key's record shows the reason; a batch is split.
-            throw new LookupException(Kind.TOO_LARGE, ((Answer.Failed) Answer.TOO_MANY_ROWS).reason());
+            if (ordinal <= positions.size() && counts[positions.get(ordinal - 1)]++ < rowsPerKey) {
+                collector.add(positions.get(ordinal - 1), row);
+                bytes += weight;
+            }
         }
     }
 }

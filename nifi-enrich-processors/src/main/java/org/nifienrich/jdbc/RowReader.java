@@ -23,20 +23,17 @@ final class RowReader {
     private final List<String> names;
     private final ColumnReader[] readers;
     private final Set<Integer> varying;
-    private final Set<String> nestedArrays;
+    private final RowHistory history;
 
-    private RowReader(List<String> names, ColumnReader[] readers, Set<Integer> varying, Set<String> nestedArrays) {
-        this.nestedArrays = nestedArrays;
+    private RowReader(List<String> names, ColumnReader[] readers, Set<Integer> varying, RowHistory history) {
+        this.history = history;
         this.names = names;
         this.readers = readers;
         this.varying = varying;
     }
 
-    /**
-     * @param varying the columns, counted from 0, whose type depends on the values that are bound
-     * @param nestedArrays the columns found to hold arrays of several dimensions, which PostgreSQL's types do not tell; the reader adds to it
-     */
-    static RowReader of(List<ColumnInfo> columns, Set<Integer> varying, Set<String> nestedArrays, Dialect dialect)
+    /** @param varying the columns, counted from 0, whose type depends on the values that are bound */
+    static RowReader of(List<ColumnInfo> columns, Set<Integer> varying, RowHistory history, Dialect dialect)
             throws LookupException {
         List<String> names = columns.stream().map(ColumnInfo::label).toList();
         for (String name : names) {
@@ -49,11 +46,15 @@ final class RowReader {
             }
         }
         Set<Integer> untyped = IntStream.range(0, names.size())
-                .filter(index -> varying.contains(index) || nestedArrays.contains(names.get(index)))
+                .filter(index ->
+                        varying.contains(index) || history.nestedArrays().contains(names.get(index)))
                 .boxed()
                 .collect(Collectors.toSet());
         return new RowReader(
-                names, columns.stream().map(dialect::reader).toArray(ColumnReader[]::new), untyped, nestedArrays);
+                names,
+                columns.stream().map(column -> history.reader(column, dialect)).toArray(ColumnReader[]::new),
+                untyped,
+                history);
     }
 
     FieldType.Struct type() {
@@ -71,8 +72,8 @@ final class RowReader {
     /** The reader for one result, which alone knows the types of the varying columns. */
     RowReader forResult(List<ColumnInfo> columns, Dialect dialect) {
         ColumnReader[] actual = readers.clone();
-        varying.forEach(index -> actual[index] = dialect.reader(columns.get(index)));
-        return new RowReader(names, actual, varying, nestedArrays);
+        varying.forEach(index -> actual[index] = history.reader(columns.get(index), dialect));
+        return new RowReader(names, actual, varying, history);
     }
 
     /** @param firstColumn where the query's own columns start in the result, counted from 1 */
@@ -95,8 +96,9 @@ final class RowReader {
         if (!elements.isEmpty()
                 && elements.getFirst() instanceof List
                 && !(type.element() instanceof ListOf)
+                && type.element() != Scalar.ANY
                 && !varying.contains(index)) {
-            nestedArrays.add(names.get(index));
+            history.nestedArrays().add(names.get(index));
             throw new LookupException(
                             Kind.SCHEMA_CHANGED,
                             "Column " + names.get(index)

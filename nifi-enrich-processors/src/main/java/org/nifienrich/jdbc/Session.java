@@ -1,7 +1,9 @@
 package org.nifienrich.jdbc;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import java.sql.CallableStatement;
 import java.sql.Connection;
+import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -11,6 +13,7 @@ import java.sql.SQLTimeoutException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -36,8 +39,7 @@ final class Session implements AutoCloseable {
 
     private String preparedText = "";
     private int networkTimeout = -1;
-    private boolean autoCommit = true;
-    private boolean inTransaction;
+    private Dialect.@Nullable Ending transaction;
     private @Nullable ResultSet result;
 
     Session(Connection connection, Dialect dialect, Duration timeout, Cancellation cancellation) {
@@ -58,8 +60,7 @@ final class Session implements AutoCloseable {
                         deadline.cancel();
                     }
                 });
-        autoCommit = connection.getAutoCommit();
-        inTransaction = !autoCommit;
+
         if (dialect.hasNetworkTimeout()) {
             int before = connection.getNetworkTimeout();
             connection.setNetworkTimeout(
@@ -83,33 +84,53 @@ final class Session implements AutoCloseable {
         }
     }
 
-    /** Runs the query so that its rows arrive a fetch at a time. The result is the session's to close. */
     ResultSet execute(BoundSql sql, int maxRows, int fetchSize) throws SQLException {
-        if (dialect.streamsOnlyInTransaction() && !inTransaction) {
-            connection.setAutoCommit(false);
-            inTransaction = true;
-        }
-        PreparedStatement prepared = prepare(sql, "");
+        return execute(sql, BoundSql.Frame.NONE, maxRows, fetchSize);
+    }
+
+    /** Runs the query so that its rows arrive a fetch at a time. The result is the session's to close. */
+    ResultSet execute(BoundSql sql, BoundSql.Frame frame, int maxRows, int fetchSize) throws SQLException {
+        beginReadOnly(false);
+        return run(prepare(sql, sql.text(frame)), maxRows, fetchSize)
+                .orElseThrow(() -> new SQLException("The query gave no result", "42000"));
+    }
+
+    /** Prepares the call of a stored procedure, for {@link #run}. */
+    CallableStatement prepareCall(BoundSql sql) throws SQLException {
+        beginReadOnly(true);
+        CallableStatement call = connection.prepareCall(sql.text());
+        statement = call;
+        sql.bindTo(call, dialect);
+        return call;
+    }
+
+    /** The statement's first result, after any counts of rows that come before it. A fetch size of 0 is the driver's own. */
+    Optional<ResultSet> run(PreparedStatement prepared, int maxRows, int fetchSize) throws SQLException {
         prepared.setMaxRows(maxRows);
-        prepared.setFetchSize(dialect.fetchSize(maxRows == 0 ? fetchSize : Math.min(fetchSize, maxRows)));
-        prepared.execute();
-        result = prepared.getResultSet();
-        return Objects.requireNonNull(result);
+        if (fetchSize > 0) {
+            prepared.setFetchSize(dialect.fetchSize(maxRows == 0 ? fetchSize : Math.min(fetchSize, maxRows)));
+        }
+        return resultOf(prepared, prepared.execute());
+    }
+
+    /** The running statement's next result, if it has one. */
+    Optional<ResultSet> moreResults() throws SQLException {
+        PreparedStatement prepared = Objects.requireNonNull(statement);
+        if (result != null) {
+            result.close();
+        }
+        return resultOf(prepared, prepared.getMoreResults());
     }
 
     /** The next statement's result, where several were sent. */
     ResultSet nextResult() throws SQLException {
-        PreparedStatement prepared = Objects.requireNonNull(statement);
-        if (!prepared.getMoreResults()) {
-            throw new SQLException("The driver gave fewer results than statements", "42000");
-        }
-        result = prepared.getResultSet();
-        return result;
+        return moreResults()
+                .orElseThrow(() -> new SQLException("The driver gave fewer results than statements", "42000"));
     }
 
     void resize(ResultSet open, int rows) throws SQLException {
         int fetchSize = dialect.fetchSize(rows);
-        if (fetchSize > 0) {
+        if (fetchSize > 0 && fetchSize != open.getFetchSize()) {
             open.setFetchSize(fetchSize);
         }
     }
@@ -118,19 +139,48 @@ final class Session implements AutoCloseable {
     List<ColumnInfo> describe(BoundSql sql) throws SQLException {
         ResultSetMetaData metadata;
         try {
-            // Drivers remember columns by the statement's text.
             metadata = dialect.describesWithoutRunning()
-                    ? prepare(sql, "/* " + System.nanoTime() + " */ ").getMetaData()
+                    ? prepare(sql, dialect.forDescribing(sql.text())).getMetaData()
                     : null;
         } catch (SQLFeatureNotSupportedException e) {
             metadata = null;
         }
-        return ColumnInfo.listOf(metadata == null ? execute(sql, 1, 1).getMetaData() : metadata);
+        // ClickHouse's driver describes a query that it cannot run as having no columns.
+        List<ColumnInfo> columns = ColumnInfo.listOf(
+                metadata == null || metadata.getColumnCount() == 0
+                        ? execute(sql, 1, 1).getMetaData()
+                        : metadata);
+        if (columns.isEmpty()) {
+            throw new SQLException("The query gives no columns", "42000");
+        }
+        return columns;
     }
 
-    private PreparedStatement prepare(BoundSql sql, String comment) throws SQLException {
+    /** The type that the server gives the statement's first mark. */
+    ColumnInfo describeMark(BoundSql sql) throws SQLException {
+        ParameterMetaData marks =
+                prepare(sql, dialect.forDescribing(sql.text())).getParameterMetaData();
+        return new ColumnInfo("", marks.getParameterType(1), marks.getParameterTypeName(1), 0, 0);
+    }
+
+    private void beginReadOnly(boolean procedure) throws SQLException {
+        if (transaction == null) {
+            transaction = dialect.beginReadOnly(connection, procedure);
+        }
+    }
+
+    private Optional<ResultSet> resultOf(PreparedStatement prepared, boolean atResult) throws SQLException {
+        boolean found = atResult;
+        while (!found && prepared.getUpdateCount() >= 0) {
+            checkDeadline();
+            found = prepared.getMoreResults();
+        }
+        result = found ? prepared.getResultSet() : null;
+        return Optional.ofNullable(result);
+    }
+
+    private PreparedStatement prepare(BoundSql sql, String text) throws SQLException {
         checkDeadline();
-        String text = comment + sql.text();
         PreparedStatement prepared = statement;
         if (prepared == null || !text.equals(preparedText)) {
             closeStatement();
@@ -169,9 +219,10 @@ final class Session implements AutoCloseable {
 
     private void restore() throws SQLException {
         try {
-            if (inTransaction) {
+            if (transaction != null) {
+                transaction.end();
+            } else if (!connection.getAutoCommit()) {
                 connection.rollback();
-                connection.setAutoCommit(autoCommit);
             }
             if (networkTimeout >= 0) {
                 connection.setNetworkTimeout(Runnable::run, networkTimeout);

@@ -8,14 +8,13 @@ import java.time.LocalDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Decimal;
 import org.nifienrich.api.FieldType.Scalar;
-import org.nifienrich.source.Cancellation;
 import org.nifienrich.template.SqlStyle;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
@@ -36,26 +35,29 @@ final class SqlServerDialect extends Dialect {
     private static final Map<Fault, Set<Integer>> ERRORS = Map.of(
             // A killed session, shutdown, and a database that is offline, recovering, failing over or moving.
             Fault.CONNECTION,
-                    Set.of(
-                            64, 233, 596, 615, 913, 921, 922, 927, 941, 942, 952, 954, 955, 956, 976, 978, 982, 983,
-                            988, 1219, 4060, 4221, 6005, 10_053, 10_054, 40_020, 40_143, 40_166, 40_197, 40_540, 40_613,
-                            42_108, 42_109),
+            Set.of(
+                    64, 233, 596, 615, 913, 921, 922, 927, 941, 942, 952, 954, 955, 956, 976, 978, 982, 983, 988, 1219,
+                    4060, 4221, 6005, 10_053, 10_054, 40_020, 40_143, 40_166, 40_197, 40_540, 40_613, 42_108, 42_109),
             // Deadlock, lock timeout, lack of memory or space, and Azure's limits on resources.
             Fault.TRANSIENT,
-                    Set.of(
-                            601, 614, 701, 802, 845, 1101, 1104, 1105, 1204, 1205, 1222, 8645, 8651, 10_928, 10_929,
-                            40_501, 49_918, 49_919, 49_920),
-            Fault.REFUSED, Set.of(229, 230, 262, 297, 300, 916, 923, 924, 18_456),
+            Set.of(
+                    601, 614, 701, 802, 845, 1101, 1104, 1105, 1204, 1205, 1222, 8645, 8651, 10_928, 10_929, 40_501,
+                    49_918, 49_919, 49_920),
+            // The query governor's limit on a statement's cost.
+            Fault.TOO_LARGE,
+            Set.of(8649),
+            Fault.REFUSED,
+            Set.of(229, 230, 262, 297, 300, 916, 923, 924, 18_456),
             // Failed conversions, overflow, a bad date or length, a subquery with several rows, and division by zero.
             Fault.VALUE,
-                    Set.of(
-                            220, 232, 235, 241, 242, 244, 245, 248, 289, 295, 296, 512, 517, 535, 536, 537, 8114, 8115,
-                            8134, 8169),
+            Set.of(
+                    220, 232, 235, 241, 242, 244, 245, 248, 289, 295, 296, 512, 517, 535, 536, 537, 8114, 8115, 8134,
+                    8169),
             // Bad syntax, an unknown or ambiguous name, and a conflict of types or collations.
             Fault.STATEMENT,
-                    Set.of(
-                            102, 105, 107, 137, 145, 156, 195, 206, 207, 208, 209, 306, 402, 468, 1011, 1013, 1033,
-                            4104, 8116, 8117, 8120, 8155, 8156));
+            Set.of(
+                    102, 105, 107, 137, 145, 156, 195, 206, 207, 208, 209, 306, 402, 468, 1011, 1013, 1033, 4104, 8116,
+                    8117, 8120, 8155, 8156));
 
     @Override
     SqlStyle style() {
@@ -113,7 +115,7 @@ final class SqlServerDialect extends Dialect {
 
     @Override
     Object sendable(Object value) throws InvalidValueException {
-        if (value instanceof BigDecimal number && Parameter.digitsOf(number) > MAX_DIGITS) {
+        if (value instanceof BigDecimal number && Binding.digitsOf(number) > MAX_DIGITS) {
             throw InvalidValueException.isNot(value, "a number that SQL Server can hold");
         }
         return value instanceof Temporal time && time.isSupported(ChronoField.NANO_OF_SECOND)
@@ -136,9 +138,10 @@ final class SqlServerDialect extends Dialect {
         return true;
     }
 
+    /** The driver puts SET FMTONLY ON before the text with no semicolon, which a query that starts with WITH needs. */
     @Override
-    List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) {
-        return BoundKeyTable.formsFor(query, BoundKeyTable.Syntax.VALUES);
+    String forDescribing(String sql) {
+        return super.forDescribing(Strings.CI.startsWith(sql, "WITH") ? ";" + sql : sql);
     }
 
     @Override

@@ -5,13 +5,11 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.temporal.Temporal;
-import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Decimal;
 import org.nifienrich.api.FieldType.Scalar;
-import org.nifienrich.source.Cancellation;
 import org.nifienrich.template.SqlStyle;
 
 /** SQLite, where any column can hold any value, and a declared type is a name that says what is meant. */
@@ -78,11 +76,6 @@ final class SqliteDialect extends Dialect {
     @Override
     int maxParameters() {
         return 32_766;
-    }
-
-    @Override
-    List<BatchForm> batchForms(Query query, Database database, Cancellation cancellation) {
-        return BoundKeyTable.formsFor(query, BoundKeyTable.Syntax.UNION);
     }
 
     @Override

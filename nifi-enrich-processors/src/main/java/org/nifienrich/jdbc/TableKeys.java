@@ -18,6 +18,7 @@ import net.sf.jsqlparser.schema.Table;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
+import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.template.SqlComparison;
 import org.nifienrich.template.SqlComparison.Operator;
 import org.nifienrich.template.SqlNames;
@@ -41,16 +42,34 @@ record TableKeys(
                 && select.getWithItemsList() == null)) {
             return Optional.empty();
         }
-        return database.attempt(cancellation, session -> {
-            TableName table = TableName.resolve(session.connection(), SqlNames.parts(from.getFullyQualifiedName()));
-            DatabaseMetaData metadata = session.connection().getMetaData();
-            return new TableKeys(
-                    table,
-                    indexesOf(metadata, table),
-                    foreignKeysOf(metadata, table),
-                    columnsOf(query, select, parameter -> parameter.isRequired(Operator.EQUALS)),
-                    columnsOf(query, select, parameter -> true));
-        });
+        try {
+            return database.remember(
+                    "keys",
+                    query.sql().text(position -> "?"),
+                    () -> database.call(cancellation, session -> read(session, query, select, from)));
+        } catch (LookupException e) {
+            // The keys only add to what Verify and warnings say, so a slow catalog fails no lookup.
+            if (e.kind() == Kind.UNAVAILABLE || cancellation.isCancelled()) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<TableKeys> read(Session session, Query query, PlainSelect select, Table from)
+            throws SQLException {
+        Optional<TableName> found = TableName.find(session.connection(), SqlNames.parts(from.getFullyQualifiedName()));
+        if (found.isEmpty()) {
+            return Optional.empty();
+        }
+        TableName table = found.get();
+        DatabaseMetaData metadata = session.connection().getMetaData();
+        return Optional.of(new TableKeys(
+                table,
+                indexesOf(metadata, table),
+                foreignKeysOf(metadata, table),
+                columnsOf(query, select, parameter -> parameter.isRequired(Operator.EQUALS)),
+                columnsOf(query, select, parameter -> true)));
     }
 
     /** Whether a key finds at most one row. */
@@ -71,7 +90,7 @@ record TableKeys(
         for (Parameter parameter : query.parameters()) {
             SqlComparison comparison = parameter.comparison();
             if (comparison != null && comparison.scopes().equals(List.of(select)) && wanted.test(parameter)) {
-                columns.add(SqlNames.unquote(comparison.column().getColumnName()));
+                comparison.columnName().ifPresent(columns::add);
             }
         }
         return columns;

@@ -6,7 +6,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -28,19 +30,19 @@ record TableName(@Nullable String catalog, @Nullable String schema, String name)
             throw new LookupException(
                     Kind.REJECTED, "Table Name is '" + written + "' for this FlowFile, which is not a table's name");
         }
-        DatabaseMetaData metadata = connection.getMetaData();
-        // MySQL's databases are catalogs, and stand where others have a schema.
-        boolean hasSchemas = metadata.supportsSchemasInDataManipulation();
-        String catalog =
-                parts.size() == 3 ? parts.getFirst() : hasSchemas || parts.size() == 1 ? connection.getCatalog() : null;
-        String home = hasSchemas ? connection.getSchema() : null;
-        // Listing every table is slow on a large database, so the exact name is tried first.
-        List<TableName> tables = list(metadata, catalog, parts.getLast());
-        List<TableName> found = matching(tables, parts, home, String::equals);
+        String home = homeOf(connection);
+        List<TableName> found = byName(connection, parts);
+        List<TableName> tables = found;
         if (found.isEmpty() || (parts.size() == 1 && !found.getFirst().isIn(home))) {
-            tables = list(metadata, catalog, "%");
-            List<TableName> alike = matching(tables, parts, home, String::equalsIgnoreCase);
-            found = found.isEmpty() || alike.getFirst().isIn(home) ? alike : found;
+            // Listing every table is slow on a large database, so the connection's own schema is tried first.
+            List<TableName> atHome = parts.size() == 1
+                    ? matching(list(connection, parts, home, "%"), parts, home, String::equalsIgnoreCase)
+                    : List.of();
+            found = atHome.isEmpty() ? found : atHome;
+        }
+        if (found.isEmpty()) {
+            tables = list(connection, parts, null, "%");
+            found = matching(tables, parts, home, String::equalsIgnoreCase);
         }
         if (found.isEmpty()) {
             List<String> names = tables.stream()
@@ -63,6 +65,35 @@ record TableName(@Nullable String catalog, @Nullable String schema, String name)
                     Kind.REJECTED, "'" + written + "' could be any of " + found + ". Write it in its exact case");
         }
         return found.getFirst();
+    }
+
+    /** The table that valid SQL means by this name, found without listing any others. */
+    static Optional<TableName> find(Connection connection, List<String> parts) throws SQLException {
+        return byName(connection, parts).stream().findFirst();
+    }
+
+    /** The name as it is written, and else in the case that the database gives a name without quotes. */
+    private static List<TableName> byName(Connection connection, List<String> parts) throws SQLException {
+        String home = homeOf(connection);
+        List<TableName> exact = matching(list(connection, parts, null, parts.getLast()), parts, home, String::equals);
+        String folded = folded(connection.getMetaData(), parts.getLast());
+        if (!exact.isEmpty() && (parts.size() > 1 || exact.getFirst().isIn(home))) {
+            return exact;
+        }
+        List<TableName> alike = matching(list(connection, parts, null, folded), parts, home, String::equalsIgnoreCase);
+        return exact.isEmpty() || (!alike.isEmpty() && alike.getFirst().isIn(home)) ? alike : exact;
+    }
+
+    /** A name as the database stores it when it is written without quotes. */
+    static String folded(DatabaseMetaData metadata, String name) throws SQLException {
+        if (metadata.storesUpperCaseIdentifiers()) {
+            return name.toUpperCase(Locale.ROOT);
+        }
+        return metadata.storesLowerCaseIdentifiers() ? name.toLowerCase(Locale.ROOT) : name;
+    }
+
+    private static @Nullable String homeOf(Connection connection) throws SQLException {
+        return connection.getMetaData().supportsSchemasInDataManipulation() ? connection.getSchema() : null;
     }
 
     /** As many parts as the user wrote, so that a bare name still follows the search path and synonyms. */
@@ -100,10 +131,14 @@ record TableName(@Nullable String catalog, @Nullable String schema, String name)
         return parts.size() > 1 || atHome.isEmpty() ? found : atHome;
     }
 
-    private static List<TableName> list(DatabaseMetaData metadata, @Nullable String catalog, String pattern)
-            throws SQLException {
+    private static List<TableName> list(
+            Connection connection, List<String> parts, @Nullable String schema, String pattern) throws SQLException {
+        DatabaseMetaData metadata = connection.getMetaData();
+        // MySQL's databases are catalogs, and stand where others have a schema.
+        boolean inOwnCatalog = parts.size() == 1 || metadata.supportsSchemasInDataManipulation();
+        String catalog = parts.size() == 3 ? parts.getFirst() : inOwnCatalog ? connection.getCatalog() : null;
         List<TableName> tables = new ArrayList<>();
-        try (ResultSet each = metadata.getTables(catalog, null, pattern.replace('\\', '_'), null)) {
+        try (ResultSet each = metadata.getTables(catalog, schema, pattern.replace('\\', '_'), null)) {
             while (each.next()) {
                 TableName table = new TableName(each.getString(1), each.getString(2), each.getString(3));
                 if (!NOT_A_TABLE

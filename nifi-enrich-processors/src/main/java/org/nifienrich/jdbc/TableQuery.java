@@ -6,6 +6,7 @@ import java.util.StringJoiner;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.template.MatchCriteria;
@@ -36,9 +37,11 @@ final class TableQuery {
                 .toList();
     }
 
-    static SqlTemplate write(Session session, String name, SqlTemplate criteria, List<SortKey> order)
-            throws SQLException, LookupException {
-        TableQuery query = new TableQuery(session, name);
+    static SqlTemplate write(
+            Database database, String name, SqlTemplate criteria, List<SortKey> order, Cancellation cancellation)
+            throws LookupException {
+        TableQuery query = database.remember(
+                "table " + name, () -> database.call(cancellation, session -> new TableQuery(session, name)));
         return query.resolved(criteria)
                 .between(
                         "SELECT " + MatchCriteria.TABLE_ALIAS + ".*" + query.from + " WHERE (",

@@ -7,7 +7,9 @@ import org.nifienrich.template.SqlTemplate;
 
 /** For a query whose syntax the parser lacks, finds by their text the simple comparisons of its outermost WHERE. */
 final class UnparsedQuery {
-    private static final String COLUMN = "(?<column>[\\p{L}_][\\p{L}\\p{N}_$.]*+)";
+    /** A column, or a function of columns and constants. */
+    private static final String COLUMN = "(?<column>[\\p{L}_][\\p{L}\\p{N}_$.]*+(?:\\([^()?]*+\\))?)";
+
     private static final String OPERATOR = "\\s*(?:=|<>|!=|<=?|>=?)\\s*";
     private static final String START = "(?i)(?:\\b(?:WHERE|AND|OR|NOT)\\s+|\\(\\s*)";
     private static final String END = "(?i:\\s*(?:$|[),])|\\s+(?!COLLATE|AT\\b)\\p{L})";

@@ -98,8 +98,9 @@ public final class MongoSource implements DatabaseSource {
     }
 
     @Override
-    public MongoLookup open(Map<String, String> attributes, Cancellation cancellation) throws LookupException {
-        String written = scopeOf(attributes);
+    public MongoLookup open(Object scope, Map<String, String> attributes, Cancellation cancellation)
+            throws LookupException {
+        String written = (String) scope;
         if (written.isEmpty()) {
             throw new LookupException(LookupException.Kind.REJECTED, "Table Name is empty for this FlowFile");
         }
@@ -133,7 +134,7 @@ public final class MongoSource implements DatabaseSource {
     @Override
     public void verify(Map<String, String> attributes, Findings findings) throws LookupException {
         database.verify(findings);
-        MongoLookup lookup = open(attributes, new Cancellation());
+        MongoLookup lookup = open(scopeOf(attributes), attributes, new Cancellation());
         new CollectionCheck(lookup, findings).run();
         if (lookup.form() != BatchForm.SINGLE) {
             findings.pass("Batching", "Batched: up to " + lookup.batchSize() + " keys in a round trip");

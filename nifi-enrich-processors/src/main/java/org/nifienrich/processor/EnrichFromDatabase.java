@@ -20,6 +20,7 @@ import org.nifienrich.api.BigQueryService;
 import org.nifienrich.api.MongoDBService;
 import org.nifienrich.bigquery.BigQuerySource;
 import org.nifienrich.jdbc.JdbcSource;
+import org.nifienrich.jdbc.JsonColumns;
 import org.nifienrich.mongo.MongoSource;
 import org.nifienrich.source.DatabaseOptions;
 import org.nifienrich.source.DatabaseSource;
@@ -112,6 +113,10 @@ public final class EnrichFromDatabase extends AbstractRemoteEnrichProcessor {
             .required(true)
             .dependsOn(DATABASE_TYPE, "BigQuery")
             .build();
+    private static final PropertyDescriptor JSON_COLUMNS = new PropertyDescriptor.Builder()
+            .fromPropertyDescriptor(JsonColumns.PROPERTY)
+            .dependsOn(DATABASE_TYPE, "JDBC")
+            .build();
     private static final PropertyDescriptor UNIQUE_KEY_COLUMNS = new PropertyDescriptor.Builder()
             .name("Unique Key Columns")
             .description("Result columns, separated by commas, that identify a row. A record gets each such row once;"
@@ -124,7 +129,7 @@ public final class EnrichFromDatabase extends AbstractRemoteEnrichProcessor {
                 Stream.of(
                                 List.of(DATABASE_TYPE, POOL, MONGODB_CONNECTION, BIGQUERY_CONNECTION),
                                 RequestProperties.ALL,
-                                List.of(UNIQUE_KEY_COLUMNS))
+                                List.of(JSON_COLUMNS, UNIQUE_KEY_COLUMNS))
                         .flatMap(List::stream)
                         .toList(),
                 DEFAULT_CONCURRENCY);
@@ -133,7 +138,7 @@ public final class EnrichFromDatabase extends AbstractRemoteEnrichProcessor {
     @Override
     protected Collection<ValidationResult> validateSource(ValidationContext context) {
         return switch (TYPES.chosen(context, DATABASE_TYPE)) {
-            case JDBC -> RequestProperties.validate(context, false, request -> SqlStyle.readings(request::sql));
+            case JDBC -> RequestProperties.validate(context, false, request -> SqlStyle.readings(request::sqlOrCall));
             case MONGODB ->
                 RequestProperties.validate(
                         context, true, request -> MongoSource.check(request, RequestProperties.tableName(context)));
@@ -153,7 +158,7 @@ public final class EnrichFromDatabase extends AbstractRemoteEnrichProcessor {
     @Override
     protected RemoteSource createRemoteSource(ProcessContext context, RemoteOptions remote, Warnings warnings) {
         RequestProperties.Reader requests = new RequestProperties.Reader(context);
-        DatabaseRequest request = requests.read();
+        DatabaseRequest request = requests.read(requests.texts());
         List<String> uniqueKey = Lists.split(
                         context.getProperty(UNIQUE_KEY_COLUMNS).getValue())
                 .stream()
@@ -165,7 +170,11 @@ public final class EnrichFromDatabase extends AbstractRemoteEnrichProcessor {
                 remote, firstRowOnly, requests.changes() ? OpeningCache.create() : OpeningCache.none(), warnings);
         DatabaseSource source = switch (TYPES.chosen(context, DATABASE_TYPE)) {
             case JDBC ->
-                new JdbcSource(context.getProperty(POOL).asControllerService(DBCPService.class), request, options);
+                new JdbcSource(
+                        context.getProperty(POOL).asControllerService(DBCPService.class),
+                        request,
+                        JsonColumns.areFields(context),
+                        options);
             case MONGODB ->
                 new MongoSource(
                         context.getProperty(MONGODB_CONNECTION).asControllerService(MongoDBService.class),

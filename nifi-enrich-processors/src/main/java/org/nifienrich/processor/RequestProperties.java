@@ -1,5 +1,6 @@
 package org.nifienrich.processor;
 
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +33,7 @@ final class RequestProperties {
                     "Query",
                     "Set this or Table Name. One SELECT, written for one record: SELECT name FROM customers WHERE id ="
                             + " @data.customer_id. A field is @data.name or {{$.name}}, and an attribute @attribute.name; their values never become SQL."
-                            + " For MongoDB it may also be a JSON filter or pipeline on the collection in Table Name.")
+                            + " With JDBC it may call a stored procedure: CALL find_customer(@data.id). For MongoDB it may also be a JSON filter or pipeline on the collection in Table Name.")
             .build();
     private static final PropertyDescriptor QUERY_PARAMETERS = text(
                     "Query Parameters",
@@ -67,7 +68,7 @@ final class RequestProperties {
         private final Map<PropertyDescriptor, PropertyText> set = new LinkedHashMap<>();
         private final @Nullable Function<Map<String, String>, String> tableName;
         private final boolean changes;
-        private final boolean matchesTable;
+        private final Map<PropertyDescriptor, String> first;
 
         Reader(PropertyContext context) {
             Stream.of(QUERY, QUERY_PARAMETERS, MATCH_CRITERIA, ORDER_BY)
@@ -75,34 +76,30 @@ final class RequestProperties {
                     .forEach(property -> set.put(property, new PropertyText(context.getProperty(property))));
             tableName = tableName(context);
             changes = set.values().stream().anyMatch(PropertyText::changes);
-            matchesTable = !set.containsKey(QUERY);
+            first = evaluated();
         }
 
         boolean changes() {
             return changes;
         }
 
-        /** True for Match Criteria, and false for Query. */
-        boolean matchesTable() {
-            return matchesTable;
+        /** The text of each property that is set, as it is now. */
+        Map<PropertyDescriptor, String> texts() {
+            return changes ? evaluated() : first;
         }
 
-        List<String> texts() {
-            return set.values().stream().map(PropertyText::now).toList();
-        }
-
-        DatabaseRequest read() {
-            return matchesTable
-                    ? new DatabaseRequest.Table(
+        DatabaseRequest read(Map<PropertyDescriptor, String> texts) {
+            String query = texts.get(QUERY);
+            return query != null
+                    ? new DatabaseRequest.Query(query, paths(texts.get(QUERY_PARAMETERS)))
+                    : new DatabaseRequest.Table(
                             Objects.requireNonNull(tableName),
-                            Objects.requireNonNull(textOf(MATCH_CRITERIA)),
-                            SortKey.parse(textOf(ORDER_BY)))
-                    : new DatabaseRequest.Query(Objects.requireNonNull(textOf(QUERY)), paths(textOf(QUERY_PARAMETERS)));
+                            Objects.requireNonNull(texts.get(MATCH_CRITERIA)),
+                            SortKey.parse(texts.get(ORDER_BY)));
         }
 
-        private @Nullable String textOf(PropertyDescriptor property) {
-            PropertyText text = set.get(property);
-            return text == null ? null : text.now();
+        private Map<PropertyDescriptor, String> evaluated() {
+            return Map.copyOf(Maps.transformValues(set, PropertyText::now));
         }
     }
 
@@ -139,7 +136,10 @@ final class RequestProperties {
                     .forEach(unused ->
                             problems.add(Checks.invalid(unused.getName(), "Query takes its place. Clear one of them")));
         }
-        Checks.problemOf((hasQuery ? QUERY : MATCH_CRITERIA).getName(), () -> check.accept(new Reader(context).read()))
+        Checks.problemOf((hasQuery ? QUERY : MATCH_CRITERIA).getName(), () -> {
+                    Reader reader = new Reader(context);
+                    check.accept(reader.read(reader.texts()));
+                })
                 .ifPresent(problems::add);
         return problems;
     }

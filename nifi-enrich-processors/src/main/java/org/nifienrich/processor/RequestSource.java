@@ -1,12 +1,12 @@
 package org.nifienrich.processor;
 
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.nifi.components.PropertyDescriptor;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.source.Answer;
@@ -19,10 +19,11 @@ import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.source.OpeningCache;
 import org.nifienrich.source.RemoteLookup;
 import org.nifienrich.source.RemoteSource;
-import org.nifienrich.template.Part;
+import org.nifienrich.template.DatabaseRequest;
+import org.nifienrich.template.MatchCriteria;
+import org.nifienrich.template.SqlStyle;
 import org.nifienrich.template.Template;
 import org.nifienrich.value.InvalidValueException;
-import org.nifienrich.value.Values;
 
 /**
  * What holds for a request to a database of any type: Expression Language that changes, blank keys, and Unique Key
@@ -33,9 +34,17 @@ final class RequestSource implements RemoteSource {
     private final RequestProperties.Reader requests;
     private final OpeningCache cache;
     private final UniqueRows uniqueRows;
+    private final Set<String> sharedColumns;
 
     /** Each placeholder alone, since an expression may change the text that stands around it in a string. */
     private final List<Template> inputs;
+
+    /** Null for a Query, which keeps its own meaning for a blank key. */
+    private final @Nullable MatchCriteria criteria;
+
+    private final boolean criteriaTakeInputsAsTheyAre;
+
+    private record Scope(Object database, Map<PropertyDescriptor, String> texts) {}
 
     RequestSource(
             DatabaseSource database, RequestProperties.Reader requests, OpeningCache cache, UniqueRows uniqueRows) {
@@ -43,11 +52,17 @@ final class RequestSource implements RemoteSource {
         this.requests = requests;
         this.cache = cache;
         this.uniqueRows = uniqueRows;
-        inputs = database.inputs().stream()
-                .flatMap(input -> input.placeholders().stream())
-                .distinct()
-                .map(Template::of)
-                .toList();
+        sharedColumns = database.sharedColumns();
+        inputs = placeholdersOf(database.inputs());
+        criteria = requests.read(requests.texts()) instanceof DatabaseRequest.Table table
+                ? SqlStyle.readings(table::criteria).values().stream()
+                        .filter(reading ->
+                                inputs.containsAll(placeholdersOf(reading.sql().parameters())))
+                        .findFirst()
+                        .orElse(null)
+                : null;
+        criteriaTakeInputsAsTheyAre =
+                criteria != null && criteria.sql().parameters().equals(inputs);
     }
 
     @Override
@@ -57,7 +72,7 @@ final class RequestSource implements RemoteSource {
 
     @Override
     public Set<String> sharedColumns() {
-        return database.sharedColumns();
+        return sharedColumns;
     }
 
     @Override
@@ -72,9 +87,7 @@ final class RequestSource implements RemoteSource {
 
     @Override
     public Object scopeOf(Map<String, String> attributes) {
-        return requests.changes()
-                ? List.of(database.scopeOf(attributes), requests.texts())
-                : database.scopeOf(attributes);
+        return new Scope(database.scopeOf(attributes), requests.texts());
     }
 
     @Override
@@ -83,10 +96,12 @@ final class RequestSource implements RemoteSource {
     }
 
     @Override
-    public RemoteLookup<?> open(Map<String, String> attributes, Cancellation cancellation) throws LookupException {
+    public RemoteLookup<?> open(Object scope, Map<String, String> attributes, Cancellation cancellation)
+            throws LookupException {
+        Scope opened = (Scope) scope;
         try {
-            DatabaseSource current = requests.changes() ? withCurrentText() : database;
-            RemoteLookup<?> lookup = current.open(attributes, cancellation);
+            DatabaseSource current = requests.changes() ? withTexts(opened.texts()) : database;
+            RemoteLookup<?> lookup = current.open(opened.database(), attributes, cancellation);
             uniqueRows.checkAgainst(lookup.rowType());
             return new RequestLookup<>(lookup, current.inputs());
         } catch (LookupException e) {
@@ -100,13 +115,10 @@ final class RequestSource implements RemoteSource {
         database.close();
     }
 
-    private DatabaseSource withCurrentText() throws LookupException {
+    private DatabaseSource withTexts(Map<PropertyDescriptor, String> texts) throws LookupException {
         try {
-            DatabaseSource current = database.with(requests.read());
-            if (current.inputs().stream()
-                    .flatMap(input -> input.placeholders().stream())
-                    .map(Template::of)
-                    .allMatch(inputs::contains)) {
+            DatabaseSource current = database.with(requests.read(texts));
+            if (inputs.containsAll(placeholdersOf(current.inputs()))) {
                 return current;
             }
             throw new LookupException(
@@ -148,17 +160,10 @@ final class RequestSource implements RemoteSource {
 
         @Override
         public Optional<K> keyOf(List<@Nullable Object> values) throws InvalidValueException {
-            if (requests.matchesTable() && keysAreBlank(values)) {
+            if (keysAreBlank(values)) {
                 return Optional.empty();
             }
-            if (takesInputsAsTheyAre) {
-                return lookup.keyOf(values);
-            }
-            List<@Nullable Object> filled = new ArrayList<>(wanted.size());
-            for (Template template : wanted) {
-                filled.add(fill(template, values));
-            }
-            return lookup.keyOf(filled);
+            return lookup.keyOf(takesInputsAsTheyAre ? values : fill(wanted, values));
         }
 
         @Override
@@ -175,29 +180,26 @@ final class RequestSource implements RemoteSource {
     }
 
     private boolean keysAreBlank(List<@Nullable Object> values) {
-        for (Object value : values) {
-            if (value != null && !(value instanceof String text && text.isBlank())) {
-                return false;
-            }
-        }
-        return true;
+        return criteria != null
+                && criteria.keysAreBlank(
+                        criteriaTakeInputsAsTheyAre
+                                ? values
+                                : fill(criteria.sql().parameters(), values));
     }
 
-    private @Nullable Object fill(Template template, List<@Nullable Object> values) throws InvalidValueException {
-        if (template.lonePlaceholder().isPresent()) {
-            return values.get(inputs.indexOf(template));
+    private List<@Nullable Object> fill(List<Template> templates, List<@Nullable Object> values) {
+        List<@Nullable Object> filled = new ArrayList<>(templates.size());
+        for (Template template : templates) {
+            filled.add(template.fill(placeholder -> values.get(inputs.indexOf(Template.of(placeholder)))));
         }
-        StringBuilder text = new StringBuilder();
-        for (Part part : template.parts()) {
-            Object value = switch (part) {
-                case Part.Literal literal -> literal.text();
-                case Part.Placeholder placeholder -> values.get(inputs.indexOf(Template.of(placeholder)));
-            };
-            if (value == null) {
-                return null;
-            }
-            text.append(Values.text(value instanceof BigDecimal number ? number.stripTrailingZeros() : value));
-        }
-        return text.toString();
+        return filled;
+    }
+
+    private static List<Template> placeholdersOf(List<Template> templates) {
+        return templates.stream()
+                .flatMap(template -> template.placeholders().stream())
+                .distinct()
+                .map(Template::of)
+                .toList();
     }
 }

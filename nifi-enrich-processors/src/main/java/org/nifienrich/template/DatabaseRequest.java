@@ -8,6 +8,11 @@ import java.util.function.Function;
 public sealed interface DatabaseRequest {
     /** The query, or the condition of Match Criteria. It refuses SQL that writes. */
     SqlTemplate sql(SqlStyle style);
+
+    /** The same, for a database that also takes the call of a stored procedure. */
+    default SqlTemplate sqlOrCall(SqlStyle style) {
+        return sql(style);
+    }
     /**
      * A query.
      *
@@ -23,6 +28,17 @@ public sealed interface DatabaseRequest {
         public SqlTemplate sql(SqlStyle style) {
             SqlTemplate sql = SqlScanner.scanQuery(text, parameters, style);
             ReadOnlySql.checkQuery(sql);
+            return sql;
+        }
+
+        @Override
+        public SqlTemplate sqlOrCall(SqlStyle style) {
+            SqlTemplate sql = SqlScanner.scanQuery(text, parameters, style);
+            if (sql.isCall()) {
+                ReadOnlySql.checkClause(sql);
+            } else {
+                ReadOnlySql.checkQuery(sql);
+            }
             return sql;
         }
     }

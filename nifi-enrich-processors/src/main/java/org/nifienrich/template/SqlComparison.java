@@ -4,13 +4,20 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.BinaryExpression;
+import net.sf.jsqlparser.expression.CaseExpression;
+import net.sf.jsqlparser.expression.DateUnitExpression;
 import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.Function;
 import net.sf.jsqlparser.expression.JdbcParameter;
 import net.sf.jsqlparser.expression.MySQLGroupConcat;
+import net.sf.jsqlparser.expression.WhenClause;
 import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
 import net.sf.jsqlparser.expression.operators.relational.Between;
 import net.sf.jsqlparser.expression.operators.relational.ComparisonOperator;
@@ -20,19 +27,20 @@ import net.sf.jsqlparser.expression.operators.relational.InExpression;
 import net.sf.jsqlparser.expression.operators.relational.IsDistinctExpression;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.statement.Statement;
+import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
 import net.sf.jsqlparser.util.TablesNamesFinder;
 
 /**
- * A parameter that is compared directly with a column.
+ * A parameter that is compared directly with a column, or with an expression that has no parameter.
  *
  * @param scopes the SELECT that holds the comparison, and then those around it
  * @param required whether the comparison is one of the conditions that AND joins in that SELECT's WHERE
  * @param filters whether only AND and OR stand between it and a WHERE or ON, so that unknown is as good as false
  */
 public record SqlComparison(
-        Column column, Operator operator, List<PlainSelect> scopes, boolean required, boolean filters) {
+        Expression operand, Operator operator, List<PlainSelect> scopes, boolean required, boolean filters) {
     public enum Operator {
         EQUALS,
         /** {@code <}, {@code <=}, {@code >}, {@code >=} and BETWEEN. */
@@ -40,6 +48,15 @@ public record SqlComparison(
         IN,
         /** {@code <>}, NOT IN, NOT BETWEEN, and comparisons that take null for a value. */
         OTHER
+    }
+
+    /** Empty where the operand is no column. The parser takes a column named day or year for a unit of time. */
+    public Optional<String> columnName() {
+        return switch (operand) {
+            case Column column -> Optional.of(SqlNames.unquote(column.getColumnName()));
+            case DateUnitExpression unit -> Optional.of(unit.toString().toLowerCase(Locale.ROOT));
+            default -> Optional.empty();
+        };
     }
 
     /** By position in {@link SqlTemplate#parameters()}. A parameter that stands anywhere else is absent. */
@@ -53,6 +70,10 @@ public record SqlComparison(
     private static final class Finder extends TablesNamesFinder<Void> {
         private static final Set<String> RANGES = Set.of("<", "<=", ">", ">=");
         private static final Set<String> OTHERS = Set.of("<>", "!=", "<=>");
+
+        /** A number says too little of a type, and ANY or ALL is no value. */
+        private static final Pattern NO_OPERAND =
+                Pattern.compile("(?i)\\?\\d|^(?:[-+\\d.]+|NULL|TRUE|FALSE)$|^(?:ANY|ALL|SOME)\\s*\\(");
 
         private final Map<Integer, SqlComparison> found = new HashMap<>();
         private final Deque<PlainSelect> scopes = new ArrayDeque<>();
@@ -103,8 +124,35 @@ public record SqlComparison(
                 for (Expression element : elements) {
                     pair(in, in.getLeftExpression(), element, in.isNot() ? Operator.OTHER : Operator.IN);
                 }
+            } else if (in.getRightExpression() instanceof ParenthesedSelect subquery
+                    && subquery.getSelect() instanceof PlainSelect select
+                    && select.getSelectItems().size() == 1) {
+                scopes.push(select);
+                pair(in, in.getLeftExpression(), select.getSelectItem(0).getExpression(), Operator.OTHER);
+                scopes.pop();
             }
             return super.visit(in, context);
+        }
+
+        @Override
+        public <S> Void visit(CaseExpression choice, S context) {
+            if (choice.getSwitchExpression() != null) {
+                for (WhenClause when : choice.getWhenClauses()) {
+                    pair(choice, choice.getSwitchExpression(), when.getWhenExpression(), Operator.OTHER);
+                }
+            }
+            return super.visit(choice, context);
+        }
+
+        /** MySQL's FIELD compares its first argument with each of the others. */
+        @Override
+        public <S> Void visit(Function call, S context) {
+            if ("FIELD".equalsIgnoreCase(call.getName()) && call.getParameters() != null) {
+                for (Expression argument : call.getParameters()) {
+                    pair(call, call.getParameters().getFirst(), argument, Operator.OTHER);
+                }
+            }
+            return super.visit(call, context);
         }
 
         private void pair(Expression whole, Expression one, Expression other, Operator operator) {
@@ -114,21 +162,24 @@ public record SqlComparison(
                 for (int index = 0; index < Math.min(lefts.size(), rights.size()); index++) {
                     pair(whole, lefts.get(index), rights.get(index), Operator.OTHER);
                 }
-            } else if (left instanceof Column column && right instanceof JdbcParameter parameter) {
-                add(whole, column, parameter, operator);
-            } else if (right instanceof Column column && left instanceof JdbcParameter parameter) {
-                add(whole, column, parameter, operator);
+            } else if (right instanceof JdbcParameter parameter) {
+                add(whole, left, parameter, operator);
+            } else if (left instanceof JdbcParameter parameter) {
+                add(whole, right, parameter, operator);
             }
         }
 
-        private void add(Expression whole, Column column, JdbcParameter parameter, Operator operator) {
+        private void add(Expression whole, Expression operand, JdbcParameter parameter, Operator operator) {
+            if (NO_OPERAND.matcher(operand.toString()).find()) {
+                return;
+            }
             Expression where = scopes.isEmpty() ? null : scopes.getFirst().getWhere();
             boolean required = where != null && SqlSyntax.conjuncts(where).contains(whole);
             boolean filters =
                     !scopes.isEmpty() && conditionsOf(scopes.getFirst()).anyMatch(condition -> joins(condition, whole));
             found.putIfAbsent(
                     SqlSyntax.positionOf(parameter),
-                    new SqlComparison(column, operator, List.copyOf(scopes), required, filters));
+                    new SqlComparison(operand, operator, List.copyOf(scopes), required, filters));
         }
 
         private static Stream<Expression> conditionsOf(PlainSelect select) {

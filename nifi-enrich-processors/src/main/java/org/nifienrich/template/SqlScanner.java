@@ -67,7 +67,7 @@ final class SqlScanner {
         while (position < sql.length()) {
             scanToken();
         }
-        if (marks != queryParameters.size()) {
+        if (marks < queryParameters.size() || (marks > queryParameters.size() && !isCall())) {
             throw new IllegalArgumentException(
                     criteria
                             ? "Write a field as event.name, not as a ? mark"
@@ -185,8 +185,14 @@ final class SqlScanner {
             position++;
             if (marks++ < queryParameters.size()) {
                 addParameter(Template.of(new Part.Field(queryParameters.get(marks - 1), false)));
+            } else {
+                addParameter(SqlTemplate.OUT);
             }
         }
+    }
+
+    private boolean isCall() {
+        return !criteria && SqlTemplate.CALL.matcher(outline).lookingAt();
     }
 
     private boolean followsDot() {

@@ -18,6 +18,13 @@ public record SqlTemplate(List<String> fragments, List<Template> parameters, Str
             Pattern.compile("(?i)\\b(?:LIMIT(?:\\s+[\\d?]+\\s*,)?|OFFSET|FETCH\\s+(?:FIRST|NEXT)|TOP\\s*\\()\\s*$");
     private static final Pattern IN = Pattern.compile("(?i)\\bIN\\s*$");
 
+    /** A call up to its procedure's name. */
+    public static final Pattern CALL = Pattern.compile(
+            "(?i)\\s*(?:\\{\\s*)?(?:CALL|EXEC|EXECUTE)\\s+(?!IMMEDIATE\\b)(?<name>[\\p{L}\\p{N}_$#.]+)");
+
+    /** What stands for a {@code ?} of a call that no field is given for: an OUT parameter. */
+    public static final Template OUT = new Template(List.of());
+
     public SqlTemplate {
         fragments = List.copyOf(fragments);
         parameters = List.copyOf(parameters);
@@ -35,6 +42,11 @@ public record SqlTemplate(List<String> fragments, List<Template> parameters, Str
             sql.append(marker.apply(index)).append(fragments.get(index + 1));
         }
         return sql.toString();
+    }
+
+    /** Whether it calls a stored procedure. */
+    public boolean isCall() {
+        return CALL.matcher(outline).lookingAt();
     }
 
     /** Whether the parameter is a whole element of {@code IN (...)}, where a list stands for its elements. */

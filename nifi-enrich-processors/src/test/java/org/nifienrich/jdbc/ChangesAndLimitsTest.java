@@ -46,10 +46,13 @@ class ChangesAndLimitsTest {
                                 "INSERT INTO many SELECT CASE WHEN seq < 4 THEN seq ELSE 2 END, seq FROM "
                                         + kind.numbers(100_003));
                 MockFlow flow = Flows.query(pool, "SELECT seq FROM many WHERE id = @data.n")
+                        .set("Multiple Matches", "Array");
+                MockFlow first = Flows.query(pool, "SELECT seq FROM many WHERE id = @data.n ORDER BY seq")
                         .set("Multiple Matches", "First Row")) {
-            assertThat(flow.run(Flows.numbered(3)).records("matched"))
-                    .containsExactly("{\"n\":1,\"seq\":1}", "{\"n\":3,\"seq\":3}");
+            assertThat(flow.run(Flows.numbered(3)).records("failure")).containsExactly("{\"n\":2}");
             assertThat(flow.errors()).contains("More than 100,000 rows");
+            assertThat(first.run(Flows.numbered(3)).records("matched"))
+                    .containsExactly("{\"n\":1,\"seq\":1}", "{\"n\":2,\"seq\":2}", "{\"n\":3,\"seq\":3}");
             pool.execute("DELETE FROM many WHERE seq = 4");
             assertThat(flow.run(Flows.numbered(3)).records("matched")).hasSize(3);
         }
@@ -80,7 +83,7 @@ class ChangesAndLimitsTest {
             assertThat(flow.records("failure")).containsExactly("{\"n\":7}");
             assertThat(flow.records("matched")).hasSize(59);
             assertThat(flow.warnings()).doesNotContain("no longer");
-            assertThat(pool.statements()).isLessThan(20);
+            assertThat(pool.lookups()).isLessThan(20);
         }
     }
 
@@ -98,15 +101,48 @@ class ChangesAndLimitsTest {
 
     @Test
     void batchingTurnsItselfOffWhenOnlyTheBatchIsRejected() {
-        // The table of keys takes this name too.
-        String query = "SELECT enrich_keys.name FROM t enrich_keys WHERE enrich_keys.id = @data.n";
+        // MariaDB takes this word only in the first branch of a UNION.
         try (TestPool pool = Server.MARIADB.newPool();
-                MockFlow flow = Flows.query(pool, query).run(Flows.numbered(90))) {
+                MockFlow flow = Flows.query(pool, "SELECT SQL_NO_CACHE name FROM t WHERE id = @data.n OR id = 0")
+                        .run(Flows.numbered(90))) {
             assertThat(flow.records("matched")).hasSize(90);
-            assertThat(flow.warnings()).contains("no longer sent as a table of keys", "UNION ALL");
-            assertThat(flow.verify(Map.of()))
-                    .contains("Keys are batched, up to 128")
-                    .doesNotContain("FAILED");
+            assertThat(flow.warnings()).contains("no longer sent as copies", "one by one");
+            assertThat(flow.verify(Map.of())).contains("key by key").doesNotContain("FAILED");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRES", "MARIADB"})
+    void aNameThatTheBatchFormsUseTooKeepsItsMeaning(Server kind) {
+        String query =
+                "SELECT -enrich_keys.id AS enrich_ordinal, name AS enrich_key_0 FROM t enrich_keys WHERE id = @data.n ORDER BY enrich_ordinal";
+        try (TestPool pool = kind.newPool();
+                MockFlow flow = Flows.query(pool, query)) {
+            assertThat(Flows.answers(flow, Flows.numbered(2))).containsExactly("[[-1, n1]]", "[[-2, n2]]");
+            assertThat(flow.warnings()).isEmpty();
+        }
+    }
+
+    /** The long rows are more than the tests' whole heap, and follow so many short ones that the fetch is at its largest. */
+    @Test
+    void longRowsAfterShortOnesNeverFillTheHeap() {
+        String rows =
+                "SELECT seq, repeat('x', CASE WHEN seq > 20000 THEN 1000000 ELSE 1 END) AS filler FROM generate_series(1, 23000) seq";
+        try (TestPool pool = Server.POSTGRES.newPool();
+                MockFlow flow = Flows.query(pool, rows + " WHERE seq > @data.n")
+                        .set("Request Timeout", "2 mins")
+                        .run(Flows.numbered(1))) {
+            assertThat(flow.errors()).contains("of NiFi's heap");
+        }
+    }
+
+    @Test
+    void theServersOwnTimeoutShrinksABatch() {
+        try (TestPool pool = Server.MARIADB.filled(new TestPool(
+                        Server.MARIADB.shared.get().newDatabase() + "&sessionVariables=max_statement_time=1"));
+                MockFlow flow = Flows.query(pool, "SELECT name FROM t WHERE id = @data.n AND SLEEP(0.03) = 0")
+                        .run(Flows.numbered(48))) {
+            assertThat(flow.records("matched")).as(flow::errors).hasSize(48);
         }
     }
 

@@ -24,9 +24,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.nifienrich.api.FieldType;
-import org.nifienrich.api.FieldType.Scalar;
-import org.nifienrich.api.Row;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.testing.MockFlow;
@@ -94,16 +91,16 @@ abstract class DatabaseContract {
         }
         try (MockFlow batched = Flows.query(service(), sql);
                 MockFlow alone = Flows.query(service(), sql).set("Batch Size", "1")) {
-            int before = pool.statements();
+            int before = pool.lookups();
             List<String> answers = Flows.answers(batched, Json.write(records));
-            int statements = pool.statements() - before;
+            int statements = pool.lookups() - before;
             assertThat(batched.errors() + batched.warnings()).isEmpty();
             assertThat(answers)
                     .as("seed %d", Shop.SEED)
                     .containsExactlyElementsOf(expected)
                     .anyMatch(rows -> !rows.equals("[]"));
             assertThat(Flows.answers(alone, Json.write(records))).containsExactlyElementsOf(expected);
-            int statementsAlone = pool.statements() - before - statements;
+            int statementsAlone = pool.lookups() - before - statements;
             if (vendor.batches(shape)) {
                 assertThat(statements).isLessThan(statementsAlone / 2);
             }
@@ -164,7 +161,10 @@ abstract class DatabaseContract {
     void aRejectedQueryFailsTheFlowFileForGood() {
         try (MockFlow flow = Flows.query(service(), "SELECT town FROM enrich_shop WHERE id = @data.k")
                 .run(Flows.keyed("1", "2"))) {
-            assertThat(flow.errors()).contains("rejected the query").containsIgnoringCase("town");
+            assertThat(flow.errors())
+                    .contains("rejected the query")
+                    .containsIgnoringCase("town")
+                    .containsIgnoringCase("columns of enrich_shop are: id, city");
             flow.flowFiles("failure").getFirst().assertAttributeEquals("enrich.error.retryable", "false");
         }
     }
@@ -197,11 +197,12 @@ abstract class DatabaseContract {
 
     @Test
     void aPlainQueryStreamsEveryRow() throws LookupException {
-        List<Row> rows = new ArrayList<>();
-        FieldType.Struct type = PlainQuery.parse("SELECT name FROM enrich_item; -- all")
-                .read(service(), Duration.ofMinutes(1), new Cancellation(), unused -> rows::add);
-        assertThat(type.fields().values()).containsExactly(Scalar.TEXT);
-        assertThat(rows).hasSize(150);
+        assertThat(Flows.rowsOf(
+                        new PlainQuery(service(), Duration.ofMinutes(1), false),
+                        "SELECT name FROM enrich_item; -- all",
+                        new Cancellation()))
+                .hasSize(150)
+                .allMatch(row -> row.value(0) instanceof String);
     }
 
     private void assertFoundByItsKeys(TypeCase type, String how) {
@@ -222,7 +223,7 @@ abstract class DatabaseContract {
     private List<String> run(String query, String batchSize, List<String> keys) {
         try (MockFlow flow = Flows.query(service(), query).set("Batch Size", batchSize)) {
             flow.run(Flows.keyed(keys.stream().map(DatabaseContract::json).toArray(String[]::new)));
-            assertThat(flow.errors() + flow.warnings()).isEmpty();
+            assertThat(flow.errors() + Flows.warningsOfBatching(flow)).isEmpty();
             return flow.records("matched");
         }
     }

@@ -1,9 +1,11 @@
 package org.nifienrich.jdbc;
 
 import org.apache.nifi.dbcp.DBCPService;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Nested;
 import org.nifienrich.testing.MariaDbServer;
 import org.nifienrich.testing.MySqlServer;
+import org.nifienrich.testing.PgBouncer;
 import org.nifienrich.testing.PostgresServer;
 
 /** The contract on each database that can run here, and on H2 where one cannot. */
@@ -13,6 +15,34 @@ class DatabasesTest {
         @Override
         String url() {
             return PostgresServer.shared().newDatabase();
+        }
+    }
+
+    @Nested
+    class PostgresBehindPgBouncer extends DatabaseContract {
+        @AutoClose
+        private final PgBouncer bouncer = new PgBouncer(PostgresServer.shared());
+
+        @Override
+        String url() {
+            return bouncer.newDatabase();
+        }
+    }
+
+    @Nested
+    class Derby extends DatabaseContract {
+        @Override
+        String url() {
+            System.setProperty("derby.stream.error.file", "target/derby.log");
+            return "jdbc:derby:memory:contract;create=true";
+        }
+    }
+
+    @Nested
+    class DuckDb extends DatabaseContract {
+        @Override
+        String url() {
+            return "jdbc:duckdb:memory:contract;threads=1;autoinstall_known_extensions=false";
         }
     }
 

@@ -1,6 +1,7 @@
 package org.nifienrich.jdbc;
 
 import java.sql.Connection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -8,7 +9,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.nifi.controller.AbstractControllerService;
 import org.apache.nifi.dbcp.DBCPService;
+import org.nifienrich.api.Row;
 import org.nifienrich.processor.EnrichFromDatabase;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.LookupException;
 import org.nifienrich.testing.MockFlow;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Json;
@@ -54,7 +58,7 @@ final class Flows {
     static List<String> answers(MockFlow flow, String records) {
         flow.set("Multiple Matches", "Array").set("No Match Condition", "Blank").run(records);
         return flow.records("matched").stream()
-                .map(Flows::rowsOf)
+                .map(Flows::arrayOf)
                 .map(rows -> rows.stream()
                         .map(row -> ((Map<?, ?>) row).values())
                         .toList()
@@ -62,7 +66,28 @@ final class Flows {
                 .toList();
     }
 
-    private static List<?> rowsOf(String record) {
+    /** The warnings but for the one about a number that meets text. */
+    static String warningsOfBatching(MockFlow flow) {
+        return flow.warnings().replaceAll(".*leading zeros.*", "").strip();
+    }
+
+    static List<Row> rowsOf(PlainQuery query, String sql, Cancellation cancellation) throws LookupException {
+        List<Row> rows = new ArrayList<>();
+        query.read(sql, cancellation, new PlainQuery.Sink() {
+            @Override
+            public void start(PlainQuery.Shape shape) {
+                rows.clear();
+            }
+
+            @Override
+            public void add(Row row) {
+                rows.add(row);
+            }
+        });
+        return rows;
+    }
+
+    private static List<?> arrayOf(String record) {
         try {
             return (List<?>) ((Map<?, ?>) Json.parse(record)).get("enrichment");
         } catch (InvalidValueException e) {

@@ -232,7 +232,7 @@ class OutageTest {
         return CompletableFuture.supplyAsync(
                 () -> catchThrowableOfType(
                         LookupException.class,
-                        () -> PlainQuery.parse(sql).read(pool, timeout, cancellation, shape -> row -> {})),
+                        () -> Flows.rowsOf(new PlainQuery(pool, timeout, false), sql, cancellation)),
                 task -> Thread.ofPlatform().daemon().start(task));
     }
 }

@@ -36,7 +36,25 @@ final class TypeCases {
                     case SQLITE -> sqlite();
                     case ORACLE -> oracle();
                     case SQL_SERVER -> sqlServer();
-                    case OTHER -> Stream.of(date("DATE", "DATE '2024-03-10'"));
+                    // Derby itself shifts a literal that the JVM's zone skips.
+                    case DERBY ->
+                        Stream.concat(
+                                portable(),
+                                Stream.of(key(
+                                        "TIMESTAMP",
+                                        "'2024-03-10 09:30:00.123456'",
+                                        "'2024-03-10T09:30:00.123456'",
+                                        "'2024-03-10T09:30:00'")));
+                    case DUCKDB, OTHER ->
+                        Stream.concat(
+                                portable(),
+                                Stream.of(
+                                        timestamp("TIMESTAMP", "TIMESTAMP "),
+                                        key(
+                                                "TIMESTAMP WITH TIME ZONE",
+                                                "'2024-03-10 09:30:00.123456+02:00'",
+                                                "'2024-03-10T07:30:00.123456Z'",
+                                                "'2024-03-10T09:30:00.123456Z'")));
                 });
     }
 
@@ -67,6 +85,15 @@ final class TypeCases {
     private static TypeCase exact(String type) {
         String digits = "12345678901234567890.123456789";
         return key(type, digits, digits, digits.replace("789", "788"), digits + "1");
+    }
+
+    private static Stream<TypeCase> portable() {
+        return Stream.of(
+                bigint("BIGINT"),
+                exact("DECIMAL(30, 9)"),
+                key("BOOLEAN", "TRUE", "true", "false"),
+                date("DATE", "'2024-03-10'"),
+                key("TIME", "'09:30:15'", "'09:30:15'", "'09:30:16'"));
     }
 
     private static Stream<TypeCase> standard() {

@@ -9,6 +9,8 @@ enum Vendor {
     SQLITE("LIMIT $1", "TEXT", Shape.Kind.ORDERED),
     ORACLE("FETCH FIRST $1 ROWS ONLY", "VARCHAR2(4000)", Shape.Kind.ORDERED),
     SQL_SERVER("OFFSET 0 ROWS FETCH NEXT $1 ROWS ONLY", "VARCHAR(4000)", Shape.Kind.ORDERED),
+    DERBY("FETCH FIRST $1 ROWS ONLY", "VARCHAR(4000)", Shape.Kind.PLAIN),
+    DUCKDB("LIMIT $1", "TEXT", Shape.Kind.PLAIN),
     OTHER("FETCH FIRST $1 ROWS ONLY", "VARCHAR(4000)", Shape.Kind.PLAIN);
 
     private final String limit;
@@ -28,6 +30,8 @@ enum Vendor {
             case "h2" -> H2;
             case "hsqldb" -> HSQLDB;
             case "sqlite" -> SQLITE;
+            case "derby" -> DERBY;
+            case "duckdb" -> DUCKDB;
             case "oracle" -> ORACLE;
             case "sqlserver" -> SQL_SERVER;
             default -> OTHER;
@@ -48,7 +52,9 @@ enum Vendor {
     }
 
     boolean runs(Shape shape) {
-        return shape.kind() != Shape.Kind.EXTENDED || batches(shape);
+        // Derby has no WITH.
+        return (shape.kind() != Shape.Kind.EXTENDED || batches(shape))
+                && !(this == DERBY && shape.sql().startsWith("WITH"));
     }
 
     boolean batches(Shape shape) {

@@ -69,7 +69,20 @@ class VendorSyntaxTest {
             abs(id) NOT IN (@data.k)                              ¦ []                     ¦ [1]
             lower(code) IN (@data.k)                              ¦ ["no", "se"]           ¦ []
             code <> $x$ '? $x$ AND id = @data.k /* a /* b */ ? */ ¦ "1"                    ¦ "2"
-            id = 1 LIMIT @data.k                                  ¦ "1"                    ¦ 0
+            id = 1 LIMIT @data.k                                   ¦ "1"          ¦ 0
+            day = @data.k                                          ¦ 20240310     ¦ 20240311
+            doc->>'a' = @data.k                                    ¦ 1            ¦ 2
+            doc @> @data.k                                         ¦ {"a": 1}     ¦ {"a": 2}
+            tags @> @data.k                                        ¦ ["a"]        ¦ "{c}"
+            id = ANY(@data.k)                                      ¦ ["1"]        ¦ [1.5]
+            inet '10.0.0.0/8' >>= @data.k                          ¦ "10.1.2.3"   ¦ "11.1.2.3"
+            isfinite(day) AND day = make_date(2024, 3, @data.k)    ¦ "10"         ¦ 11
+            daterange(day, NULL) @> CAST(@data.k AS date)          ¦ "March 10, 2024" ¦ 20240309
+            id * @data.k = 1.5                                     ¦ 1.5          ¦ "2.5"
+            day - @data.k = DATE '2024-03-09'                      ¦ 1            ¦ 2
+            '[5]'::jsonb -> @data.k = '5'                          ¦ 0            ¦ 1
+            @data.k > @data.k - 1 AND @data.k > 9                  ¦ 10           ¦ 8
+            upper(code) LIKE @data.k                               ¦ "N%"         ¦ 5
             """)
     void postgresConditions(String condition, String hit, String miss) {
         assertFinds(postgres, condition, hit, miss);
@@ -86,7 +99,16 @@ class VendorSyntaxTest {
             day = TIMESTAMP '{{$.k}}'                    ¦ "2024-03-10 00:00:00"                  ¦ "2024-03-10 00:00:01"
             day + INTERVAL '@data.k' DAY = '2024-03-12'  ¦ 2                                      ¦ 3
             ref = @data.k                                ¦ "AAAAAAAA-0000-4000-8000-000000000001" ¦ ""
-            id = 1 LIMIT @data.k                         ¦ "1"                                    ¦ 0
+            id = 1 LIMIT @data.k                    ¦ "1"          ¦ 0
+            day = @data.k                           ¦ "2024-03-10T10:00:00Z" ¦ 20240311
+            lower(`ship to`) = @data.k              ¦ "it's"       ¦ 0
+            @data.k = trim(`ship to`)               ¦ "it's"       ¦ false
+            @data.k IN (SELECT `ship to` FROM v) AND id = 1 ¦ "it's" ¦ 0
+            CASE `ship to` WHEN @data.k THEN 1 END  ¦ "it's"       ¦ 0
+            FIELD(@data.k, `ship to`)               ¦ "it's"       ¦ 0
+            @data.k = 'all' AND id = 1              ¦ "all"        ¦ 0
+            id * 1 = @data.k                        ¦ true         ¦ false
+            id > 0 AND id >= @data.k /*! ORDER BY id LIMIT 1 */ ¦ 1 ¦ 3
             """)
     void mariaDbConditions(String condition, String hit, String miss) {
         assertFinds(mariaDb, condition, hit, miss);
@@ -114,7 +136,7 @@ class VendorSyntaxTest {
     @CsvSource(delimiter = '¦', quoteCharacter = '´', textBlock = """
             email = @data.k  ¦ "Bob@x" ¦ "a\\u0000" ¦ NUL
             mood = @data.k   ¦ "calm"  ¦ "angry"    ¦ angry
-            id = @data.k + 0 ¦ 1       ¦ "one"      ¦ operator does not exist
+            id = @data.k + 0 ¦ 1       ¦ "one"      ¦ invalid input syntax
             """)
     void aValueThatPostgresCannotTakeFailsAlone(String condition, String good, String bad, String words) {
         try (MockFlow flow = Flows.query(postgres, "SELECT id FROM v WHERE " + condition)) {
@@ -187,6 +209,50 @@ class VendorSyntaxTest {
     }
 
     @Test
+    void aComputedBitIsReadRightOrRefused() {
+        mariaDb.execute(
+                "CREATE TABLE bits (id INT, one BIT(1), eight BIT(8))",
+                "INSERT INTO bits VALUES (1, 1, 65), (2, 0, 66)");
+        for (String batchSize : List.of("1", "100")) {
+            try (MockFlow one = Flows.query(
+                            mariaDb, "SELECT MAX(one) AS a, COALESCE(one, one) AS b FROM bits WHERE id = @data.k")
+                    .set("Batch Size", batchSize)) {
+                assertThat(Flows.answers(one, Flows.keyed("1", "2")))
+                        .containsExactly("[[true, true]]", "[[false, false]]");
+            }
+        }
+        try (MockFlow eight = Flows.query(mariaDb, "SELECT MAX(eight) AS a FROM bits WHERE id = @data.k")) {
+            assertThat(eight.run(Flows.keyed("1")).errors()).contains("CAST(... AS UNSIGNED)");
+        }
+    }
+
+    @Test
+    void aRejectionHasThePositionInTheUsersTextOrNone() {
+        try (MockFlow before = Flows.query(postgres, " SELECT nmae FROM t WHERE id = @data.k");
+                MockFlow after = Flows.query(postgres, "SELECT name FROM t WHERE id = @data.k AND nmae = ''")) {
+            assertThat(before.verify(Map.of())).contains("Position: 9", "The columns of t are: id, name");
+            assertThat(after.verify(Map.of())).contains("nmae").doesNotContain("Position");
+        }
+    }
+
+    @Test
+    void aVolatileFunctionGivesEachKeyItsOwnValue() {
+        try (MockFlow flow = Flows.query(
+                postgres, "WITH r AS (SELECT gen_random_uuid() AS u) SELECT u FROM r, t WHERE id = @data.n")) {
+            assertThat(Flows.answers(flow, Flows.numbered(50))).hasSize(50).doesNotHaveDuplicates();
+        }
+    }
+
+    @Test
+    void jsonColumnsAreTextOrFields() {
+        try (MockFlow fields = Flows.query(postgres, "SELECT doc, ARRAY[doc] AS docs FROM v WHERE id = @data.k")
+                .set("JSON Columns", "Fields")) {
+            assertThat(fields.run(Flows.keyed("1")).records("matched"))
+                    .containsExactly("{\"k\":1,\"doc\":{\"a\":1},\"docs\":[{\"a\":1}]}");
+        }
+    }
+
+    @Test
     void aTableIsFoundInItsSchemaAndByAttribute() {
         try (MockFlow flow = Flows.table(postgres, "${table}", "event.k = table.id")) {
             assertThat(flow.run(Flows.keyed("1"), Map.of("table", "SALES.T")).records("matched"))
@@ -228,7 +294,7 @@ class VendorSyntaxTest {
             assertThat(Flows.answers(flow, Flows.keyed(hit, miss)))
                     .as(flow::errors)
                     .containsExactly("[[1]]", "[]");
-            assertThat(flow.warnings()).isEmpty();
+            assertThat(Flows.warningsOfBatching(flow)).isEmpty();
         }
     }
 }

@@ -91,6 +91,15 @@ class MongoDBConnectionTest {
         assertThat(flow.runner().getCounterValue("Retries")).isEqualTo(2);
     }
 
+    /** Cosmos DB's throttling, and a code that says nothing of a key. */
+    @ParameterizedTest
+    @ValueSource(ints = {16_500, 1})
+    void anErrorThatIsNotAboutAKeyIsRetried(int code) {
+        MockFlow flow = mongo.flow("event.k = table.k").run(RECORD);
+        failPoint("mode: {times: 1}, data: {failCommands: ['aggregate'], errorCode: " + code + "}");
+        assertThat(flow.run(RECORD).records("matched")).as(flow::errors).hasSize(1);
+    }
+
     @Test
     void aSlowReplyFailsItsRecordsAsRetryable() {
         MockFlow flow = mongo.flow("event.k = table.k")

@@ -71,9 +71,9 @@ class MongoQueryTest {
             table.k = event.v AND table."on" IS NOT TRUE           | "a"                         | 2
             table.k = event.v AND table.low < table.n              | "a"                         | 1
             table.k = event.v AND table.at < CURRENT_TIMESTAMP     | "a"                         | 1 2
-            SELECT _id FROM things WHERE (@data.v IS NULL AND k IS NULL) OR k = 'z' | null | 4 6
+            (event.v IS NULL AND table.k IS NULL) OR table.k = 'z' | null                        | 4 6
             event.v = -1 OR table.n = event.v                      | -1                          | 1 2 3 4 5 6
-            SELECT _id FROM things WHERE k = COALESCE(@data.v, 'b') | null                       | 3
+            table.k = COALESCE(event.v, 'b')                       | null                        | 3
             table.at > event.v                                     | "2024-03-01"                | 2
             table.at <= event.v                                    | 1704067200000               | 1
             table.at = CAST(event.v AS TIMESTAMP)                  | "2024-06-01T14:00:00+02:00" | 2

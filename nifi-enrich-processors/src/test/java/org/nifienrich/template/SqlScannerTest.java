@@ -99,7 +99,7 @@ class SqlScannerTest {
                                 SqlComparison.findAll(SqlSyntax.parseSelect(sql).orElseThrow()))
                         .entrySet())
                 .map(found -> sql.parameters().get(found.getKey()) + " "
-                        + found.getValue().operator() + " " + found.getValue().column()
+                        + found.getValue().operator() + " " + found.getValue().operand()
                         + (found.getValue().required() ? "!" : ""))
                 .containsExactly("a RANGE u.a!", "b EQUALS b", "c EQUALS w.c", "d RANGE d!", "e IN e", "g OTHER g!");
     }
@@ -113,7 +113,7 @@ class SqlScannerTest {
         assertThat(SqlComparison.findAll(SqlSyntax.parseSelect(sql).orElseThrow())
                         .values())
                 .filteredOn(SqlComparison::filters)
-                .map(comparison -> comparison.column().toString())
+                .map(comparison -> comparison.operand().toString())
                 .containsExactlyInAnyOrder("b", "c", "d");
     }
 

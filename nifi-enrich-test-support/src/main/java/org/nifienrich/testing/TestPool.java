@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.commons.lang3.Strings;
 import org.apache.nifi.controller.AbstractControllerService;
 import org.apache.nifi.dbcp.DBCPService;
 import org.apache.nifi.processor.exception.ProcessException;
@@ -17,6 +18,8 @@ import org.apache.nifi.processor.exception.ProcessException;
 public final class TestPool extends AbstractControllerService implements DBCPService, AutoCloseable {
     private final HikariDataSource source = new HikariDataSource();
     private final AtomicInteger statements = new AtomicInteger();
+    private final AtomicInteger lookups = new AtomicInteger();
+    private final AtomicInteger prepared = new AtomicInteger();
 
     public TestPool(String url) {
         this(url, 8);
@@ -52,6 +55,16 @@ public final class TestPool extends AbstractControllerService implements DBCPSer
         return statements.get();
     }
 
+    /** The statements but for those that read plans and catalogs, or begin and end transactions. */
+    public int lookups() {
+        return lookups.get();
+    }
+
+    /** The statements that were prepared, whether to run them or to describe them. */
+    public int prepared() {
+        return prepared.get();
+    }
+
     /** The connections that are lent out. */
     public int borrowed() {
         return source.isRunning() ? source.getHikariPoolMXBean().getActiveConnections() : 0;
@@ -60,7 +73,7 @@ public final class TestPool extends AbstractControllerService implements DBCPSer
     @Override
     public Connection getConnection() {
         try {
-            return (Connection) counting(Connection.class, source.getConnection());
+            return (Connection) counting(Connection.class, source.getConnection(), false);
         } catch (SQLException | PoolInitializationException e) {
             throw new ProcessException(e);
         }
@@ -71,16 +84,26 @@ public final class TestPool extends AbstractControllerService implements DBCPSer
         source.close();
     }
 
-    private Object counting(Class<?> type, Object target) {
+    private Object counting(Class<?> type, Object target, boolean isLookup) {
         return Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
                     if (method.getName().startsWith("execute")) {
                         statements.incrementAndGet();
+                        lookups.addAndGet(isLookup ? 1 : 0);
                     }
+                    boolean prepares = method.getName().startsWith("prepare");
+                    prepared.addAndGet(prepares ? 1 : 0);
                     try {
                         Object result = method.invoke(target, arguments);
                         boolean isStatement = Statement.class.isAssignableFrom(method.getReturnType());
-                        return isStatement ? counting(method.getReturnType(), result) : result;
+                        return isStatement
+                                ? counting(
+                                        method.getReturnType(),
+                                        result,
+                                        prepares
+                                                && !Strings.CS.containsAny(
+                                                        (String) arguments[0], "EXPLAIN", "pg_catalog"))
+                                : result;
                     } catch (InvocationTargetException e) {
                         throw e.getCause();
                     }

@@ -11,8 +11,10 @@ import org.apache.nifi.controller.ControllerService;
 import org.apache.nifi.dbcp.DBCPService;
 import org.apache.nifi.expression.ExpressionLanguageScope;
 import org.apache.nifi.processor.util.StandardValidators;
+import org.nifienrich.jdbc.JsonColumns;
 import org.nifienrich.jdbc.PlainQuery;
 import org.nifienrich.source.Checks;
+import org.nifienrich.source.PropertyText;
 import org.nifienrich.source.TemplateChecks;
 import org.nifienrich.table.AbstractLoadedTable;
 import org.nifienrich.table.TableLoader;
@@ -36,7 +38,7 @@ public final class DatabaseLookupTable extends AbstractLoadedTable {
             .required(true)
             .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
             .addValidator(TemplateChecks.TABLE_EXPRESSIONS)
-            .addValidator(Checks.parsedBy(PlainQuery::parse))
+            .addValidator(Checks.parsedBy(PlainQuery::check))
             .build();
     private static final PropertyDescriptor REQUEST_TIMEOUT = new PropertyDescriptor.Builder()
             .name("Request Timeout")
@@ -47,16 +49,16 @@ public final class DatabaseLookupTable extends AbstractLoadedTable {
             .build();
 
     public DatabaseLookupTable() {
-        super(List.of(POOL, QUERY, REQUEST_TIMEOUT));
+        super(List.of(POOL, QUERY, JsonColumns.PROPERTY, REQUEST_TIMEOUT));
     }
 
     @Override
     protected TableLoader createLoader(ConfigurationContext context) {
         return new QueryLoader(
-                context.getProperty(POOL).asControllerService(DBCPService.class),
-                PlainQuery.parse(context.getProperty(QUERY)
-                        .evaluateAttributeExpressions()
-                        .getValue()),
-                context.getProperty(REQUEST_TIMEOUT).asDuration());
+                new PlainQuery(
+                        context.getProperty(POOL).asControllerService(DBCPService.class),
+                        context.getProperty(REQUEST_TIMEOUT).asDuration(),
+                        JsonColumns.areFields(context)),
+                new PropertyText(context.getProperty(QUERY)));
     }
 }

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.nifi.util.MockFlowFile;
 import org.junit.jupiter.api.AfterEach;
@@ -49,6 +50,37 @@ class DatabaseLookupTableTest {
                         "\"since\":\"2023-12-31T22:00:00Z\",\"rate\":1.5000,\"tags\":[\"a\",\"b\"],\"note\":\"aGk=\"}");
         assertThat(pool.statements()).isEqualTo(statements);
         assertThat(pool.borrowed()).isZero();
+    }
+
+    @Test
+    void arraysOfTwoDimensionsAndJsonLoadAsFields() {
+        onPostgres();
+        use(
+                        "SELECT 1 AS id, ARRAY[[1, 2], [3, 4]] AS grid, '{\"tier\": \"gold\"}'::jsonb AS doc",
+                        Map.of("JSON Columns", "Fields"))
+                .set("Match Criteria", "event.id = table.id")
+                .run("{\"id\":1}");
+        assertThat(flow.records("matched"))
+                .containsExactly("{\"id\":1,\"grid\":[[1,2],[3,4]],\"doc\":{\"tier\":\"gold\"}}");
+    }
+
+    /** The long rows are more than the tests' whole heap. */
+    @Test
+    void longRowsAfterShortOnesMeetMaxTableSizeBeforeTheHeapIsFull() {
+        onPostgres();
+        String rows =
+                "SELECT id, repeat('x', CASE WHEN id > 20000 THEN 1000000 ELSE 1 END) AS filler FROM generate_series(1, 23000) id";
+        assertThatThrownBy(() -> use(rows, Map.of("Max Table Size", "20 MB")))
+                .hasStackTraceContaining("Max Table Size");
+    }
+
+    @Test
+    void anExpressionChangesForEachRefresh() {
+        use("SELECT 1 AS id, '${UUID()}' AS run", Map.of("Refresh Interval", "1 sec"))
+                .set("Match Criteria", "event.id = table.id");
+        List<String> first = flow.run("{\"id\":1}").records("matched");
+        assertThat(first).hasSize(1);
+        await().until(() -> !flow.run("{\"id\":1}").records("matched").equals(first));
     }
 
     @Test

@@ -15,7 +15,7 @@ import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
 
 /** The columns that a query had when it was opened, and the watch for a table that changes under it. */
-final class Columns {
+final class ResultColumns {
     private static final int MAX_CONFIRMED = 256;
 
     /** No result shows a change to a column that is compared and not selected. */
@@ -27,32 +27,38 @@ final class Columns {
     private final Database database;
     private final Key standIn;
     private final Map<BoundSql, List<ColumnInfo>> watched;
+    private final List<ColumnInfo> described;
     private final RowReader reader;
+    private final FetchSizer sizer;
 
     /** A batch may describe the same columns otherwise: MariaDB gives a BOOLEAN from a UNION as an integer. */
-    private final Set<List<ColumnInfo>> confirmed = ConcurrentHashMap.newKeySet();
+    private final Set<List<ColumnInfo>> confirmed;
 
     private volatile long checkedAt = System.nanoTime();
 
-    private Columns(Database database, Query query, Key standIn, List<ColumnInfo> described, Set<String> nestedArrays)
+    private ResultColumns(Database database, Query query, Key standIn, List<ColumnInfo> described, RowHistory history)
             throws LookupException {
         this.database = database;
         this.standIn = standIn;
         watched = new LinkedHashMap<>(query.probes());
         watched.put(query.statement(standIn), described);
         reader = RowReader.of(
-                described, new QueryShape(query).varyingColumns(described.size()), nestedArrays, database.dialect());
+                described, new QueryShape(query).varyingColumns(described.size()), history, database.dialect());
+        this.described = described;
+        sizer = new FetchSizer(described, database.dialect(), history.widestRow());
+        confirmed =
+                database.remember("confirmed columns", query.statement(standIn).text(), ConcurrentHashMap::newKeySet);
         confirmed.add(described);
     }
 
-    static Columns describe(Database database, Query query, Set<String> nestedArrays, Cancellation cancellation)
+    static ResultColumns describe(Database database, Query query, RowHistory history, Cancellation cancellation)
             throws LookupException {
         LookupException first = null;
         for (Key key : STAND_INS.stream().map(query::standIn).distinct().toList()) {
             BoundSql statement = query.statement(key);
             List<ColumnInfo> described;
             try {
-                described = database.call(cancellation, session -> session.describe(statement));
+                described = database.describe(statement, cancellation);
             } catch (LookupException e) {
                 if (e.mayPass()) {
                     throw e;
@@ -60,9 +66,33 @@ final class Columns {
                 first = first == null ? e : first;
                 continue;
             }
-            return new Columns(database, query, key, described, nestedArrays);
+            refuseComputedBits(query, described);
+            return new ResultColumns(database, query, key, described, history);
         }
         throw new LookupException(Kind.REJECTED, Objects.requireNonNull(first).reason(), first.getCause());
+    }
+
+    /** MySQL sends such a value as digits or as bits, depending on its plan, and nothing tells which. A UNION's are bits. */
+    private static void refuseComputedBits(Query query, List<ColumnInfo> described) throws LookupException {
+        for (ColumnInfo column : described) {
+            if (query.dialect() instanceof MySqlDialect
+                    && column.typeName().equals(ColumnInfo.COMPUTED_BIT)
+                    && column.precision() > 1
+                    && query.sql().offsetOf("UNION") < 0) {
+                throw new LookupException(
+                        Kind.REJECTED,
+                        "The column " + column.label()
+                                + " is computed from a BIT of several bits, which this database sends ambiguously. Select it with CAST(... AS UNSIGNED)");
+            }
+        }
+    }
+
+    List<ColumnInfo> described() {
+        return described;
+    }
+
+    FetchSizer sizer() {
+        return sizer;
     }
 
     /** A key for which the database could describe the query. */
