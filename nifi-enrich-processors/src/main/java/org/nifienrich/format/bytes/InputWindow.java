@@ -11,6 +11,7 @@ public final class InputWindow implements Closeable {
     private static final int USUAL_CAPACITY = 64 * 1024;
 
     private final InputStream source;
+    private final int maxRecordBytes;
     private final String recordName;
     private byte[] bytes;
     private long dropped;
@@ -19,8 +20,9 @@ public final class InputWindow implements Closeable {
     private boolean exhausted;
 
     /** The record's name is for the refusal of one that is too large, as in "one JSON record". */
-    public InputWindow(InputStream source, long size, String recordName) {
+    public InputWindow(InputStream source, long size, int maxRecordBytes, String recordName) {
         this.source = source;
+        this.maxRecordBytes = maxRecordBytes;
         this.recordName = recordName;
         bytes = new byte[Math.clamp(size + 1, 1, USUAL_CAPACITY)];
     }
@@ -61,11 +63,11 @@ public final class InputWindow implements Closeable {
     /** Reads on. The window at least doubles, so that scanning a long record anew each time stays linear. */
     public void extend() throws IOException {
         int kept = end - start;
-        if (kept > RecordWeight.MAX_BYTES) {
-            throw RecordWeight.tooLarge(recordName, RecordWeight.MAX_BYTES);
+        if (kept > maxRecordBytes) {
+            throw RecordWeight.tooLarge(recordName, maxRecordBytes);
         }
         int least = Math.min(bytes.length, USUAL_CAPACITY);
-        int capacity = Math.clamp(2L * kept, least, RecordWeight.MAX_BYTES + 1);
+        int capacity = Math.clamp(2L * kept, least, maxRecordBytes + 1);
         byte[] room = capacity == bytes.length ? bytes : new byte[capacity];
         System.arraycopy(bytes, start, room, 0, kept);
         bytes = room;

@@ -7,9 +7,13 @@ import java.util.Optional;
 import java.util.Set;
 import org.nifienrich.format.Format;
 import org.nifienrich.format.bytes.InputWindow;
+import org.nifienrich.format.bytes.RecordWeight;
 
 /** Record Format CSV. */
 public final class CsvFormat implements Format {
+    /** Any cell may be decoded or copied once more, and no one keeps count of that. */
+    private static final int MAX_ROW_BYTES = RecordWeight.MAX_BYTES / 4;
+
     private final HeaderFinder headers;
 
     /** The key fields are the columns that lookups read. Without a delimiter, each FlowFile's first rows show it. */
@@ -19,7 +23,7 @@ public final class CsvFormat implements Format {
 
     @Override
     public Input read(InputStream content, long size, Map<String, String> attributes) throws IOException {
-        InputWindow window = new InputWindow(content, size, "one CSV row");
+        InputWindow window = new InputWindow(content, size, MAX_ROW_BYTES, "one CSV row");
         return new CsvInput(window, headers.find(window));
     }
 

@@ -10,6 +10,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.format.Format;
 import org.nifienrich.format.bytes.OutputBuffer;
+import org.nifienrich.format.json.JsonText;
 import org.nifienrich.join.Edited;
 import org.nifienrich.join.Editor;
 import org.nifienrich.join.Match;
@@ -28,6 +29,7 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
     private final byte[] delimiter;
     private final boolean[] quoted;
     private final OutputBuffer buffer = new OutputBuffer();
+    private @Nullable JsonText json;
     private long count;
     /** The input's last row may have no line end, and still be followed by others here. */
     private boolean lineIsOpen;
@@ -131,11 +133,14 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
         }
     }
 
-    private void writeValue(Cells cells, @Nullable Object value) {
+    private void writeValue(Cells cells, @Nullable Object value) throws IOException {
         if (value instanceof CsvRow.Cell(int position)) {
             copyCell(cells, position);
+        } else if (value instanceof Edited || value instanceof List) {
+            json = json == null ? new JsonText() : json;
+            json.spell(value, this);
         } else if (value != null && value != Node.ABSENT) {
-            writeText(Values.text(Objects.requireNonNull(Editor.asMaps(value))));
+            writeText(Values.text(value));
         }
     }
 
@@ -151,14 +156,17 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
         if (bare && buffer.writeUnlessMarked(bytes, start, end, quoted)) {
             return;
         }
-        buffer.write('"');
+        byte[] room = buffer.reserve(2 * (end - start + 1));
+        int size = buffer.size();
+        room[size++] = '"';
         for (int at = start; at < end; at++) {
             if (bytes[at] == '"') {
-                buffer.write('"');
+                room[size++] = '"';
             }
-            buffer.write(bytes[at]);
+            room[size++] = bytes[at];
         }
-        buffer.write('"');
+        room[size++] = '"';
+        buffer.setSize(size);
     }
 
     @Override

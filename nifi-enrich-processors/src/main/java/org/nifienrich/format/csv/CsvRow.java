@@ -66,9 +66,10 @@ record CsvRow(Header header, Cells cells, @Nullable String fault) implements Nod
         return false;
     }
 
+    /** The bytes count twice, for the cells that are decoded as keys. */
     @Override
     public long weight() {
-        return OVERHEAD + cells.bytes().length + (long) Integer.BYTES * cells.count();
+        return OVERHEAD + 2L * cells.bytes().length + (long) Integer.BYTES * cells.count();
     }
 
     private @Nullable Cell rawAt(int position) {

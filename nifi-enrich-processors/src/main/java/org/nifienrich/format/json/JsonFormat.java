@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import org.nifienrich.format.Format;
 import org.nifienrich.format.bytes.InputWindow;
+import org.nifienrich.format.bytes.RecordWeight;
 
 public final class JsonFormat implements Format {
     private final Place top = new Place();
@@ -18,7 +19,10 @@ public final class JsonFormat implements Format {
 
     @Override
     public Input read(InputStream content, long size, Map<String, String> attributes) throws IOException {
-        return new JsonInput(new WindowStream(new InputWindow(content, size, "one JSON record")), top, labels);
+        return new JsonInput(
+                new WindowStream(new InputWindow(content, size, RecordWeight.MAX_BYTES, "one JSON record")),
+                top,
+                labels);
     }
 
     @Override
