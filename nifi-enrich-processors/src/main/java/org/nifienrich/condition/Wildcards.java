@@ -37,6 +37,9 @@ public record Wildcards(char many, char one, int escape) {
             if (literal == inPattern && symbol == many) {
                 afterRun = ++inPattern;
                 runEnd = inText;
+                if (afterRun == pattern.length()) {
+                    return true;
+                }
             } else if (literal == inPattern && symbol == one) {
                 inText = text.offsetByCodePoints(inText, 1);
                 inPattern++;
@@ -44,7 +47,13 @@ public record Wildcards(char many, char one, int escape) {
                 inText++;
                 inPattern = literal + 1;
             } else if (afterRun >= 0) {
-                runEnd = text.offsetByCodePoints(runEnd, 1);
+                // The run grows to where the pattern's next character is.
+                char following = pattern.charAt(afterRun);
+                runEnd =
+                        isWildcard(following) || following == escape ? runEnd + 1 : text.indexOf(following, runEnd + 1);
+                if (runEnd < 0) {
+                    return false;
+                }
                 inText = runEnd;
                 inPattern = afterRun;
             } else {

@@ -46,6 +46,11 @@ final class LiveRow implements Row {
         return message.value(index);
     }
 
+    /** Reads the row, to bring it into the CPU's cache. The result means nothing. */
+    int touch() {
+        return message.touch() + result.touch();
+    }
+
     Row result() {
         return result;
     }

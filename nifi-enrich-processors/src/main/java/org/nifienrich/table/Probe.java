@@ -1,6 +1,7 @@
 package org.nifienrich.table;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -26,6 +27,7 @@ final class Probe {
     /** The values that the keys were made of. Constants, attributes and often days are the same for the next record. */
     private final @Nullable Object[] converted;
 
+    private final Term[] terms;
     private final Object[] keys;
     private final int equalities;
     private final List<KeyList> lists = new ArrayList<>();
@@ -45,9 +47,11 @@ final class Probe {
 
     Probe(SearchPlan plan) {
         this.plan = plan;
-        criteria = plan.criteria().toArray(Criterion[]::new);
+        criteria = plan.criteria().toArray(new Criterion[0]);
         converted = new @Nullable Object[criteria.length];
         keys = new Object[criteria.length];
+        terms = new Term[criteria.length];
+        Arrays.setAll(terms, position -> criteria[position].terms().getFirst());
         equalities = plan.shape().equalities().size();
         for (int position = 0; position < equalities; position++) {
             if (isListed(criteria[position])) {
@@ -109,7 +113,8 @@ final class Probe {
             for (int position = 0; position < criteria.length && breadth != NO_MATCH; position++) {
                 if (position == plan.ranking()) {
                     breadth = rank(row, position, indexed);
-                } else if (!criteria[position].accepts(row, keys[position])) {
+                } else if (!(indexed == Finder.INSIDE && isEndOfIndexedRange(position))
+                        && !criteria[position].accepts(row, keys[position])) {
                     return NO_MATCH;
                 }
             }
@@ -119,6 +124,13 @@ final class Probe {
         }
         Filter filter = plan.filter();
         return breadth == NO_MATCH || filter == null || filter.holds(row, values) ? breadth : NO_MATCH;
+    }
+
+    /** The index takes every null for an open end, so one that is not must still be checked. */
+    private boolean isEndOfIndexedRange(int position) {
+        return position < equalities + plan.spanning()
+                && criteria[position] instanceof Criterion.Bound end
+                && end.nullIsOpen();
     }
 
     private int rank(Row row, int position, int indexed) throws InvalidValueException {
@@ -140,7 +152,7 @@ final class Probe {
     }
 
     private boolean fill(int position) throws InvalidValueException {
-        Term term = criteria[position].terms().getFirst();
+        Term term = terms[position];
         Object value = term.valueIn(Term.NO_ROW, values);
         if (value == null || value.equals(converted[position])) {
             return value != null;

@@ -11,12 +11,13 @@ import org.nifienrich.table.criteria.Match;
 import org.nifienrich.table.criteria.OrderedLookup;
 import org.nifienrich.table.index.Finder;
 import org.nifienrich.table.index.Index;
+import org.nifienrich.table.index.IndexShape;
 import org.nifienrich.value.InvalidValueException;
 
 /** Answers the records of one FlowFile from one snapshot. */
 final class Search implements OrderedLookup, Finder.Visitor {
     /** A smaller table stays in the CPU's cache. */
-    private static final int ROWS_WORTH_PREFETCHING = 20_000;
+    private static final int ROWS_WORTH_LOOKING_AHEAD = 20_000;
 
     private final Snapshot snapshot;
     private final SearchPlan plan;
@@ -25,8 +26,13 @@ final class Search implements OrderedLookup, Finder.Visitor {
     private final SearchWarnings warnings;
     private final Hits hits;
     private final boolean rankedByIndex;
+
+    /** Whether one search of one index gives all of a record's candidates, and those are the rows of the answer. */
+    private final boolean searchesOnce;
+
+    private final Probe ownProbe;
     private Probe probe;
-    private @Nullable Prefetch prefetch;
+    private @Nullable LookAhead ahead;
     private int segment;
     private int turn;
 
@@ -37,7 +43,9 @@ final class Search implements OrderedLookup, Finder.Visitor {
         this.indexes = indexed.indexes();
         this.stale = stale;
         this.warnings = new SearchWarnings(snapshot, indexed, warnings);
-        this.probe = new Probe(plan);
+        this.ownProbe = new Probe(plan);
+        this.probe = ownProbe;
+        this.searchesOnce = !snapshot.rowType().open() && !plan.isListed();
         this.hits = new Hits(plan);
         this.rankedByIndex = plan.isRankedByIndex();
     }
@@ -77,31 +85,49 @@ final class Search implements OrderedLookup, Finder.Visitor {
 
     @Override
     public int lookAhead() {
-        return indexes.size() == 1 && snapshot.segments().getFirst().rows().size() >= ROWS_WORTH_PREFETCHING
-                ? Prefetch.KEYS
+        boolean ranked = plan.shape().span() instanceof IndexShape.Range range && range.ranked();
+        return !ranked
+                        && !indexes.isEmpty()
+                        && snapshot.segments().getFirst().rows().size() >= ROWS_WORTH_LOOKING_AHEAD
+                ? LookAhead.RECORDS
                 : 0;
     }
 
+    /** Of a live table it reads ahead only in the first segment, which holds most of the rows. */
     @Override
     public void expect(List<List<@Nullable Object>> upcoming) {
-        if (prefetch == null) {
-            prefetch = new Prefetch(
+        if (ahead == null && !indexes.isEmpty()) {
+            ahead = new LookAhead(
                     plan,
                     indexes.getFirst().finder(),
                     snapshot.segments().getFirst().rows());
         }
-        prefetch.run(upcoming);
+        if (ahead != null) {
+            ahead.start(upcoming);
+        }
     }
 
     @Override
     public Answer find(List<@Nullable Object> values) throws InvalidValueException {
-        if (prefetch != null) {
-            probe = prefetch.probeFor(values);
-        }
-        if (!probe.fill(values)) {
+        LookAhead.Started started = ahead == null ? null : ahead.take(values);
+        probe = started == null ? ownProbe : started.probe;
+        if (started == null && !probe.fill(values)) {
             return Answer.MISSING;
         }
         warnings.check(values);
+        if (started != null && searchesOnce && !started.rivalled) {
+            Row row = started.first;
+            if (row == null) {
+                return Answer.MISSING;
+            }
+            if (probe.breadthOf(row, started.breadth) != Probe.NO_MATCH) {
+                return new Answer.Found(List.of(row));
+            }
+        }
+        return searchAll();
+    }
+
+    private Answer searchAll() throws InvalidValueException {
         hits.clear();
         turn = 0;
         do {

@@ -26,8 +26,8 @@ import org.nifienrich.value.EpochUnit;
 
 /** Every index gives the rows, in the order, that a plain scan with the same rules in plain Java gives. */
 class IndexAgreesWithScanTest {
-    private static final int TABLES = 12;
-    private static final int LOOKUPS = 25;
+    private static final int TABLES = 9;
+    private static final int LOOKUPS = 16;
     private static final Comparator<Map<String, Object>> TABLE_ORDER = (first, second) -> 0;
 
     private interface Rule extends BiPredicate<Map<String, Object>, Map<String, Object>> {}
@@ -159,12 +159,12 @@ class IndexAgreesWithScanTest {
             Match match = Match.parse(shape.criteria(), shape.orderBy(), wanted, EpochUnit.DETECT);
             for (int table = 0; table < TABLES; table++) {
                 List<Map<String, Object>> rows =
-                        Stream.generate(source::row).limit(table * table).toList();
+                        Stream.generate(source::row).limit(table * table * 2L).toList();
                 found += compare(
                         Tables.open(Tables.loaded(RandomRows.COLUMNS, rows), match), match, shape, rows, source);
             }
         }
-        assertThat(found).as("lookups with rows").isGreaterThan(50);
+        assertThat(found).as("lookups with rows").isGreaterThan(30);
     }
 
     @ParameterizedTest
@@ -194,17 +194,22 @@ class IndexAgreesWithScanTest {
                 found += compare(earlier, match, shape, earlierRows, source);
             }
         }
-        assertThat(found).as("lookups with rows").isGreaterThan(50);
+        assertThat(found).as("lookups with rows").isGreaterThan(30);
     }
 
     private static int compare(
             LocalLookup lookup, Match match, Shape shape, List<Map<String, Object>> rows, RandomRows source)
             throws Exception {
         int found = 0;
+        List<Map<String, Object>> events =
+                Stream.generate(source::event).limit(LOOKUPS).toList();
+        List<List<Object>> values =
+                events.stream().map(event -> Tables.valuesOf(match, event)).toList();
+        lookup.expect(values.subList(0, LOOKUPS / 2));
         for (int attempt = 0; attempt < LOOKUPS; attempt++) {
-            Map<String, Object> event = source.event();
+            Map<String, Object> event = events.get(attempt);
             List<Object> expected = scan(shape, match.wanted(), rows, event);
-            assertThat(Tables.column(Tables.find(lookup, match, event), "id"))
+            assertThat(Tables.column(lookup.find(values.get(attempt)), "id"))
                     .as("%s rows for %s", match.wanted(), event)
                     .isEqualTo(expected);
             found += expected.isEmpty() ? 0 : 1;

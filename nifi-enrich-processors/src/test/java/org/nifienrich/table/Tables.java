@@ -43,9 +43,13 @@ final class Tables {
     }
 
     static Answer find(LocalLookup lookup, Match match, Map<String, ?> event) throws Exception {
+        return lookup.find(valuesOf(match, event));
+    }
+
+    static List<Object> valuesOf(Match match, Map<String, ?> event) {
         List<Object> values = new ArrayList<>();
         match.inputs().forEach(input -> values.add(event.get(input.toString())));
-        return lookup.find(values);
+        return values;
     }
 
     /** One field of each row of an answer that is not a failure. */

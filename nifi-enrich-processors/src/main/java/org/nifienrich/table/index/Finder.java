@@ -8,6 +8,9 @@ import org.nifienrich.value.InvalidValueException;
  * positions need not be exact. Networks are exact.
  */
 public interface Finder {
+    /** In place of a breadth: the record's values are strictly inside the row's range, so its ends need no check. */
+    int INSIDE = Integer.MIN_VALUE;
+
     @FunctionalInterface
     interface Visitor {
         /**

@@ -18,8 +18,7 @@ final class Fragments {
     /** A stretch is at most this long, so that it fits in a long at one byte a character. */
     static final int STRETCH = Long.BYTES;
 
-    private static final int FILTER_BITS_PER_ROW = 16;
-    private static final int MOST_FILTER_BITS = 1 << 30;
+    private static final int ROWS_PER_FILTER_WORD = 4;
 
     private final Map<Place, BitSet> lengths = new EnumMap<>(Place.class);
     private final long[] filter;
@@ -31,8 +30,12 @@ final class Fragments {
     }
 
     record Fragment(Place place, String text) {
-        /** @param seed the hash of the equalities */
+        /** The seed is the hash of the equalities. */
         long hash(long seed) {
+            return Keys.mix(state(seed));
+        }
+
+        private long state(long seed) {
             long state = place == Place.ANYWHERE ? 0 : place == Place.START ? seed : ~seed;
             for (int at = 0; at < text.length(); at++) {
                 state = switch (place) {
@@ -41,7 +44,7 @@ final class Fragments {
                     case ANYWHERE -> slide(state, text.charAt(at));
                 };
             }
-            return place == Place.ANYWHERE ? Keys.mix(seed + state) : Keys.mix(state + text.length());
+            return place == Place.ANYWHERE ? seed + state : state + text.length();
         }
     }
 
@@ -52,17 +55,16 @@ final class Fragments {
     }
 
     Fragments(int rows) {
-        long bits = Math.clamp((long) rows * FILTER_BITS_PER_ROW, Long.SIZE, MOST_FILTER_BITS);
-        filter = new long[(int) (Long.highestOneBit(bits) / Long.SIZE)];
+        filter = new long[rows / ROWS_PER_FILTER_WORD + 1];
         Stream.of(Place.values()).forEach(place -> lengths.put(place, new BitSet()));
     }
 
     /** Returns the fragment's hash. */
     long add(Fragment fragment, long seed) {
-        long hash = fragment.hash(seed);
+        long scattered = fragment.state(seed) * Keys.GOLDEN_RATIO;
         lengthsAt(fragment.place()).set(fragment.text().length());
-        filter[wordOf(hash)] |= bitsOf(hash);
-        return hash;
+        filter[wordOf(scattered)] |= bitsOf(scattered);
+        return fragment.hash(seed);
     }
 
     /**
@@ -87,8 +89,7 @@ final class Fragments {
                     || !held.get(length)) {
                 continue;
             }
-            long hash = Keys.mix(states[length] + length);
-            if (mayHold(hash) && !receiver.accept(hash, length)) {
+            if (mayHold(states[length] + length) && !receiver.accept(Keys.mix(states[length] + length), length)) {
                 return;
             }
         }
@@ -103,9 +104,9 @@ final class Fragments {
             long window = 0;
             for (int at = 0; at < text.length(); at++) {
                 window = slide(window, text.charAt(at));
-                long hash = Keys.mix(seed + (window & mask));
-                if (mayHold(hash) && given.add(hash)) {
-                    receiver.accept(hash, length);
+                long state = seed + (window & mask);
+                if (mayHold(state) && given.add(state)) {
+                    receiver.accept(Keys.mix(state), length);
                 }
             }
         }
@@ -115,17 +116,19 @@ final class Fragments {
         return Objects.requireNonNull(lengths.get(place));
     }
 
-    private boolean mayHold(long hash) {
-        return (~filter[wordOf(hash)] & bitsOf(hash)) == 0;
+    /** One multiplication scatters a state well enough for the filter, which is asked at every character. */
+    private boolean mayHold(long state) {
+        long scattered = state * Keys.GOLDEN_RATIO;
+        return (~filter[wordOf(scattered)] & bitsOf(scattered)) == 0;
     }
 
-    private int wordOf(long hash) {
-        return (int) (hash >>> Integer.SIZE) & (filter.length - 1);
+    private int wordOf(long scattered) {
+        return (int) (((scattered >>> Integer.SIZE) * filter.length) >>> Integer.SIZE);
     }
 
-    /** Three bits of one word, so that a test reads memory once. A shift uses only the last six bits of its distance. */
-    private static long bitsOf(long hash) {
-        return 1L << hash | 1L << (hash >>> 6) | 1L << (hash >>> 12);
+    /** Two bits of one word, so that a test reads memory once. A shift uses only the last six bits of its distance. */
+    private static long bitsOf(long scattered) {
+        return (1L << (scattered >>> 28)) | (1L << (scattered >>> 34));
     }
 
     private static long slide(long window, char symbol) {

@@ -17,7 +17,7 @@ public final class Keys {
     /** The hash of a key that has no parts. */
     public static final long NO_PARTS = 0x2545F4914F6CDD1DL;
 
-    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+    static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
     private static final long MICROS_PER_SECOND = 1_000_000;
     private static final int NANOS_PER_MICRO = 1000;
     private static final BigDecimal LEAST_LONG = BigDecimal.valueOf(Long.MIN_VALUE);

@@ -29,13 +29,17 @@ final class RangeFinder implements Finder {
     public void find(long hash, @Nullable Object leading, @Nullable Object opposite, Visitor visitor)
             throws InvalidValueException {
         long reaches = positionOf(opposite, range.opposite(), Long.MIN_VALUE);
-        int place = intervals.first(hash, positionOf(leading, range.leading(), Long.MAX_VALUE), reaches);
+        long startsBy = positionOf(leading, range.leading(), Long.MAX_VALUE);
+        int place = intervals.first(hash, startsBy, reaches);
         if (ranked != null && place != Intervals.END && intervals.next(place, reaches) != Intervals.END) {
             ranked.visit(hash, place, reaches, visitor);
             return;
         }
-        while (place != Intervals.END && visitor.visit(intervals.row(place), 0)) {
-            place = intervals.next(place, reaches);
+        for (; place != Intervals.END; place = intervals.next(place, reaches)) {
+            boolean inside = intervals.low(place) < startsBy && reaches < intervals.high(place);
+            if (!visitor.visit(intervals.row(place), inside ? INSIDE : 0)) {
+                return;
+            }
         }
     }
 

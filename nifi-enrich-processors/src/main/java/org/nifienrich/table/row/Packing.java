@@ -57,7 +57,13 @@ public final class Packing {
 
     /** Where a cell starts and ends, as one number for {@link #start} and {@link #end} to read. */
     static long boundsOf(byte[] packed, int index) {
-        int width = widthFor(packed.length);
+        // Most rows are short, and this runs for each value of each result.
+        return packed.length <= ONE_BYTE_LIMIT
+                ? boundsOf(packed, index, Byte.BYTES)
+                : boundsOf(packed, index, widthFor(packed.length));
+    }
+
+    private static long boundsOf(byte[] packed, int index, int width) {
         int cellsStart = packed.length == 0 ? 0 : offset(packed, 0, width);
         int entry = index * width;
         if (entry >= cellsStart) {
