@@ -52,8 +52,8 @@
     <dependency><groupId>org.yaml</groupId><artifactId>snakeyaml</artifactId><version>2.4</version></dependency>
     <dependency><groupId>de.siegmar</groupId><artifactId>fastcsv</artifactId><version>4.4.0</version></dependency>
     <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-record-path</artifactId><version>${nifi.version}</version></dependency>
-    <dependency><groupId>org.apache.avro</groupId><artifactId>avro</artifactId><version>1.12.2</version></dependency>
-    <dependency><groupId>org.apache.commons</groupId><artifactId>commons-compress</artifactId><version>1.28.0</version></dependency>
+    <dependency><groupId>org.apache.avro</groupId><artifactId>avro</artifactId></dependency>
+    <dependency><groupId>org.apache.commons</groupId><artifactId>commons-compress</artifactId></dependency>
     <dependency><groupId>org.tukaani</groupId><artifactId>xz</artifactId><version>1.10</version></dependency>
     <dependency><groupId>org.xerial.snappy</groupId><artifactId>snappy-java</artifactId><version>1.1.10.7</version></dependency>
     <dependency><groupId>com.github.luben</groupId><artifactId>zstd-jni</artifactId><version>1.5.7-1</version></dependency>
@@ -99,10 +99,10 @@
                   </firstmatchmapper>
                 </copy>
                 <!-- Help cannot link to the manual, so each processor's ends with the rules that they share. -->
-                <concat destfile="${project.build.outputDirectory}/docs/org.nifienrich.processor.EnrichFromDatabase/additionalDetails.md" encoding="UTF-8" outputencoding="UTF-8"><filelist dir="${project.basedir}/../docs" files="components/EnrichFromDatabase.md databases.md joining.md formats.md running.md"/></concat>
-                <concat destfile="${project.build.outputDirectory}/docs/org.nifienrich.processor.EnrichFromHTTP/additionalDetails.md" encoding="UTF-8" outputencoding="UTF-8"><filelist dir="${project.basedir}/../docs" files="components/EnrichFromHTTP.md joining.md formats.md running.md"/></concat>
-                <concat destfile="${project.build.outputDirectory}/docs/org.nifienrich.processor.EnrichFromOpenAPI/additionalDetails.md" encoding="UTF-8" outputencoding="UTF-8"><filelist dir="${project.basedir}/../docs" files="components/EnrichFromOpenAPI.md joining.md formats.md running.md"/></concat>
-                <concat destfile="${project.build.outputDirectory}/docs/org.nifienrich.processor.LookupEnrich/additionalDetails.md" encoding="UTF-8" outputencoding="UTF-8"><filelist dir="${project.basedir}/../docs" files="components/LookupEnrich.md joining.md formats.md running.md"/></concat>
+                <concat destfile="${project.build.outputDirectory}/docs/org.nifienrich.processor.EnrichFromDatabase/additionalDetails.md" encoding="UTF-8" outputencoding="UTF-8"><filelist dir="${project.basedir}/../docs" files="components/EnrichFromDatabase.md databases.md joining.md formats.md readers-and-writers.md running.md"/></concat>
+                <concat destfile="${project.build.outputDirectory}/docs/org.nifienrich.processor.EnrichFromHTTP/additionalDetails.md" encoding="UTF-8" outputencoding="UTF-8"><filelist dir="${project.basedir}/../docs" files="components/EnrichFromHTTP.md joining.md formats.md readers-and-writers.md running.md"/></concat>
+                <concat destfile="${project.build.outputDirectory}/docs/org.nifienrich.processor.EnrichFromOpenAPI/additionalDetails.md" encoding="UTF-8" outputencoding="UTF-8"><filelist dir="${project.basedir}/../docs" files="components/EnrichFromOpenAPI.md joining.md formats.md readers-and-writers.md running.md"/></concat>
+                <concat destfile="${project.build.outputDirectory}/docs/org.nifienrich.processor.LookupEnrich/additionalDetails.md" encoding="UTF-8" outputencoding="UTF-8"><filelist dir="${project.basedir}/../docs" files="components/LookupEnrich.md joining.md formats.md readers-and-writers.md running.md"/></concat>
               </target>
             </configuration>
           </execution>
