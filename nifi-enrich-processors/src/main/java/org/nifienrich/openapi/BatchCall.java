@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.http.Api;
 import org.nifienrich.http.reply.Rows;
@@ -21,6 +20,8 @@ import org.nifienrich.value.InvalidValueException;
 final class BatchCall {
     private static final String CUT_WITHIN_KEY =
             "The API cuts its replies at %d rows, and this key may have more. Set Next Page, or ask for larger pages";
+    private static final String NOT_ASKED_AGAIN = "The reply has no row for this key, and may have been cut short."
+            + " If the call only reads, set Treat As Read-Only, so that such keys are asked for again";
 
     private final Api api;
     private final BatchRequests requests;
@@ -83,77 +84,84 @@ final class BatchCall {
         int rowsBefore = 0;
         while (true) {
             Sorted sorted = new Sorted(open);
-            Rows rows;
             try {
-                rows = api.read(request, sorted::add, cancellation, heap);
+                Rows rows = api.read(request, sorted::add, cancellation, heap);
+                // When keys are asked for again, the API has already shown that it answers around an unknown one.
+                if (rows.end() == Rows.End.NO_MATCH && open.size() > 1 && open.size() == keys.size()) {
+                    throw new LookupException(
+                            LookupException.Kind.BATCH_REFUSED,
+                            "The status of no match may be about only one of the keys");
+                }
+                learn(sorted, rows, rowsBefore);
+                checkNoKeyIsHalfAnswered(sorted, rows);
+                open = settle(open, sorted, rows);
+                if (open.isEmpty()) {
+                    return;
+                }
+                rowsBefore = rows.end() == Rows.End.ERROR ? 0 : rows.rows().size();
+                request = requests.requestFor(open);
             } catch (RequestFailure e) {
                 fail(open, e, sorted.stray != null);
                 return;
-            }
-            limit.saw(rows.rows().size(), sorted.count > sorted.answered);
-            if (rowsBefore > 0 && sorted.answered > 0) {
-                limit.wasCutAt(rowsBefore);
-                if (mayLackRowsOfKey(rowsBefore)) {
-                    throw new LookupException(LookupException.Kind.TOO_LARGE, CUT_WITHIN_KEY.formatted(rowsBefore));
-                }
-            }
-            open = settle(open, sorted, rows);
-            if (open.isEmpty()) {
-                return;
-            }
-            rowsBefore = rows.end() == Rows.End.ERROR ? 0 : rows.rows().size();
-            try {
-                request = requests.requestFor(open);
             } catch (InvalidValueException e) {
                 throw new LookupException(LookupException.Kind.BATCH_REFUSED, String.valueOf(e.getMessage()));
             }
         }
     }
 
+    /** Rows for keys that the reply before left out prove that it was cut, perhaps between two rows of one key. */
+    private void learn(Sorted sorted, Rows rows, int rowsBefore) throws LookupException {
+        limit.saw(rows.rows().size(), sorted.count > sorted.answered);
+        if (rowsBefore > 0 && sorted.answered > 0) {
+            limit.wasCutAt(rowsBefore);
+            if (mayLackRowsOfKey(rowsBefore)) {
+                throw new LookupException(LookupException.Kind.TOO_LARGE, CUT_WITHIN_KEY.formatted(rowsBefore));
+            }
+        }
+    }
+
+    private void checkNoKeyIsHalfAnswered(Sorted sorted, Rows rows) throws RequestFailure {
+        if (rows.end() == Rows.End.UNREACHABLE_PAGE && !(api.wantsOnlyFirstRow() && sorted.answered > 0)) {
+            throw new RequestFailure(RequestFailure.Kind.TOO_LARGE, rows.doubt());
+        }
+        if (rows.end() != Rows.End.FIRST_PAGE && mayLackRowsOfKey(rows.rows().size())) {
+            throw new RequestFailure(
+                    RequestFailure.Kind.TOO_LARGE,
+                    CUT_WITHIN_KEY.formatted(rows.rows().size()));
+        }
+    }
+
     /** Returns the keys to ask for again, which are always fewer than were asked. */
-    private List<BatchKey> settle(List<BatchKey> keys, Sorted sorted, Rows rows) throws LookupException {
-        int size = rows.rows().size();
-        boolean unreachable = rows.end() == Rows.End.UNREACHABLE_PAGE;
-        if (rows.end() == Rows.End.NO_MATCH && keys.size() > 1) {
-            throw new LookupException(
-                    LookupException.Kind.BATCH_REFUSED, "The status of no match may be about only one of the keys");
+    private List<BatchKey> settle(List<BatchKey> keys, Sorted sorted, Rows rows) throws RequestFailure {
+        List<BatchKey> lacking = new ArrayList<>();
+        for (BatchKey key : keys) {
+            if (sorted.rowsOf(key).isEmpty()) {
+                lacking.add(key);
+            } else {
+                answers.put(key, api.answer(sorted.rowsOf(key)));
+            }
         }
-        if (unreachable
-                ? !api.wantsOnlyFirstRow() || sorted.answered == 0
-                : rows.end() != Rows.End.FIRST_PAGE && mayLackRowsOfKey(size)) {
-            String reason = unreachable ? rows.doubt() : CUT_WITHIN_KEY.formatted(size);
-            fail(keys, new RequestFailure(RequestFailure.Kind.TOO_LARGE, reason), sorted.stray != null);
-            return List.of();
-        }
-        Map<Boolean, List<BatchKey>> byLack = keys.stream()
-                .collect(Collectors.partitioningBy(key -> sorted.rowsOf(key).isEmpty()));
-        byLack.getOrDefault(false, List.of()).forEach(key -> answers.put(key, api.answer(sorted.rowsOf(key))));
-        List<BatchKey> lacking = byLack.getOrDefault(true, List.of());
-        boolean doubtful = unreachable
-                || rows.end() == Rows.End.ERROR
-                || rows.end() == Rows.End.FIRST_PAGE
-                || limit.mayHaveCut(size);
-        Answer answer = Answer.MISSING;
+        boolean mayHaveRows = switch (rows.end()) {
+            case UNREACHABLE_PAGE, FIRST_PAGE, ERROR -> keys.size() > 1;
+            case LAST_PAGE, HIGHER_COUNT, NO_MATCH ->
+                limit.mayHaveCut(rows.rows().size());
+        };
+        Answer answer;
         if (sorted.stray != null) {
+            String unsure = "no key that was sent, so a key without a row cannot be called a miss";
             answer = failure(
-                    "A row's Batch Key Field " + sorted.stray
-                            + ", which is no key that was sent, so a key without a row cannot be called a miss",
-                    "A row's Batch Key Field is no key that was sent, so a key without a row cannot be called a miss");
-        } else if (doubtful && sorted.answered > 0 && api.isReadOnly()) {
+                    "A row's Batch Key Field " + sorted.stray + ", which is " + unsure,
+                    "A row's Batch Key Field is " + unsure);
+        } else if (!mayHaveRows) {
+            answer = Answer.MISSING;
+        } else if (sorted.answered == 0) {
+            throw new RequestFailure(RequestFailure.Kind.TOO_LARGE, rows.doubt(), "The reply may be incomplete");
+        } else if (api.isReadOnly()) {
             return lacking;
-        } else if (doubtful && sorted.answered > 0) {
-            answer = Answer.Failed.permanently("The reply has no row for this key, and may have been cut short."
-                    + " If the call only reads, set Treat As Read-Only, so that such keys are asked for again");
-        } else if (doubtful && keys.size() > 1) {
-            fail(
-                    keys,
-                    new RequestFailure(RequestFailure.Kind.TOO_LARGE, rows.doubt(), "The reply may be incomplete"),
-                    false);
-            return List.of();
+        } else {
+            answer = failure(NOT_ASKED_AGAIN, NOT_ASKED_AGAIN);
         }
-        for (BatchKey key : lacking) {
-            answers.put(key, answer);
-        }
+        lacking.forEach(key -> answers.put(key, answer));
         return List.of();
     }
 

@@ -142,7 +142,6 @@ class HttpPagesTest extends WebFixture {
             200 | <html>                        |               | not JSON
             200 | {'message':'slow down'}       |               | no list of rows
             200 | {'data':[],'errors':['Busy']} |               | Busy
-            200 | {'data':[{'o':1}]}            | /p3           | repeats the page
             200 | {'data':[{'o':2}]}            | /o?c=1&page=0 | read already
             200 | {'data':[{'o':2}]}            | ftp://x.test/ | not followed
             200 | {'data':[{'o':2}],'more':true} |              | Next Page
@@ -156,14 +155,18 @@ class HttpPagesTest extends WebFixture {
         assertThat(server.calls()).hasSize(2);
     }
 
-    private void answerWithoutEnd(String padding) {
-        server.answer(call -> linked(
-                json("{'data':[{'o':" + server.callCount() + ",'p':'" + padding + "'}]}"), "?p=" + server.callCount()));
+    @Test
+    void aServerThatIgnoresTheCountGivesNoRowTwice() {
+        server.answerInTurn(FIRST);
+        flow.set("Next Page", "page = +1");
+        run("{'id':1}");
+        assertThat(flow.errors()).contains("repeats an earlier page");
+        assertThat(server.calls()).hasSize(2);
     }
 
     @Test
     void pagesCountAgainstMaxPagesAndTheRateLimit() {
-        answerWithoutEnd("");
+        server.answer(call -> linked(FIRST, "?p=" + server.callCount()));
         flow.set("Max Pages", "6").set("Max Requests Per Second", "10");
         long start = System.nanoTime();
         run("{'id':1}");

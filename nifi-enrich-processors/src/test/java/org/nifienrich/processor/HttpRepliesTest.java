@@ -3,6 +3,7 @@ package org.nifienrich.processor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -114,6 +115,18 @@ class HttpRepliesTest extends WebFixture {
         run(numbered(2));
         assertThat(records("matched")).containsExactly("{'id':1,'enrichment':'plain'}");
         assertThat(flow.errors()).contains("Content-Encoding");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Text", "JSON"})
+    void bytesOfAnotherCharacterSetFailTheRecord(String format) {
+        server.answerInTurn(
+                WebReply.of("application/json", "\"Köln\"".getBytes(StandardCharsets.ISO_8859_1)),
+                WebReply.json("\"\uFFFD\""));
+        flow.set("Response Format", format).set("Max Concurrent Lookups", "1");
+        run(numbered(2));
+        assertThat(flow.errors()).contains("not text in UTF-8");
+        assertThat(records("matched")).singleElement().asString().contains("'id':2", "\uFFFD");
     }
 
     @Test

@@ -79,6 +79,13 @@ class HttpRequestsTest extends WebFixture {
     }
 
     @Test
+    void lettersThatLookLikeAFieldCanBeSentThroughAnExpression() {
+        flow.set("query.type", "${literal('event.created')}");
+        run("{'id':1}");
+        assertThat(onlyCall().target()).isEqualTo("/users/1?type=event.created");
+    }
+
+    @Test
     void aBaseUrlMayEndInASlash() {
         flow.set("URL", server.url() + "//v1//copy/https://x.test/{{$.id}}");
         run("{'id':1}");

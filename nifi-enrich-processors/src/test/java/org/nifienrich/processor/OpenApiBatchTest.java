@@ -147,6 +147,15 @@ class OpenApiBatchTest extends OpenApiFixture {
     }
 
     @Test
+    void a404ForKeysThatAreAskedForAgainMeansThatNoneExists() {
+        server.answerInTurn(books(Stream.of("1"), "t"), WebReply.status(404));
+        call("findBooks", BY_QUERY);
+        run(numbered(8));
+        assertThat(records("unmatched")).hasSize(7);
+        assertThat(server.calls()).hasSize(2);
+    }
+
+    @Test
     void aKeysRowsAreGatheredFromAllPages() {
         server.answerInTurn(
                 books(Stream.of("1", "2"), "a").withHeader("Link", "<?page=2>; rel=next"),

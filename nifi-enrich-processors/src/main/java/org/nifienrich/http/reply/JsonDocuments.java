@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import org.nifienrich.http.request.Bodies;
@@ -39,8 +38,7 @@ public final class JsonDocuments implements DocumentParser {
     public List<Object> parse(Reply reply, HeapClaim heap) throws InvalidValueException, LookupException {
         heap.take(heapOf(reply.body()));
         List<Object> documents = new ArrayList<>(1);
-        try (JsonParser parser = FACTORY.createParser(
-                ResponseFormat.decode(reply, reply.charset().orElse(StandardCharsets.UTF_8)))) {
+        try (JsonParser parser = FACTORY.createParser(ResponseFormat.exactText(reply))) {
             int lastLine = 0;
             while (parser.nextToken() != null) {
                 boolean isLine = parser.currentToken().isStructStart();

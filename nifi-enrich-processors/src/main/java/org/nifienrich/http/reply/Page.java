@@ -24,11 +24,10 @@ record Page(
      * The list that the rows come from.
      *
      * @param size before any filter of Response Path
-     * @param fingerprint equal for a page that is sent twice
      * @param envelopes the objects around the list, where a server says whether there is more
      * @param isOutermost false for a list within a row of another, which the reply's headers are not about
      */
-    record Listing(int size, int fingerprint, List<Map<?, ?>> envelopes, boolean isOutermost) {}
+    record Listing(int size, List<Map<?, ?>> envelopes, boolean isOutermost) {}
 
     Set<?> names() {
         return document instanceof Map<?, ?> fields ? Set.copyOf(fields.keySet()) : Set.of();

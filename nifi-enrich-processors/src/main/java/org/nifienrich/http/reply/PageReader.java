@@ -20,6 +20,9 @@ import org.nifienrich.value.Values;
 public final class PageReader {
     private static final Pattern STEP = Pattern.compile("\\['(?<name>[^']*)']|\\[(?<index>-?\\d+)]");
 
+    /** A slice, several positions, or a function such as length(). */
+    private static final Pattern PICKS = Pattern.compile("\\[[-\\d:, ]+].*|.*\\(\\)");
+
     private final DocumentParser parser;
     private final ReplyPath path;
     private final @Nullable ReplyPath errorPath;
@@ -126,22 +129,21 @@ public final class PageReader {
             return null;
         }
         if (at instanceof List<?> list) {
-            return afterSteps.matches("\\[[-\\d:, ]+].*")
+            return PICKS.matcher(afterSteps).matches()
                     ? null
-                    : new Page.Listing(
-                            documents > 1 ? Math.max(rows, documents) : list.size(), list.hashCode(), envelopes, whole);
+                    : new Page.Listing(documents > 1 ? Math.max(rows, documents) : list.size(), envelopes, whole);
         }
         if (at instanceof Map<?, ?> fields && afterSteps.startsWith("..")) {
             envelopes.add(fields);
-            return new Page.Listing(rows, fields.hashCode(), envelopes, whole);
+            return new Page.Listing(rows, envelopes, whole);
         }
         if (at instanceof Map<?, ?> fields && afterSteps.startsWith("[*]")) {
-            return new Page.Listing(fields.size(), fields.hashCode(), envelopes, whole);
+            return new Page.Listing(fields.size(), envelopes, whole);
         }
         if (isNothing(at)) {
-            return new Page.Listing(0, 0, envelopes, whole);
+            return new Page.Listing(0, envelopes, whole);
         }
-        return alwaysList || documents > 1 ? new Page.Listing(documents, Objects.hashCode(at), envelopes, whole) : null;
+        return alwaysList || documents > 1 ? new Page.Listing(documents, envelopes, whole) : null;
     }
 
     private static boolean isNothing(@Nullable Object value) {

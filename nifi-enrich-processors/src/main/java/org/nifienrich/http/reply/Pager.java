@@ -1,5 +1,7 @@
 package org.nifienrich.http.reply;
 
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -93,11 +95,11 @@ public final class Pager {
         private final Predicate<List<Object>> isEnough;
         private final List<Object> rows = new ArrayList<>();
         private final Set<Request> asked = new HashSet<>();
+        private final Set<HashCode> fingerprints = new HashSet<>();
         private Hop hop;
         private int pages;
         private @Nullable String error;
         private Set<?> lastNames = Set.of();
-        private int lastFingerprint;
         /** Whether the last page said that this one exists. Counting only tries it. */
         private boolean announced;
 
@@ -136,8 +138,13 @@ public final class Pager {
                 throw new InvalidValueException(
                         "The reply has no list of rows: " + outcome.reply().excerpt());
             }
-            if (listing != null && listing.size() > 0 && pages > 1 && listing.fingerprint() == lastFingerprint) {
-                throw new InvalidValueException("The reply repeats the page before it. Check Next Page");
+            // Counting makes a new request each time, so only the replies show that the server ignores the number.
+            if (nextPage instanceof NextPage.ByCounting
+                    && listing != null
+                    && listing.size() > 0
+                    && !fingerprints.add(Hashing.farmHashFingerprint64()
+                            .hashBytes(outcome.reply().body()))) {
+                throw new InvalidValueException("The reply repeats an earlier page. Check Next Page");
             }
             if (listing != null && listing.size() > 0 && pages > maxPages) {
                 throw tooManyPages();
@@ -170,7 +177,6 @@ public final class Pager {
                         "The pages hold more than %,d rows. Narrow the request".formatted(Answer.MAX_ROWS));
             }
             lastNames = page.names();
-            lastFingerprint = listing.fingerprint();
             hop = next;
             return null;
         }

@@ -3,6 +3,8 @@ package org.nifienrich.http.reply;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -65,7 +67,7 @@ public enum ResponseFormat implements DescribedValue {
                 throw new InvalidValueException(
                         "The reply's content type is '" + reply.mediaType() + "', which is not a web page");
             }
-            return decode(reply, reply.charset().orElse(StandardCharsets.UTF_8));
+            return exactText(reply);
         }
         heap.take(HEAP_FOR_A_TAG
                 * IntStream.range(0, reply.body().length)
@@ -79,7 +81,21 @@ public enum ResponseFormat implements DescribedValue {
         return page.body().text();
     }
 
-    static String decode(Reply reply, Charset charset) {
+    /** Refuses bytes that are not of the reply's character set, which would reach the record as replacement characters. */
+    static String exactText(Reply reply) throws InvalidValueException {
+        Charset charset = reply.charset().orElse(StandardCharsets.UTF_8);
+        String text = decode(reply, charset);
+        try {
+            if (text.indexOf('\uFFFD') >= 0) {
+                charset.newDecoder().decode(ByteBuffer.wrap(reply.body()));
+            }
+        } catch (CharacterCodingException e) {
+            throw new InvalidValueException("The reply is not text in " + charset + ": " + reply.excerpt());
+        }
+        return text;
+    }
+
+    private static String decode(Reply reply, Charset charset) {
         return Strings.CS.removeStart(new String(reply.body(), charset), "\uFEFF");
     }
 
