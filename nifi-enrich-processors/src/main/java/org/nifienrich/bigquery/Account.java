@@ -42,9 +42,9 @@ record Account(Bigquery client, String projectId, Optional<String> location, lon
                     .setDisableGZipContent(true)
                     .execute());
         } catch (TimeoutException e) {
-            throw Faults.timedOut();
+            throw BigQueryFaults.timedOut();
         } catch (ExecutionException e) {
-            throw Faults.of(Objects.requireNonNull(e.getCause()));
+            throw BigQueryFaults.of(Objects.requireNonNull(e.getCause()));
         }
     }
 
@@ -53,7 +53,7 @@ record Account(Bigquery client, String projectId, Optional<String> location, lon
         // The estimate is wanted even when it is over the limit.
         request.getConfiguration().setDryRun(true).getQuery().setMaximumBytesBilled(null);
         Job reply = call(deadline, bigquery -> bigquery.jobs().insert(projectId, request));
-        Faults.check(reply);
+        BigQueryFaults.check(reply);
         JobStatistics2 query =
                 reply.getStatistics() == null ? null : reply.getStatistics().getQuery();
         if (query == null || query.getSchema() == null || !"SELECT".equals(query.getStatementType())) {

@@ -46,12 +46,12 @@ final class BatchQuery {
     record Variant(boolean aggregates, boolean trims) {}
 
     private final Clauses clauses;
-    private final Map<Integer, KeyColumn> keyColumns;
+    private final Map<Integer, ComparedColumn> keyColumns;
     private final long offset;
     private final long limit;
 
     /** The clauses must have no {@link #obstacle}. */
-    BatchQuery(Clauses written, Map<Integer, KeyColumn> keyColumns) {
+    BatchQuery(Clauses written, Map<Integer, ComparedColumn> keyColumns) {
         this.clauses = new Clauses(partitionWindows(written));
         this.keyColumns = keyColumns;
         Matcher counts = LIMIT.matcher(written.text(Clause.LIMIT));

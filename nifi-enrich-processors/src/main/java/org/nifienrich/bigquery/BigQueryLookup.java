@@ -31,14 +31,14 @@ final class BigQueryLookup implements RemoteLookup<List<Argument>> {
     /** BigQuery takes a request of 10 MB. */
     private static final long MAX_REQUEST_BYTES = 9_000_000;
 
-    private final Plan plan;
+    private final DryRunPlan plan;
     private final Jobs jobs;
     private final DatabaseOptions options;
     private final LeadingZerosWarning leadingZeros;
     private final int batchSize;
     private final boolean ordered;
 
-    BigQueryLookup(Plan plan, Jobs jobs, DatabaseOptions options, int batchSize, boolean ordered) {
+    BigQueryLookup(DryRunPlan plan, Jobs jobs, DatabaseOptions options, int batchSize, boolean ordered) {
         this.plan = plan;
         this.jobs = jobs;
         this.options = options;
@@ -47,7 +47,7 @@ final class BigQueryLookup implements RemoteLookup<List<Argument>> {
         this.ordered = ordered;
     }
 
-    Plan plan() {
+    DryRunPlan plan() {
         return plan;
     }
 
@@ -79,7 +79,7 @@ final class BigQueryLookup implements RemoteLookup<List<Argument>> {
             hopeless |= slot.decides() && argument.values().isEmpty();
             key.add(argument);
         }
-        Plan.Batch batch = plan.batch();
+        DryRunPlan.Batch batch = plan.batch();
         return hopeless && batch != null && !batch.query().answersWithoutRows(batch.variant())
                 ? Optional.empty()
                 : Optional.of(key);
@@ -140,7 +140,7 @@ final class BigQueryLookup implements RemoteLookup<List<Argument>> {
     }
 
     private List<Answer> ask(List<List<Argument>> keys, Deadline deadline, HeapClaim heap) throws LookupException {
-        Plan.Batch batch = plan.batch();
+        DryRunPlan.Batch batch = plan.batch();
         try {
             if (batch == null) {
                 return runAsWritten(plan.sql(), keys.getFirst(), deadline, heap);
@@ -161,7 +161,7 @@ final class BigQueryLookup implements RemoteLookup<List<Argument>> {
                     .map(answer -> answer instanceof Answer.Missing ? unmatched : answer)
                     .toList();
         } catch (LookupException e) {
-            if (plan.hasUntypedSlots() && Faults.hasReason(e, Faults.INVALID_QUERY)) {
+            if (plan.hasUntypedSlots() && BigQueryFaults.hasReason(e, BigQueryFaults.INVALID_QUERY)) {
                 return Collections.nCopies(keys.size(), Answer.Failed.permanently(e.reason()));
             }
             throw e;
@@ -181,7 +181,7 @@ final class BigQueryLookup implements RemoteLookup<List<Argument>> {
     private List<Answer> runAsWritten(SqlTemplate sql, List<Argument> key, Deadline deadline, HeapClaim heap)
             throws LookupException {
         return jobs.run(
-                Plan.asWritten(sql, plan.slots(), key),
+                DryRunPlan.asWritten(sql, plan.slots(), key),
                 plan.estimate(),
                 new Results(plan, 1, null, options.rowsPerKey()),
                 heap,

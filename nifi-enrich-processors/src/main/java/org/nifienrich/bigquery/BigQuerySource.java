@@ -80,10 +80,10 @@ public final class BigQuerySource implements DatabaseSource {
         if (obstacle.isPresent()) {
             throw new IllegalArgumentException(unbatchable(obstacle.get()));
         }
-        Map<Integer, KeyColumn> columns = KeyColumn.findAll(clauses);
+        Map<Integer, ComparedColumn> columns = ComparedColumn.findAll(clauses);
         List<Template> inputs = clauses.sql().parameters();
         for (int position = 0; position < inputs.size(); position++) {
-            KeyColumn column = columns.get(position);
+            ComparedColumn column = columns.get(position);
             if (column == null || !column.equality()) {
                 throw new IllegalArgumentException(unbatchable(
                         "the placeholder for " + inputs.get(position) + " is not in an equality with a column"));
@@ -131,20 +131,21 @@ public final class BigQuerySource implements DatabaseSource {
     public BigQueryLookup open(Object scope, Map<String, String> attributes, Cancellation cancellation)
             throws LookupException {
         Deadline deadline = new Deadline(timeout, cancellation);
-        Optional<TableQuery> table = tableOf(attributes, deadline);
+        Optional<CriteriaQuery> table = tableOf(attributes, deadline);
         return open(new Clauses(table.isPresent() ? table.get().sql() : written), deadline);
     }
 
     private BigQueryLookup open(Clauses clauses, Deadline deadline) throws LookupException {
         boolean batched = batchSize > 1 && !inputs().isEmpty();
-        Plan plan = new Planner(account, options.cache(), deadline, clauses, KeyColumn.findAll(clauses)).plan(batched);
+        DryRunPlan plan =
+                new Planner(account, options.cache(), deadline, clauses, ComparedColumn.findAll(clauses)).plan(batched);
         boolean oneRow = plan.batch() != null && plan.batch().variant().aggregates();
         return new BigQueryLookup(plan, jobs, options, batchSize, oneRow || clauses.has(Clause.ORDER_BY));
     }
 
-    private Optional<TableQuery> tableOf(Map<String, String> attributes, Deadline deadline) throws LookupException {
+    private Optional<CriteriaQuery> tableOf(Map<String, String> attributes, Deadline deadline) throws LookupException {
         return request instanceof DatabaseRequest.Table table
-                ? Optional.of(new TableQuery(
+                ? Optional.of(new CriteriaQuery(
                         options.cache()
                                 .get(
                                         scopeOf(attributes),
@@ -157,12 +158,12 @@ public final class BigQuerySource implements DatabaseSource {
     @Override
     public void verify(Map<String, String> attributes, Findings findings) throws LookupException {
         Deadline deadline = new Deadline(timeout, new Cancellation());
-        Optional<TableQuery> table = tableOf(attributes, deadline);
+        Optional<CriteriaQuery> table = tableOf(attributes, deadline);
         Clauses clauses = new Clauses(table.isPresent() ? table.get().sql() : written);
-        Plan plan = open(clauses, deadline).plan();
+        DryRunPlan plan = open(clauses, deadline).plan();
         findings.pass("Connect", "The account may run the query in the project " + account.projectId());
-        table.ifPresent(query -> query.verify(KeyColumn.findAll(clauses).values(), findings));
-        Plan.Batch batch = plan.batch();
+        table.ifPresent(query -> query.verify(ComparedColumn.findAll(clauses).values(), findings));
+        DryRunPlan.Batch batch = plan.batch();
         if (batch != null) {
             findings.pass("Batching", "Batched: up to " + batchSize + " keys in one billed query");
         } else if (!inputs().isEmpty()) {

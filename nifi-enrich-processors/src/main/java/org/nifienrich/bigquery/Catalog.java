@@ -44,7 +44,7 @@ record Catalog(Account account, Deadline deadline) {
         try {
             return get(project, name.group("dataset"), name.group("table"));
         } catch (LookupException e) {
-            if (!Faults.hasReason(e, Faults.NOT_FOUND)) {
+            if (!BigQueryFaults.hasReason(e, BigQueryFaults.NOT_FOUND)) {
                 throw e;
             }
         }

@@ -8,7 +8,7 @@ import org.nifienrich.source.Findings;
 import org.nifienrich.source.LookupException;
 
 /** What Verify says a query scans, from dry runs. */
-record Cost(Account account, Plan plan, Deadline deadline) {
+record Cost(Account account, DryRunPlan plan, Deadline deadline) {
     void verify(Findings findings) throws LookupException {
         long least =
                 plan.batch() == null ? plan.estimate().bytes() : plan.batch().bytes();
@@ -28,7 +28,7 @@ record Cost(Account account, Plan plan, Deadline deadline) {
 
     /** What a batch scans when its keys reach every partition. Empty when the table refuses a query of all of them. */
     private OptionalLong unprunedBytes() throws LookupException {
-        Plan.Batch batch = plan.batch();
+        DryRunPlan.Batch batch = plan.batch();
         if (batch == null) {
             return OptionalLong.empty();
         }
@@ -38,7 +38,7 @@ record Cost(Account account, Plan plan, Deadline deadline) {
                             batch.query().statement(unpruned, plan.slots(), List.of(plan.standIns())), deadline)
                     .bytes());
         } catch (LookupException e) {
-            if (!Faults.hasReason(e, Faults.INVALID_QUERY)) {
+            if (!BigQueryFaults.hasReason(e, BigQueryFaults.INVALID_QUERY)) {
                 throw e;
             }
             return OptionalLong.empty();

@@ -88,7 +88,7 @@ final class Jobs implements AutoCloseable {
                 cancelInBackground(run);
             } else if (fault.mayPass()
                     && fault.isRepeatable()
-                    && !(Faults.isReply(fault) && hasFailed(run, deadline))) {
+                    && !(BigQueryFaults.isReply(fault) && hasFailed(run, deadline))) {
                 parked.put(question, run);
             }
             throw fault;
@@ -102,10 +102,10 @@ final class Jobs implements AutoCloseable {
         try {
             Job started = account.call(deadline, client -> client.jobs().insert(account.projectId(), run.job));
             run.inserted = true;
-            Faults.check(started);
+            BigQueryFaults.check(started);
         } catch (LookupException fault) {
             // An earlier try arrived, though its reply did not.
-            if (!Faults.hasReason(fault, Faults.DUPLICATE)) {
+            if (!BigQueryFaults.hasReason(fault, BigQueryFaults.DUPLICATE)) {
                 throw fault;
             }
             run.inserted = true;
@@ -169,7 +169,7 @@ final class Jobs implements AutoCloseable {
 
     private static long cellsOf(List<TableFieldSchema> columns) {
         return columns.stream()
-                .mapToLong(column -> (Columns.isRepeated(column) ? CELLS_PER_ARRAY : 1)
+                .mapToLong(column -> (ResultSchema.isRepeated(column) ? CELLS_PER_ARRAY : 1)
                         * (column.getFields() == null ? 1 : cellsOf(column.getFields())))
                 .sum();
     }

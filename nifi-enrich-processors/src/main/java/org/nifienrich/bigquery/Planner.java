@@ -33,7 +33,7 @@ final class Planner {
     private final OpeningCache cache;
     private final Deadline deadline;
     private final Clauses clauses;
-    private final Map<Integer, KeyColumn> keyColumns;
+    private final Map<Integer, ComparedColumn> keyColumns;
 
     /** The first of several spellings that BigQuery takes. */
     private record Accepted(int choice, Estimate estimate) {}
@@ -43,7 +43,7 @@ final class Planner {
             OpeningCache cache,
             Deadline deadline,
             Clauses clauses,
-            Map<Integer, KeyColumn> keyColumns) {
+            Map<Integer, ComparedColumn> keyColumns) {
         this.account = account;
         this.cache = cache;
         this.deadline = deadline;
@@ -51,23 +51,23 @@ final class Planner {
         this.keyColumns = keyColumns;
     }
 
-    Plan plan(boolean batched) throws LookupException {
+    DryRunPlan plan(boolean batched) throws LookupException {
         SqlTemplate sql = clauses.sql();
         List<Slot> slots = slots();
         boolean untyped = slots.stream().anyMatch(slot -> slot.column() == null);
         List<List<Argument>> tries = standInsFor(slots);
         Accepted written = firstAccepted(
-                tries.stream().map(key -> Plan.asWritten(sql, slots, key)).toList());
+                tries.stream().map(key -> DryRunPlan.asWritten(sql, slots, key)).toList());
         Estimate estimate = written.estimate();
-        Struct rowType = Columns.typeOf(estimate.columns());
+        Struct rowType = ResultSchema.typeOf(estimate.columns());
         if (untyped && !clauses.havePlaceholdersOnlyInWhere()) {
             // A placeholder may be selected, and then each record's value decides a column's type.
             Map<String, FieldType> fields = new LinkedHashMap<>(rowType.fields());
             fields.replaceAll((name, type) -> FieldType.Scalar.ANY);
             rowType = Struct.of(fields);
         }
-        Plan single = new Plan(sql, slots, tries.get(written.choice()), estimate, rowType, null);
-        return batched ? new Plan(sql, slots, single.standIns(), estimate, rowType, batchOf(single)) : single;
+        DryRunPlan single = new DryRunPlan(sql, slots, tries.get(written.choice()), estimate, rowType, null);
+        return batched ? new DryRunPlan(sql, slots, single.standIns(), estimate, rowType, batchOf(single)) : single;
     }
 
     /** One type for all that no column types, and then mixtures. */
@@ -89,17 +89,17 @@ final class Planner {
                 .toList();
     }
 
-    private Plan.Batch batchOf(Plan single) throws LookupException {
+    private DryRunPlan.Batch batchOf(DryRunPlan single) throws LookupException {
         BatchQuery query = new BatchQuery(clauses, keyColumns);
         List<BatchQuery.Variant> variants = query.variants();
         try {
             Accepted accepted = firstAccepted(variants.stream()
                     .map(variant -> query.statement(variant, single.slots(), List.of(single.standIns())))
                     .toList());
-            return new Plan.Batch(
+            return new DryRunPlan.Batch(
                     query, variants.get(accepted.choice()), accepted.estimate().bytes());
         } catch (LookupException e) {
-            if (!Faults.hasReason(e, Faults.INVALID_QUERY)) {
+            if (!BigQueryFaults.hasReason(e, BigQueryFaults.INVALID_QUERY)) {
                 throw e;
             }
             throw new LookupException(
@@ -111,9 +111,9 @@ final class Planner {
 
     private List<Slot> slots() throws LookupException {
         List<Slot> slots = new ArrayList<>();
-        Map<KeyColumn, Optional<SqlType>> types = new HashMap<>();
+        Map<ComparedColumn, Optional<SqlType>> types = new HashMap<>();
         for (int position = 0; position < clauses.sql().parameters().size(); position++) {
-            KeyColumn column = keyColumns.get(position);
+            ComparedColumn column = keyColumns.get(position);
             if (column != null && !types.containsKey(column)) {
                 types.put(column, typeOf(column));
             }
@@ -124,7 +124,7 @@ final class Planner {
     }
 
     /** Empty when BigQuery does not know the column there; the dry run of the query itself then says why, or passes. */
-    private Optional<SqlType> typeOf(KeyColumn column) throws LookupException {
+    private Optional<SqlType> typeOf(ComparedColumn column) throws LookupException {
         String select = clauses.preamble() + "SELECT " + column.name() + " FROM " + column.from() + " WHERE ";
         List<Statement> probes = new ArrayList<>(List.of(new Statement(select + "FALSE LIMIT 0", List.of())));
         if (clauses.has(Clause.WHERE) && clauses.havePlaceholdersOnlyInWhere()) {
@@ -139,9 +139,9 @@ final class Planner {
         }
         try {
             TableFieldSchema field = firstAccepted(probes).estimate().columns().getFirst();
-            return Columns.isRepeated(field) ? Optional.empty() : SqlType.named(field.getType());
+            return ResultSchema.isRepeated(field) ? Optional.empty() : SqlType.named(field.getType());
         } catch (LookupException e) {
-            if (!Faults.hasReason(e, Faults.INVALID_QUERY) && !Faults.hasReason(e, "invalid")) {
+            if (!BigQueryFaults.hasReason(e, BigQueryFaults.INVALID_QUERY) && !BigQueryFaults.hasReason(e, "invalid")) {
                 throw e;
             }
             return Optional.empty();
@@ -156,7 +156,7 @@ final class Planner {
                 Statement alike = new Statement(OpeningCache.withoutLiterals(statement.sql()), statement.parameters());
                 return new Accepted(refusals.size(), cache.get(alike, () -> account.dryRun(statement, deadline)));
             } catch (LookupException e) {
-                if (!Faults.hasReason(e, Faults.INVALID_QUERY)) {
+                if (!BigQueryFaults.hasReason(e, BigQueryFaults.INVALID_QUERY)) {
                     throw e;
                 }
                 refusals.add(e);

@@ -24,7 +24,7 @@ final class Results {
     private long weight;
 
     /** The rows of a batch end with their key's ordinal. */
-    Results(Plan plan, int keys, @Nullable BatchQuery batch, int rowsPerKey) {
+    Results(DryRunPlan plan, int keys, @Nullable BatchQuery batch, int rowsPerKey) {
         this.declared = plan.estimate().columns();
         this.names = declared.stream().map(TableFieldSchema::getName).toList();
         this.typesMayVary = !plan.rowType().isDeclared();
@@ -48,7 +48,7 @@ final class Results {
             if ((batch == null || batch.keeps(seen[key]++)) && rows.get(key).size() < rowsPerKey) {
                 @Nullable Object[] values = new Object[names.size()];
                 for (int index = 0; index < values.length; index++) {
-                    values[index] = Columns.read(
+                    values[index] = ResultSchema.read(
                             columns.get(index), row.getF().get(index).getV());
                 }
                 Row kept = Row.of(names, values);
@@ -67,7 +67,7 @@ final class Results {
     private void checkUnchanged(List<TableFieldSchema> columns) throws LookupException {
         boolean same =
                 names.equals(columns.stream().map(TableFieldSchema::getName).toList())
-                        && (typesMayVary || Columns.typeOf(columns).equals(Columns.typeOf(declared)));
+                        && (typesMayVary || ResultSchema.typeOf(columns).equals(ResultSchema.typeOf(declared)));
         if (!same) {
             // A fault of the source makes the engine ask for the columns again.
             throw new LookupException(

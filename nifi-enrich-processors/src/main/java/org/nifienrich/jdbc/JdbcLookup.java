@@ -8,7 +8,18 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
-import org.nifienrich.jdbc.Batching.Group;
+import org.nifienrich.jdbc.batch.BatchForm;
+import org.nifienrich.jdbc.batch.BatchRun;
+import org.nifienrich.jdbc.batch.Batching;
+import org.nifienrich.jdbc.batch.Batching.Group;
+import org.nifienrich.jdbc.batch.SlowBatches;
+import org.nifienrich.jdbc.dialect.Fault;
+import org.nifienrich.jdbc.query.Key;
+import org.nifienrich.jdbc.query.KeyMaker;
+import org.nifienrich.jdbc.query.Query;
+import org.nifienrich.jdbc.query.ResultColumns;
+import org.nifienrich.jdbc.session.Database;
+import org.nifienrich.jdbc.session.Session;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.DatabaseOptions;
@@ -99,7 +110,7 @@ final class JdbcLookup implements RemoteLookup<Key> {
         for (BatchForm form : batching.forms()) {
             // Statements that are sent together are each the query itself, and a form that the plan judges is tried
             // only with real keys.
-            if (!form.layout().equals(BatchForm.Layout.RESULT_PER_KEY)
+            if (!form.layout().equals(BatchForm.ResultLayout.RESULT_PER_KEY)
                     && (form.work() == BatchForm.Work.PLAN_PER_KEY || !batching.readsPlans())) {
                 try {
                     database.describe(form.statement(List.of(columns.standIn(), columns.standIn())), cancellation);
@@ -120,7 +131,7 @@ final class JdbcLookup implements RemoteLookup<Key> {
 
     private List<Answer> ask(List<Key> keys, Cancellation cancellation, HeapClaim heap, int repeatsLeft)
             throws LookupException {
-        RoundTrip trip = new RoundTrip(query, columns, keys, options.rowsPerKey(), heap);
+        BatchRun trip = new BatchRun(query, columns, keys, options.rowsPerKey(), heap);
         Deque<Group> pending =
                 new ArrayDeque<>(batching.group(keys, columns.sizer().fetchSize() / 2, cancellation));
         List<Answer> answers;
@@ -145,7 +156,7 @@ final class JdbcLookup implements RemoteLookup<Key> {
 
     /** A group leaves the queue only when it has been answered, so a failure leaves its own group first. */
     private List<Answer> run(
-            RoundTrip trip, List<Key> keys, Deque<Group> pending, Cancellation cancellation, HeapClaim heap)
+            BatchRun trip, List<Key> keys, Deque<Group> pending, Cancellation cancellation, HeapClaim heap)
             throws LookupException {
         long fetchBytes = columns.sizer().fetchBytes();
         heap.take(fetchBytes);
@@ -161,7 +172,7 @@ final class JdbcLookup implements RemoteLookup<Key> {
         }
     }
 
-    private void run(Session session, RoundTrip trip, Group group, List<Key> keys, HeapClaim heap)
+    private void run(Session session, BatchRun trip, Group group, List<Key> keys, HeapClaim heap)
             throws SQLException, LookupException {
         BatchForm form = group.form();
         if (form == null) {
@@ -173,7 +184,7 @@ final class JdbcLookup implements RemoteLookup<Key> {
         batching.worked(form);
         if (form.work() != BatchForm.Work.PLAN_PER_KEY
                 && slowBatches.isSlowerThanAlone(group.positions(), System.nanoTime() - start, sample -> {
-                    RoundTrip timed = new RoundTrip(query, columns, keys, options.rowsPerKey(), heap);
+                    BatchRun timed = new BatchRun(query, columns, keys, options.rowsPerKey(), heap);
                     timed.askEach(session, sample);
                     timed.abandon();
                 })) {

@@ -10,6 +10,21 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.nifi.dbcp.DBCPService;
+import org.nifienrich.jdbc.batch.BatchForms;
+import org.nifienrich.jdbc.batch.Batching;
+import org.nifienrich.jdbc.dialect.Dialect;
+import org.nifienrich.jdbc.query.KeyMaker;
+import org.nifienrich.jdbc.query.ProcedureCall;
+import org.nifienrich.jdbc.query.Query;
+import org.nifienrich.jdbc.query.QueryAnalysis;
+import org.nifienrich.jdbc.query.QueryShape;
+import org.nifienrich.jdbc.query.Rejection;
+import org.nifienrich.jdbc.query.ResultColumns;
+import org.nifienrich.jdbc.query.TableKeys;
+import org.nifienrich.jdbc.query.TableSelect;
+import org.nifienrich.jdbc.session.Connections;
+import org.nifienrich.jdbc.session.Database;
+import org.nifienrich.jdbc.session.RowHistory;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.DatabaseOptions;
 import org.nifienrich.source.DatabaseSource;
@@ -145,7 +160,7 @@ public final class JdbcSource implements DatabaseSource {
             throws LookupException {
         SqlTemplate written = readAs(database.dialect(), request::sqlOrCall);
         return request instanceof DatabaseRequest.Table table
-                ? TableQuery.write(database, table.name().apply(attributes), written, table.order(), cancellation)
+                ? TableSelect.write(database, table.name().apply(attributes), written, table.order(), cancellation)
                 : written;
     }
 

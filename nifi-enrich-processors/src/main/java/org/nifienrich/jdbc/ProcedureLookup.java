@@ -16,6 +16,18 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.api.Row;
+import org.nifienrich.jdbc.dialect.BoundSql;
+import org.nifienrich.jdbc.dialect.ColumnInfo;
+import org.nifienrich.jdbc.dialect.Fault;
+import org.nifienrich.jdbc.dialect.ValueBinding;
+import org.nifienrich.jdbc.query.Key;
+import org.nifienrich.jdbc.query.KeyMaker;
+import org.nifienrich.jdbc.query.ProcedureCall;
+import org.nifienrich.jdbc.query.Query;
+import org.nifienrich.jdbc.session.Database;
+import org.nifienrich.jdbc.session.RowHistory;
+import org.nifienrich.jdbc.session.RowReader;
+import org.nifienrich.jdbc.session.Session;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.HeapClaim;
@@ -103,9 +115,11 @@ record ProcedureLookup(
     private BoundSql statement(Key key, Map<Integer, ColumnInfo> returned) {
         BoundSql sql = new BoundSql().append(query.sql().fragments().getFirst());
         for (int position = 0; position < query.parameters().size(); position++) {
-            Binding typed = query.bindingOf(key, position);
+            ValueBinding typed = query.bindingOf(key, position);
             boolean isOut = query.sql().parameters().get(position).equals(SqlTemplate.OUT);
-            sql.bind(isOut ? Binding.UNBOUND : new Binding(typed.column(), typed.type(), null), key.get(position))
+            sql.bind(
+                            isOut ? ValueBinding.UNBOUND : new ValueBinding(typed.column(), typed.type(), null),
+                            key.get(position))
                     .append(query.sql().fragments().get(position + 1));
             int mark = position + 1;
             procedure

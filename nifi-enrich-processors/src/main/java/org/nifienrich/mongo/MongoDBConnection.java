@@ -133,7 +133,7 @@ public final class MongoDBConnection extends AbstractControllerService
         }
         Findings findings = new Findings(message -> Secrets.hide(message, trial.secrets()));
         try (MongoClient client = trial.client()) {
-            new Database(client, trial.databaseName(), VERIFY_TIMEOUT).verify(findings);
+            new MongoCalls(client, trial.databaseName(), VERIFY_TIMEOUT).verify(findings);
         } catch (LookupException e) {
             findings.fail("Connect", e.reason());
         }

@@ -28,10 +28,10 @@ import org.nifienrich.value.InvalidValueException;
  * their fields, and in MongoDB they are not.
  */
 record MongoLookup(
-        Database database,
+        MongoCalls database,
         String collection,
         MongoQuery query,
-        BatchForm form,
+        PipelineForm form,
         int batchSize,
         boolean hasStableOrder,
         DatabaseOptions options)
@@ -60,7 +60,7 @@ record MongoLookup(
 
     @Override
     public List<Answer> fetch(List<ByteBuffer> keys, Cancellation cancellation, HeapClaim heap) throws LookupException {
-        BatchForm sent = keys.size() == 1 ? BatchForm.SINGLE : form;
+        PipelineForm sent = keys.size() == 1 ? PipelineForm.SINGLE : form;
         List<BsonDocument> pipeline = sent.combine(
                 collection, keys.stream().map(MongoLookup::pipelineOf).toList(), options.rowsPerKey());
         return database.aggregate(collection, pipeline, cancellation, replies -> {

@@ -33,7 +33,7 @@ public final class MongoSource implements DatabaseSource {
     private final MongoRequest request;
     private final List<Template> inputs;
     private final Set<String> sharedColumns;
-    private final Database database;
+    private final MongoCalls database;
     private final List<String> secrets;
     private final int batchSize;
 
@@ -54,7 +54,7 @@ public final class MongoSource implements DatabaseSource {
         sharedColumns = this.request.sharedColumns().stream()
                 .filter(query.keyFields()::isPinned)
                 .collect(Collectors.toUnmodifiableSet());
-        database = new Database(
+        database = new MongoCalls(
                 connection.client(MongoClient.class),
                 connection.databaseName(),
                 options.remote().requestTimeout());
@@ -113,12 +113,13 @@ public final class MongoSource implements DatabaseSource {
         boolean unique = indexes.map(query.keyFields()::includeUniqueIndex).orElse(false);
         // A facet costs the server less, but would lose the order and the early stop that an index gives a key's many
         // rows.
-        List<BatchForm> forms =
-                scans || unique ? List.of(BatchForm.FACET, BatchForm.UNION) : List.of(BatchForm.UNION, BatchForm.FACET);
-        BatchForm form = options.cache()
+        List<PipelineForm> forms = scans || unique
+                ? List.of(PipelineForm.FACET, PipelineForm.UNION)
+                : List.of(PipelineForm.UNION, PipelineForm.FACET);
+        PipelineForm form = options.cache()
                 .get(
                         List.of("form", collection),
-                        () -> new Trial(database, collection, cancellation)
+                        () -> new FormTrial(database, collection, cancellation)
                                 .choose(query, batchSize == 1 || inputs.isEmpty() ? List.of() : forms));
 
         return new MongoLookup(
@@ -126,7 +127,7 @@ public final class MongoSource implements DatabaseSource {
                 collection,
                 query,
                 form,
-                form == BatchForm.SINGLE ? 1 : batchSize,
+                form == PipelineForm.SINGLE ? 1 : batchSize,
                 query.ordered() || unique,
                 options);
     }
@@ -136,7 +137,7 @@ public final class MongoSource implements DatabaseSource {
         database.verify(findings);
         MongoLookup lookup = open(scopeOf(attributes), attributes, new Cancellation());
         new CollectionCheck(lookup, findings).run();
-        if (lookup.form() != BatchForm.SINGLE) {
+        if (lookup.form() != PipelineForm.SINGLE) {
             findings.pass("Batching", "Batched: up to " + lookup.batchSize() + " keys in a round trip");
         } else if (batchSize == 1 || inputs.isEmpty()) {
             findings.pass("Batching", "Runs as written, key by key");

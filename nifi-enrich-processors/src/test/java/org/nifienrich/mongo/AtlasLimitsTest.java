@@ -19,7 +19,7 @@ class AtlasLimitsTest {
     @Test
     void noPipelineOfALargeUnionHasFiftyStages() {
         List<BsonDocument> one = List.of(BsonDocument.parse("{$match: {k: 1}}"), BsonDocument.parse("{$sort: {n: 1}}"));
-        List<BsonDocument> union = BatchForm.UNION.combine("items", Collections.nCopies(500, one), 10);
+        List<BsonDocument> union = PipelineForm.UNION.combine("items", Collections.nCopies(500, one), 10);
 
         assertThat(pipelinesOf(union)).hasSize(500).allMatch(stages -> stages.size() <= 50);
     }

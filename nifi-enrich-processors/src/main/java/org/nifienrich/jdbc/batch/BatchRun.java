@@ -1,0 +1,135 @@
+package org.nifienrich.jdbc.batch;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.nifienrich.api.Row;
+import org.nifienrich.jdbc.batch.BatchForm.ResultLayout;
+import org.nifienrich.jdbc.dialect.BoundSql;
+import org.nifienrich.jdbc.dialect.ColumnInfo;
+import org.nifienrich.jdbc.query.Key;
+import org.nifienrich.jdbc.query.Query;
+import org.nifienrich.jdbc.query.ResultColumns;
+import org.nifienrich.jdbc.session.Cursor;
+import org.nifienrich.jdbc.session.FetchSizer;
+import org.nifienrich.jdbc.session.RowReader;
+import org.nifienrich.jdbc.session.Session;
+import org.nifienrich.source.Answer;
+import org.nifienrich.source.HeapClaim;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.source.LookupException.Kind;
+import org.nifienrich.source.RowCollector;
+import org.nifienrich.value.Values;
+
+/** Runs the statements for some keys on one connection, and sorts their rows by key, within bounds of rows and bytes. */
+public final class BatchRun {
+    /** A batch that brings more than this is split. */
+    private static final long MAX_BATCH_BYTES = 16 << 20;
+
+    private final Query query;
+    private final ResultColumns columns;
+    private final FetchSizer sizer;
+    private final BoundSql.Frame frame;
+    private final List<Key> keys;
+    private final int rowsPerKey;
+    private final HeapClaim heap;
+    private final RowCollector collector;
+    private final int[] counts;
+    private final Set<List<ColumnInfo>> seenColumns = new HashSet<>();
+    private int rows;
+    private long bytes;
+
+    public BatchRun(Query query, ResultColumns columns, List<Key> keys, int rowsPerKey, HeapClaim heap) {
+        this.query = query;
+        this.columns = columns;
+        this.keys = keys;
+        this.rowsPerKey = rowsPerKey;
+        this.heap = heap;
+        sizer = columns.sizer();
+        frame = sizer.frame();
+        collector = new RowCollector(keys.size(), heap);
+        counts = new int[keys.size()];
+    }
+
+    /** Asks for the keys at these positions, which have one shape, with a statement each. */
+    public void askEach(Session session, List<Integer> positions) throws SQLException, LookupException {
+        RowReader reader = null;
+        for (int position : positions) {
+            int fetchSize = sizer.fetchSize();
+            ResultSet result = session.execute(query.statement(keys.get(position)), frame, rowsPerKey, fetchSize);
+            reader = reader == null ? readerOf(result, ResultLayout.RESULT_PER_KEY) : reader;
+            read(new Cursor(session, result, sizer, fetchSize), reader, ResultLayout.RESULT_PER_KEY, List.of(position));
+        }
+    }
+
+    /** Asks for the keys at these positions, which have one shape, in one statement. */
+    public void askTogether(Session session, BatchForm form, List<Integer> positions)
+            throws SQLException, LookupException {
+        ResultLayout layout = form.layout();
+        BoundSql sql = form.statement(positions.stream().map(keys::get).toList());
+        if (!layout.equals(ResultLayout.RESULT_PER_KEY)) {
+            int fetchSize = sizer.fetchSize();
+            ResultSet result = session.execute(sql, frame, Answer.MAX_ROWS + 1, fetchSize);
+            read(new Cursor(session, result, sizer, fetchSize), readerOf(result, layout), layout, positions);
+            return;
+        }
+        // The driver holds a fetch of every result at once.
+        int fetchSize = Math.max(2, sizer.fetchSize() / BatchForm.paddedSize(positions.size()));
+        ResultSet result = session.execute(sql, frame, rowsPerKey, fetchSize);
+        RowReader reader = readerOf(result, layout);
+        for (int index = 0; index < positions.size(); index++) {
+            ResultSet next = index == 0 ? result : session.nextResult();
+            read(new Cursor(session, next, sizer, fetchSize), reader, layout, positions.subList(index, index + 1));
+        }
+    }
+
+    /** The columns of the results so far, which may show that the table has changed. */
+    public Set<List<ColumnInfo>> seenColumns() {
+        return seenColumns;
+    }
+
+    public List<Answer> finish() {
+        return collector.answers();
+    }
+
+    /** Gives back the heap of rows that will not be used. */
+    public void abandon() {
+        heap.giveBack(bytes);
+        bytes = 0;
+    }
+
+    private RowReader readerOf(ResultSet result, ResultLayout layout) throws SQLException, LookupException {
+        List<ColumnInfo> all = ColumnInfo.listOf(result.getMetaData());
+        List<ColumnInfo> own =
+                all.subList(layout.firstColumn() - 1, layout.firstColumn() - 1 + all.size() - layout.extraColumns());
+        seenColumns.add(own);
+        if (own.size() != columns.reader().width()) {
+            throw new SQLException("The result has " + own.size() + " columns", "42000");
+        }
+        return columns.reader().forResult(own, query.dialect());
+    }
+
+    /** Columns are read from left to right, as drivers that stream a row require. */
+    private void read(Cursor cursor, RowReader reader, ResultLayout layout, List<Integer> positions)
+            throws SQLException, LookupException {
+        ResultSet result = cursor.result();
+        while (cursor.next()) {
+            int ordinal = layout.extraColumns() > 0 && layout.ordinalFirst() ? result.getInt(1) : 1;
+            Row row = reader.read(result, layout.firstColumn());
+            ordinal = layout.ordinalFirst() ? ordinal : result.getInt(reader.width() + layout.extraColumns());
+            long weight = Values.weight(row);
+            sizer.sawRow(weight);
+            // Padding counts too, since it counts against the statement's own limit of rows.
+            if (++rows > Answer.MAX_ROWS || (keys.size() > 1 && bytes + weight > MAX_BATCH_BYTES)) {
+                // Only a lone key's record shows the reason; a batch is split.
+                throw new LookupException(Kind.TOO_LARGE, ((Answer.Failed) Answer.TOO_MANY_ROWS).reason());
+            }
+            if (ordinal <= positions.size() && counts[positions.get(ordinal - 1)]++ < rowsPerKey) {
+                collector.add(positions.get(ordinal - 1), row);
+                bytes += weight;
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package org.nifienrich.jdbc.batch;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.nifienrich.jdbc.batch.BatchForm.Work;
+import org.nifienrich.jdbc.dialect.BoundSql;
+import org.nifienrich.jdbc.dialect.ValueBinding;
+import org.nifienrich.jdbc.query.Key;
+import org.nifienrich.jdbc.query.Query;
+
+/** A key table with a row of parameters for each key. Its padding is rows of nulls, which match nothing. */
+record BoundKeyTable(Query query, Syntax syntax) implements KeyTableForm.KeyTable {
+    /** SQLite takes 500 SELECTs in a UNION. */
+    private static final int MAX_KEYS = 256;
+
+    enum Syntax {
+        /** {@code (VALUES (1, ?), (2, ?)) enrich_keys (names)} */
+        VALUES,
+        /** {@code (SELECT 1 AS name, ? AS name UNION ALL SELECT 2, ?) enrich_keys} */
+        UNION
+    }
+
+    @Override
+    public Work work() {
+        return Work.ONE_PLAN;
+    }
+
+    @Override
+    public int tunedSize() {
+        return MAX_KEYS;
+    }
+
+    @Override
+    public int capacity(Key key) {
+        return BatchForm.capacity(MAX_KEYS, query, key);
+    }
+
+    @Override
+    public void write(List<Key> keys, BoundSql sql) {
+        List<ValueBinding> bindings = IntStream.range(0, query.parameters().size())
+                .mapToObj(position -> query.bindingOf(keys.getFirst(), position))
+                .toList();
+        boolean union = syntax == Syntax.UNION;
+        for (int row = 0; row < BatchForm.paddedSize(keys.size()); row++) {
+            boolean named = union && row == 0;
+            sql.append(row == 0 ? (union ? "(SELECT " : "(VALUES (") : (union ? " UNION ALL SELECT " : ", ("));
+            sql.append(Integer.toString(row + 1)).append(named ? " AS enrich_ordinal" : "");
+            for (int position = 0; position < bindings.size(); position++) {
+                sql.append(", ")
+                        .bind(
+                                bindings.get(position),
+                                row < keys.size() ? keys.get(row).get(position) : null)
+                        .append(named ? " AS " + KeyTableForm.columnOf(position) : "");
+            }
+            sql.append(union ? query.dialect().fromNothing() : ")");
+        }
+        sql.append(") enrich_keys");
+        if (!union) {
+            sql.append(IntStream.range(0, bindings.size())
+                    .mapToObj(KeyTableForm::columnOf)
+                    .collect(Collectors.joining(", ", " (enrich_ordinal, ", ")")));
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package org.nifienrich.jdbc.batch;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
+import org.nifienrich.jdbc.batch.BatchForm.ResultLayout;
+import org.nifienrich.jdbc.batch.BatchForm.Work;
+import org.nifienrich.jdbc.dialect.BoundSql;
+import org.nifienrich.jdbc.query.Key;
+import org.nifienrich.jdbc.query.Query;
+import org.nifienrich.template.SqlTemplate;
+
+/** A copy of the query for each key. The database plans each with its own values, so any shape keeps its index. */
+final class CopiesForm implements BatchForm {
+    private static final int MAX_KEYS = 256;
+
+    private final String description;
+    private final ResultLayout layout;
+
+    private final Query query;
+    private final IntFunction<SqlTemplate> copy;
+    private final Map<Integer, Query> copies = new ConcurrentHashMap<>();
+
+    private CopiesForm(String description, ResultLayout layout, Query query, IntFunction<SqlTemplate> copy) {
+        this.description = description;
+        this.layout = layout;
+
+        this.query = query;
+        this.copy = copy;
+    }
+
+    /** For a driver that sends several statements in one round trip. */
+    static CopiesForm statements(Query query) {
+        return new CopiesForm(
+                "as several statements in one round trip", ResultLayout.RESULT_PER_KEY, query, ordinal -> query.sql());
+    }
+
+    /** Each copy is a derived table, which leaves the query's own text alone. */
+    static CopiesForm wrapped(Query query) {
+        return union(
+                ResultLayout.ORDINAL_FIRST,
+                query,
+                ordinal -> query.sql()
+                        .between("SELECT " + ordinal + " AS enrich_ordinal, enrich_rows.* FROM (", ") enrich_rows"));
+    }
+
+    /** @param copy the query with this ordinal among its columns */
+    static CopiesForm union(ResultLayout layout, Query query, IntFunction<SqlTemplate> copy) {
+        return new CopiesForm("as copies of the query joined by UNION ALL", layout, query, copy);
+    }
+
+    @Override
+    public Work work() {
+        return Work.PLAN_PER_KEY;
+    }
+
+    @Override
+    public String description() {
+        return description;
+    }
+
+    @Override
+    public int tunedSize() {
+        return query.dialect().tunedCopies();
+    }
+
+    @Override
+    public int capacity(Key key) {
+        return BatchForm.capacity(MAX_KEYS, query, key);
+    }
+
+    @Override
+    public ResultLayout layout() {
+        return layout;
+    }
+
+    @Override
+    public BoundSql statement(List<Key> keys) {
+        BoundSql sql = new BoundSql();
+        boolean statements = layout.equals(ResultLayout.RESULT_PER_KEY);
+        for (int index = 0; index < BatchForm.paddedSize(keys.size()); index++) {
+            if (index > 0 && statements) {
+                sql.nextStatement();
+            } else if (index > 0) {
+                sql.append(" UNION ALL ");
+            }
+            copies.computeIfAbsent(index + 1, ordinal -> query.with(copy.apply(ordinal)))
+                    .write(keys.get(Math.min(index, keys.size() - 1)), sql);
+        }
+        return sql;
+    }
+}

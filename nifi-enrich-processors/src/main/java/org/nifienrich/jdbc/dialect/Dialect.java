@@ -1,0 +1,187 @@
+package org.nifienrich.jdbc.dialect;
+
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
+import org.nifienrich.template.SqlStyle;
+import org.nifienrich.template.SqlTemplate;
+import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Values;
+
+/** What JDBC and standard SQL promise of any database. A subclass holds only what one database does otherwise. */
+public class Dialect {
+    /** Ends the transaction that {@link #beginReadOnly} began, and gives the connection its settings back. */
+    @FunctionalInterface
+    public interface Ending {
+        void end() throws SQLException;
+    }
+
+    public static Dialect of(DatabaseMetaData metadata) throws SQLException {
+        return switch (metadata.getDatabaseProductName()) {
+            case "PostgreSQL" -> new PostgresDialect();
+            case "MySQL", "MariaDB" ->
+                new MySqlDialect(
+                        metadata.getDriverName().startsWith("MySQL"),
+                        metadata.getDatabaseProductVersion().contains("MariaDB"));
+            case "Oracle" -> new OracleDialect();
+            case "Microsoft SQL Server" -> new SqlServerDialect();
+            case "H2" -> new JavaDialect(true);
+            case "HSQL Database Engine" -> new JavaDialect(false);
+            case "Apache Derby" -> new DerbyDialect();
+            case "SQLite" -> new SqliteDialect();
+            default -> new GenericDialect();
+        };
+    }
+
+    public SqlStyle style() {
+        return SqlStyle.STANDARD;
+    }
+
+    /** Respells what the scanner wrote in standard SQL. */
+    public SqlTemplate adapt(SqlTemplate sql) {
+        return sql;
+    }
+
+    /** What a SELECT of constants needs after them. */
+    public String fromNothing() {
+        return " FROM (VALUES (0)) enrich_nothing";
+    }
+
+    public ColumnReader reader(ColumnInfo column) {
+        return ColumnReader.standard(column);
+    }
+
+    /** False for a column that is read as text and has a syntax of its own, against which blank text is null. */
+    public boolean holdsAnyText(ColumnInfo column) {
+        return !column.isUuid();
+    }
+
+    /** Whether the value is finer than the column, and the database may round it to the column before comparing. */
+    public boolean wouldRound(ColumnInfo column, Object value) {
+        return false;
+    }
+
+    /** The value as the database can take it. */
+    public Object sendable(Object value) throws InvalidValueException {
+        return value;
+    }
+
+    /** The SQL type to cast a parameter to, or null for none. It is the same in a batch and alone. */
+    public @Nullable String castOf(@Nullable ColumnInfo column, FieldType type, @Nullable Object value) {
+        return null;
+    }
+
+    /** Whether a null can be bound where nothing says its type. */
+    public boolean takesUntypedNull() {
+        return true;
+    }
+
+    public void bind(PreparedStatement statement, int index, ValueBinding binding, @Nullable Object value)
+            throws SQLException {
+        switch (value) {
+            case null -> statement.setNull(index, binding.jdbcType());
+            case String text -> statement.setString(index, text);
+            case Long whole -> statement.setLong(index, whole);
+            case BigDecimal number -> statement.setBigDecimal(index, number);
+            case Boolean flag -> statement.setBoolean(index, flag);
+            case byte[] bytes -> statement.setBytes(index, bytes);
+            case Instant instant -> statement.setObject(index, instant.atOffset(ZoneOffset.UTC));
+            case List<?> elements -> statement.setString(index, Values.text(elements));
+            default -> statement.setObject(index, value);
+        }
+    }
+
+    /** Goes on after {@code IN (}. SQL has no empty list, and a NULL in its place would make NOT IN false. */
+    public void writeEmptyList(ValueBinding element, BoundSql sql) {
+        sql.append("SELECT ").bind(element, null).append(fromNothing() + " WHERE 1 = 0");
+    }
+
+    public int maxParameters() {
+        return 2000;
+    }
+
+    /** How many copies of a query make a batch, when the user sets no size. */
+    public int tunedCopies() {
+        return 64;
+    }
+
+    public int maxListSize() {
+        return maxParameters();
+    }
+
+    /** How many keys to ask for in turn on one connection, where there is no batch form. */
+    public int keysInTurn() {
+        return 1;
+    }
+
+    /** Not found out by trying, as HikariCP closes a connection that has reported an unsupported feature. */
+    public boolean hasNetworkTimeout() {
+        return false;
+    }
+
+    public boolean describesWithoutRunning() {
+        return true;
+    }
+
+    /** The text to prepare for a description. Drivers remember columns by the statement's text, so it is new each time. */
+    public String forDescribing(String sql) {
+        return sql + " /* " + System.nanoTime() + " */";
+    }
+
+    /** Whether the server gives a parameter the type that its place needs, and converts no text by itself. */
+    public boolean infersParameterTypes() {
+        return false;
+    }
+
+    /**
+     * Called before the first statement runs. Where the database has no read-only transaction, whatever a statement
+     * wrote is committed, since its answer may depend on it.
+     *
+     * @param procedure whether the statement calls a stored procedure
+     */
+    public Ending beginReadOnly(Connection connection, boolean procedure) throws SQLException {
+        return connection.getAutoCommit() ? () -> {} : connection::commit;
+    }
+
+    /** A transaction of the driver's, which is rolled back at its end. */
+    static Ending beginTransaction(Connection connection) throws SQLException {
+        boolean autoCommit = connection.getAutoCommit();
+        if (autoCommit) {
+            connection.setAutoCommit(false);
+        } else {
+            connection.rollback();
+        }
+        return () -> {
+            connection.rollback();
+            connection.setAutoCommit(autoCommit);
+        };
+    }
+
+    static void run(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    /** Whether the statement failed only because it was prepared before its table changed, and will now run. */
+    public boolean isStalePlan(SQLException failure) {
+        return false;
+    }
+
+    /** The fetch size that has the driver hold about this many rows. */
+    public int fetchSize(int rows) {
+        return rows;
+    }
+
+    public Fault classify(SQLException failure) {
+        return Fault.of(failure);
+    }
+}

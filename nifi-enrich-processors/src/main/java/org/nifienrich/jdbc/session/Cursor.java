@@ -1,0 +1,33 @@
+package org.nifienrich.jdbc.session;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+
+/** Steps through a result, and between fetches minds the deadline and fits the fetch size to the rows' width. */
+public final class Cursor {
+    private final Session session;
+    private final ResultSet result;
+    private final FetchSizer sizer;
+    private int leftInFetch;
+
+    public Cursor(Session session, ResultSet result, FetchSizer sizer, int firstFetch) {
+        this.session = session;
+        this.result = result;
+        this.sizer = sizer;
+        leftInFetch = firstFetch;
+    }
+
+    public ResultSet result() {
+        return result;
+    }
+
+    public boolean next() throws SQLException {
+        if (leftInFetch-- == 0) {
+            session.checkDeadline();
+            int fetchSize = sizer.fetchSize();
+            session.resize(result, fetchSize);
+            leftInFetch = fetchSize - 1;
+        }
+        return result.next();
+    }
+}

@@ -1,0 +1,107 @@
+package org.nifienrich.jdbc.session;
+
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.nifienrich.jdbc.dialect.BoundSql;
+import org.nifienrich.jdbc.dialect.ColumnInfo;
+import org.nifienrich.jdbc.dialect.Dialect;
+import org.nifienrich.jdbc.dialect.Fault;
+import org.nifienrich.source.Cancellation;
+import org.nifienrich.source.LookupException;
+import org.nifienrich.source.LookupException.Kind;
+import org.nifienrich.source.OpeningCache;
+
+/**
+ * The database that a pool gives for a FlowFile's attributes.
+ *
+ * @param name its product and catalog, for provenance
+ */
+public record Database(
+        Connections connections, Map<String, String> attributes, OpeningCache cache, Dialect dialect, String name) {
+    /** DBCPConnectionPoolLookup picks a pool by this attribute. */
+    public static final String NAME_ATTRIBUTE = "database.name";
+
+    @FunctionalInterface
+    public interface Work<T> {
+        T run(Session session) throws SQLException, LookupException;
+    }
+
+    public static Database connect(
+            Connections connections, Map<String, String> attributes, OpeningCache cache, Cancellation cancellation)
+            throws LookupException {
+        Database unknown = new Database(connections, Map.copyOf(attributes), cache, new Dialect(), "");
+        return unknown.remember(
+                "database",
+                () -> unknown.call(cancellation, session -> {
+                    DatabaseMetaData metadata = session.connection().getMetaData();
+                    String name = metadata.getDatabaseProductName() + " "
+                            + Objects.toString(session.connection().getCatalog(), "");
+                    return new Database(connections, unknown.attributes, cache, Dialect.of(metadata), name.strip());
+                }));
+    }
+
+    /** Asks once for all the texts of a query whose Expression Language changes. */
+    public <T> T remember(String topic, OpeningCache.Question<T> question) throws LookupException {
+        return cache.get(Arrays.asList(attributes.get(NAME_ATTRIBUTE), topic), question);
+    }
+
+    /** The same, for a question about some SQL whose answer does not depend on its literals. */
+    public <T> T remember(String topic, String sql, OpeningCache.Question<T> question) throws LookupException {
+        return remember(topic + " of " + OpeningCache.withoutLiterals(sql), question);
+    }
+
+    /** The query's columns, as they were when the source was opened. */
+    public List<ColumnInfo> describe(BoundSql sql, Cancellation cancellation) throws LookupException {
+        return remember("columns", sql.text(), () -> call(cancellation, session -> session.describe(sql)));
+    }
+
+    /** Runs the work on a borrowed connection, within Request Timeout. A SQLException becomes the cause. */
+    public <T> T call(Cancellation cancellation, Work<T> work) throws LookupException {
+        Connection connection = connections.borrow(attributes, cancellation);
+        Session session = new Session(connection, dialect, connections.timeout(), cancellation);
+        try (connection;
+                session) {
+            session.begin();
+            T result = work.run(session);
+            // A cancelled query can end with no error and too few rows, as MySQL's does in SLEEP or GET_LOCK.
+            session.checkDeadline();
+            return result;
+        } catch (SQLException e) {
+            Fault fault = dialect.classify(e);
+            if (session.isLate() && !cancellation.isCancelled() && fault != Fault.CONNECTION) {
+                String reason = "The database did not answer within Request Timeout ("
+                        + connections.timeout().toMillis() + " ms)";
+                throw new LookupException(Kind.TIMEOUT, reason, new SQLTimeoutException(reason, e));
+            }
+            throw (cancellation.isCancelled() ? Fault.TRANSIENT : fault).toException(e);
+        } finally {
+            connections.givenBack();
+        }
+    }
+
+    /** For a question whose rejection only means that there is nothing to learn. */
+    public static <T> Optional<T> attempt(OpeningCache.Question<T> question) throws LookupException {
+        try {
+            return Optional.of(question.ask());
+        } catch (LookupException e) {
+            if (e.mayPass()) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** Empty where the failure is not the database's own. */
+    public Optional<Fault> faultOf(LookupException failure) {
+        return failure.getCause() instanceof SQLException cause
+                ? Optional.of(dialect.classify(cause))
+                : Optional.empty();
+    }
+}
