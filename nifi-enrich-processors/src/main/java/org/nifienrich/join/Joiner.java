@@ -106,7 +106,7 @@ public final class Joiner {
 
     /** Why some of Default Values can have no effect, a sentence each. */
     public List<String> unusedDefaults() {
-        if (!(rules.defaults() instanceof Map<?, ?> given)) {
+        if (isOneMap() || !(rules.defaults() instanceof Map<?, ?> given)) {
             return List.of();
         }
         return given.keySet().stream()
@@ -155,6 +155,7 @@ public final class Joiner {
         }
         Map<?, ?> given = switch (defaults) {
             case null -> Map.of();
+            case Map<?, ?> whole when isOneMap() -> Map.of(resultNames.getFirst(), whole);
             case Map<?, ?> named -> named;
             case Object value when isSingleField(rowNames) -> Map.of(resultNames.getFirst(), value);
             default ->
@@ -204,6 +205,11 @@ public final class Joiner {
                             : rules.outputPath().getLast());
         }
         return names.stream().map(Joiner::shown).toList();
+    }
+
+    /** Whether the result is one object keyed by id, so that an object in Default Values is the whole of it. */
+    private boolean isOneMap() {
+        return IdMaps.isMap(rowType) && rules.multipleMatches() != MultipleMatches.ARRAY;
     }
 
     private boolean isSingleField(List<String> names) {

@@ -132,6 +132,19 @@ class InferredSchemaTest {
                         quoted("{'id':1,'enrichment':{'1001':5}}"), quoted("{'id':2,'enrichment':null,'none':true}"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"Reader and Writer", "JSON"})
+    void underOutputPathDefaultValuesAreAMissesWholeMap(String format) {
+        flow = new MockFlow(ScriptedProcessor.freeForm("{'1001':5}"))
+                .set("Record Format", format)
+                .set("Output Path", "stock")
+                .set("No Match Condition", "Blank")
+                .set("Default Values", quoted("{'0':0}"));
+
+        assertThat(flow.run(numbered(2)).records("matched"))
+                .containsExactly(quoted("{'id':1,'stock':{'1001':5}}"), quoted("{'id':2,'stock':{'0':0}}"));
+    }
+
     @Test
     void wholeRepliesWhoseNamesKeepChangingNeedAnOutputPath() {
         flow = answering("{'SKU-%d':5}");
