@@ -49,7 +49,7 @@ class UrlTableTest {
     static Stream<Arguments> faults() {
         return Stream.of(
                 Arguments.of(WebReply.status(500), "answered 500"),
-                Arguments.of(WebReply.status(401), "Check Credentials"),
+                Arguments.of(WebReply.status(401), "answered 401"),
                 Arguments.of(WebReply.text(NEXT).cutAfter("id,name\n1,new\n".length()), "cut short"),
                 Arguments.of(WebReply.text(NEXT).withStatus(206), "answered 206"),
                 Arguments.of(WebReply.text("\n<!doctype html><title>Sign in</title>"), "a web page"),
