@@ -22,7 +22,20 @@ sealed interface Criterion {
         return column().keyOfOperand(value);
     }
 
+    /** The same, with the term's name in a failure. */
+    default @Nullable Object keyOf(Term term, Object value) throws InvalidValueException {
+        try {
+            return keyOf(value);
+        } catch (InvalidValueException e) {
+            throw e.in(term.operand());
+        }
+    }
+
     boolean accepts(Row row, Object key) throws InvalidValueException;
+
+    default boolean isListed() {
+        return this instanceof Equal equal && equal.listed();
+    }
 
     default Operand operand() {
         return terms().getFirst().operand();

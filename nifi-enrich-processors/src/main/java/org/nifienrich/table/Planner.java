@@ -67,10 +67,7 @@ final class Planner {
                 .filter(Criterion.Covering.class::isInstance)
                 .findFirst()
                 .orElse(null);
-        if (equalities.stream()
-                        .filter(criterion -> ((Criterion.Equal) criterion).listed())
-                        .count()
-                < 2) {
+        if (equalities.stream().filter(Criterion::isListed).count() < 2) {
             equalities.sort(BY_NAME);
         }
         others.sort(BY_NAME);

@@ -2,9 +2,7 @@ package org.nifienrich.table;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Row;
 import org.nifienrich.condition.Cover;
@@ -12,7 +10,6 @@ import org.nifienrich.condition.Filter;
 import org.nifienrich.condition.Term;
 import org.nifienrich.source.Answer;
 import org.nifienrich.table.index.Finder;
-import org.nifienrich.table.index.KeyColumn;
 import org.nifienrich.table.index.Keys;
 import org.nifienrich.value.InvalidValueException;
 
@@ -34,17 +31,6 @@ final class Probe {
     private List<@Nullable Object> values = List.of();
     private long hash;
 
-    /** The keys of an IN, and which of them is being searched for. */
-    private static final class KeyList {
-        private final int position;
-        private List<Object> keys = List.of();
-        private int current;
-
-        KeyList(int position) {
-            this.position = position;
-        }
-    }
-
     Probe(SearchPlan plan) {
         this.plan = plan;
         criteria = plan.criteria().toArray(new Criterion[0]);
@@ -54,8 +40,8 @@ final class Probe {
         Arrays.setAll(terms, position -> criteria[position].terms().getFirst());
         equalities = plan.shape().equalities().size();
         for (int position = 0; position < equalities; position++) {
-            if (isListed(criteria[position])) {
-                lists.add(new KeyList(position));
+            if (criteria[position].isListed()) {
+                lists.add(new KeyList(position, criteria[position]));
             }
         }
     }
@@ -68,7 +54,7 @@ final class Probe {
         values = record;
         boolean complete = lists.isEmpty() || fillLists();
         for (int position = 0; position < criteria.length; position++) {
-            complete &= isListed(criteria[position]) || fill(position);
+            complete &= criteria[position].isListed() || fill(position);
         }
         if (complete) {
             rehash();
@@ -80,9 +66,9 @@ final class Probe {
     boolean advance() {
         for (int index = lists.size() - 1; index >= 0; index--) {
             KeyList list = lists.get(index);
-            list.current = (list.current + 1) % list.keys.size();
-            keys[list.position] = list.keys.get(list.current);
-            if (list.current > 0) {
+            boolean wrapped = !list.advance();
+            keys[list.position()] = list.current();
+            if (!wrapped) {
                 rehash();
                 return true;
             }
@@ -157,7 +143,7 @@ final class Probe {
         if (value == null || value.equals(converted[position])) {
             return value != null;
         }
-        Object key = keyOf(position, term, value);
+        Object key = criteria[position].keyOf(term, value);
         if (key != null) {
             keys[position] = key;
             converted[position] = value;
@@ -168,36 +154,15 @@ final class Probe {
     private boolean fillLists() throws InvalidValueException {
         double combinations = 1;
         for (KeyList list : lists) {
-            Set<Object> distinct = new LinkedHashSet<>();
-            for (Term term : criteria[list.position].terms()) {
-                for (Object element : KeyColumn.elementsOf(term.valueIn(Term.NO_ROW, values))) {
-                    boolean blank = element instanceof String text && text.isBlank();
-                    distinct.addAll(KeyColumn.elementsOf(blank ? null : keyOf(list.position, term, element)));
-                }
-            }
-            if (distinct.isEmpty()) {
+            if (!list.fill(values)) {
                 return false;
             }
-            list.keys = List.copyOf(distinct);
-            list.current = 0;
-            keys[list.position] = list.keys.getFirst();
-            combinations *= distinct.size();
+            keys[list.position()] = list.current();
+            combinations *= list.size();
         }
         if (lists.size() > 1 && combinations > Answer.MAX_ROWS) {
             throw new InvalidValueException("The record's lists make more than 100,000 combinations of keys");
         }
         return true;
-    }
-
-    private @Nullable Object keyOf(int position, Term term, Object value) throws InvalidValueException {
-        try {
-            return criteria[position].keyOf(value);
-        } catch (InvalidValueException e) {
-            throw e.in(term.operand());
-        }
-    }
-
-    private static boolean isListed(Criterion criterion) {
-        return criterion instanceof Criterion.Equal equal && equal.listed();
     }
 }

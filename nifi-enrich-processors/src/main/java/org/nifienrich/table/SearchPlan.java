@@ -37,6 +37,11 @@ record SearchPlan(
 
     /** Whether an equality has a list of keys. */
     boolean isListed() {
-        return criteria.stream().anyMatch(criterion -> criterion instanceof Criterion.Equal equal && equal.listed());
+        for (Criterion criterion : criteria) {
+            if (criterion.isListed()) {
+                return true;
+            }
+        }
+        return false;
     }
 }

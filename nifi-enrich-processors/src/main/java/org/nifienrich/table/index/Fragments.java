@@ -18,7 +18,7 @@ final class Fragments {
     /** A stretch is at most this long, so that it fits in a long at one byte a character. */
     static final int STRETCH = Long.BYTES;
 
-    private static final int ROWS_PER_FILTER_WORD = 4;
+    private static final int ROWS_PER_FILTER_WORD = 3;
 
     private final Map<Place, BitSet> lengths = new EnumMap<>(Place.class);
     private final long[] filter;
@@ -126,9 +126,9 @@ final class Fragments {
         return (int) (((scattered >>> Integer.SIZE) * filter.length) >>> Integer.SIZE);
     }
 
-    /** Two bits of one word, so that a test reads memory once. A shift uses only the last six bits of its distance. */
+    /** Three bits of one word, so that a test reads memory once. A shift uses only the last six bits of its distance. */
     private static long bitsOf(long scattered) {
-        return (1L << (scattered >>> 28)) | (1L << (scattered >>> 34));
+        return (1L << (scattered >>> 22)) | (1L << (scattered >>> 28)) | (1L << (scattered >>> 34));
     }
 
     private static long slide(long window, char symbol) {

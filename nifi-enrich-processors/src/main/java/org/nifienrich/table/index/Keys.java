@@ -42,6 +42,9 @@ public final class Keys {
         if (key instanceof Long number) {
             return mix(hash + number);
         }
+        if (key instanceof Network address) {
+            return mix(mix(hash + address.top()) + address.bottom());
+        }
         if (key instanceof String || key instanceof BigDecimal) {
             String text = key.toString();
             for (int at = 0; at < text.length(); at++) {
@@ -81,16 +84,9 @@ public final class Keys {
             case LocalTime time -> time.toNanoOfDay();
             case LocalDateTime time -> micros(time.toInstant(ZoneOffset.UTC));
             case Instant instant -> micros(instant);
-            case Network address -> position(address);
+
             default -> 0;
         };
-    }
-
-    /** IPv4 addresses take the first places, which no IPv6 network is assigned. An IPv6 address is placed by its upper half. */
-    private static long position(Network address) {
-        return address.isVersion6()
-                ? Math.max(address.top() ^ Long.MIN_VALUE, Long.MIN_VALUE + (1L << Integer.SIZE))
-                : Long.MIN_VALUE + (address.top() >>> Integer.SIZE);
     }
 
     private static long micros(Instant instant) {

@@ -1,7 +1,9 @@
 package org.nifienrich.table.index;
 
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Row;
+import org.nifienrich.condition.Network;
 import org.nifienrich.value.InvalidValueException;
 
 /**
@@ -10,11 +12,16 @@ import org.nifienrich.value.InvalidValueException;
  */
 final class RangeFinder implements Finder {
     private final IndexShape.Range range;
+    private final AddressLine addresses;
     private final Intervals intervals;
     private final @Nullable RankedIntervals ranked;
 
     RangeFinder(KeyReader keys, IndexShape.Range range, RowOrder order) {
         this.range = range;
+        addresses = new AddressLine(
+                keys.rows(),
+                Stream.concat(Stream.of(range.leading()), Stream.ofNullable(range.opposite()))
+                        .toList());
         Intervals.Builder builder = new Intervals.Builder();
         keys.forEachKey((position, row, hash) -> builder.add(
                 hash,
@@ -57,7 +64,8 @@ final class RangeFinder implements Finder {
         if (key == null || column == null) {
             return open;
         }
-        long position = Keys.position(key, column.type());
+        long position =
+                key instanceof Network address ? addresses.positionOf(address) : Keys.position(key, column.type());
         return range.leadingIsLower() ? position : ~position;
     }
 }
