@@ -40,7 +40,8 @@ public final class Joiner {
     /**
      * Rows of an open type each bring their own fields; any other row is given exactly the type's.
      *
-     * @param declared false when the type was inferred, so that a row may lack some of its fields
+     * @param declared false when a record may get only some of the fields, or none: the type was inferred, or Only If
+     *     may skip the record
      */
     public Joiner(JoinRules rules, Struct rowType, boolean declared) throws InvalidValueException {
         this.declared = declared;
@@ -76,9 +77,16 @@ public final class Joiner {
         return resultNames;
     }
 
-    /** Whether every row is sure to have every result field. */
+    /** Whether every record that is not a miss is sure to get every result field. */
     public boolean hasEveryField() {
         return declared;
+    }
+
+    /** Whether no input value survives a clash, so that the field needs only the result's type. */
+    public boolean alwaysOverwrites() {
+        return declared
+                && rules.nameClash() == NameClash.OVERWRITE
+                && !rules.noMatch().keepsMisses();
     }
 
     public List<Match> miss() {
@@ -90,18 +98,15 @@ public final class Joiner {
         return untouched;
     }
 
-    public List<Match> found(List<Row> given) {
-        List<Row> rows = declared
-                ? given
-                : given.stream().map(row -> IdMaps.fitted(row, rowType)).toList();
+    public List<Match> found(List<Row> rows) {
         if (rules.multipleMatches() == MultipleMatches.ARRAY) {
             List<@Nullable Object> elements = new ArrayList<>(rows.size());
-            rows.forEach(row -> elements.add(element(row)));
+            rows.forEach(row -> elements.add(element(fitted(row))));
             return List.of(new Match(edits, Row.ofValue(elements), Match.Kind.FOUND));
         }
         return rows.size() == 1
-                ? List.of(match(rows.getFirst()))
-                : rows.stream().map(this::match).toList();
+                ? List.of(match(fitted(rows.getFirst())))
+                : rows.stream().map(row -> match(fitted(row))).toList();
     }
 
     /** Why some of Default Values can have no effect, a sentence each. */
@@ -118,6 +123,10 @@ public final class Joiner {
                         : "Default Values names " + name + ", which is not a result field. They are: "
                                 + String.join(", ", resultNames))
                 .toList();
+    }
+
+    private Row fitted(Row row) {
+        return declared ? row : IdMaps.fitted(row, rowType);
     }
 
     private Match match(Row row) {

@@ -65,12 +65,19 @@ final class FlowFileJob {
             doing = "The output cannot be written";
             boolean blanksUnknown = type.open() && enrichment.rules().noMatch() == NoMatch.BLANK;
             boolean twoPasses = format.needsTypes() ? !type.isDeclared() : blanksUnknown;
+            RecordAsker asker = enrichment.askerFor(channel, content.attributes());
             work = new Work(
-                    enrichment.askerFor(channel, content.attributes()),
+                    asker,
                     opened,
                     new MatchPolicy(enrichment, type, content.attributes()),
                     missingFields.begin(content.attributes()),
-                    twoPasses ? null : new Outputs(content, opened, joiners.joinerFor(type, !type.open()), joiners),
+                    twoPasses
+                            ? null
+                            : new Outputs(
+                                    content,
+                                    opened,
+                                    joiners.joinerFor(type, !type.open() && asker.onlyIf() == null),
+                                    joiners),
                     twoPasses ? new FirstPass(content, opened, joiners, type, enrichment.rules()) : null);
         } catch (LookupException | InvalidValueException | IOException | RuntimeException | StackOverflowError e) {
             fail(doing, e);

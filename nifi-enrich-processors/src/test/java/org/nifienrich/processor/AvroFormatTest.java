@@ -14,11 +14,14 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.generic.GenericRecord;
+import org.apache.nifi.avro.AvroReader;
+import org.apache.nifi.avro.AvroRecordSetWriter;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -148,6 +151,30 @@ class AvroFormatTest {
         flow.set("Result Fields", "name AS 'a b', tier AS a_b");
         run(file(IDS, "null", "{'id':1}"));
         assertThat(shown("matched")).containsExactly("{'id':1,'a_b_2':'Ada','a_b':'gold'}");
+    }
+
+    @Test
+    void keepsTheInputsOwnNamesEvenWhereAvroForbidsThem() throws IOException {
+        String fields = ID + ",{'name':'unit-price','type':'int'}";
+        run(file(
+                schema("{'type':'record','name':'my-order','namespace':'db-1.shop','fields':[" + fields + "]}"),
+                "null",
+                "{'id':1,'unit-price':2}"));
+        assertThat(shown("matched")).containsExactly("{'id':1,'unit-price':2,'name':'Ada'}");
+        assertThat(records(flow, "matched").getFirst().getSchema().getFullName())
+                .isEqualTo("db-1.shop.my-order");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Avro", "Reader and Writer"})
+    void keepsTheValueOfASkippedRecordUnderOverwrite(String format) throws IOException {
+        flow.set("Record Format", format)
+                .use("Record Reader", new AvroReader(), Map.of())
+                .use("Record Writer", new AvroRecordSetWriter(), Map.of())
+                .set("Name Clash", "Overwrite")
+                .set("Only If", "event.id = 1");
+        run(file(order(",{'name':'name','type':'int'}"), "null", "{'id':1,'name':5}", "{'id':2,'name':7}"));
+        assertThat(shown("matched")).containsExactly("{'id':1,'name':'Ada'}", "{'id':2,'name':7}");
     }
 
     @Test

@@ -88,6 +88,7 @@ class FormatsAgreeTest {
         rules.put(
                 "Rename Fields", pick(null, null, "id AS key", "name AS tier", nested ? "address.city AS town" : null));
         rules.put("Root Record Path", nested ? pick(null, "/items[*]") : null);
+        rules.put("Only If", pick(null, null, "event.name IS NULL"));
         rules.put("Error Field", pick(null, null, "why"));
         boolean blank = rules.get("No Match Condition").equals("Blank")
                 && !rules.get("Multiple Matches").equals("Array");

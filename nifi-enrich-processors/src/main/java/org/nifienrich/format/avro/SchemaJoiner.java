@@ -2,15 +2,14 @@ package org.nifienrich.format.avro;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.format.avro.OutputSchema.Origin;
 import org.nifienrich.join.Editor;
 import org.nifienrich.join.Edits;
-import org.nifienrich.join.JoinRules;
 import org.nifienrich.join.Joiner;
-import org.nifienrich.join.NameClash;
 import org.nifienrich.join.Step;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Types;
@@ -39,8 +38,15 @@ final class SchemaJoiner {
     }
 
     OutputSchema join() throws InvalidValueException {
-        Schema root = within(input.root(), false, false, descent(0));
-        return new OutputSchema(root, TypeNames.madeDistinct(root, types.origins()), types.origins());
+        // The input's names are kept even where Avro forbids them. The check is a setting of the thread.
+        NameValidator usual = Schema.getNameValidator();
+        Schema.setNameValidator(NameValidator.NO_VALIDATION);
+        try {
+            Schema root = within(input.root(), false, false, descent(0));
+            return new OutputSchema(root, TypeNames.madeDistinct(root, types.origins()), types.origins());
+        } finally {
+            Schema.setNameValidator(usual);
+        }
     }
 
     /** Follows Root Record Path. */
@@ -128,7 +134,7 @@ final class SchemaJoiner {
         List<Schema.Field> fields = new ArrayList<>();
         for (Column column : columns) {
             Schema.Field from = column.from() == null ? null : original.getField(column.from());
-            String name = legal.get(fields.size());
+            String name = column.name().equals(column.from()) ? column.name() : legal.get(fields.size());
             fields.add(
                     from == null
                             ? AvroTypes.newField(name, column.type())
@@ -168,10 +174,7 @@ final class SchemaJoiner {
     }
 
     private Schema combine(Schema kept, Schema added, Step step) {
-        JoinRules rules = joiner.rules();
-        boolean alwaysReplaced =
-                rules.nameClash() == NameClash.OVERWRITE && !rules.noMatch().keepsMisses() && joiner.hasEveryField();
-        return step.from() == null || (alwaysReplaced && !holds(kept, added))
+        return step.from() == null || (joiner.alwaysOverwrites() && !holds(kept, added))
                 ? AvroTypes.orNull(added)
                 : widen(kept, added, step.name());
     }

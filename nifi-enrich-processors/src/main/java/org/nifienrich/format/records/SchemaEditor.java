@@ -20,10 +20,8 @@ import org.nifienrich.api.FieldType;
 import org.nifienrich.format.RowRecords;
 import org.nifienrich.format.records.JoinedSchema.ResultPath;
 import org.nifienrich.join.Edits;
-import org.nifienrich.join.JoinRules;
 import org.nifienrich.join.Joiner;
 import org.nifienrich.join.MultipleMatches;
-import org.nifienrich.join.NameClash;
 import org.nifienrich.join.Step;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Types;
@@ -131,10 +129,7 @@ final class SchemaEditor {
     }
 
     private DataType combine(@Nullable DataType kept, DataType added) {
-        JoinRules rules = joiner.rules();
-        boolean alwaysReplaced =
-                rules.nameClash() == NameClash.OVERWRITE && !rules.noMatch().keepsMisses() && joiner.hasEveryField();
-        return kept == null || alwaysReplaced ? added : widen(kept, added);
+        return kept == null || joiner.alwaysOverwrites() ? added : widen(kept, added);
     }
 
     /** Edits the records that a field holds: directly, in arrays, as a branch of a choice, or as a map. */
