@@ -17,12 +17,19 @@ final class Throttle {
     private static final double FREE = Double.POSITIVE_INFINITY;
     private static final double SHARE_OF_LIMIT = 0.94;
     private static final double SLOWEST_RATE = 0.1;
-    /** One refusal may be chance, so it lowers the estimate of the limit by at most a fifth. */
+    /** Once the limit is known, a refusal may be chance, so it lowers the estimate of the limit by at most a fifth. */
     private static final double DEEPEST_CUT = 0.8;
     /** So many more calls than the rate before show that the limit is above it. */
     private static final double CLEAR_GAIN = 1.2;
 
-    private static final double SEARCH_GROWTH_A_SECOND = 4;
+    /** A burst of this size may be the quota of a second, so the search first tries only a little more. */
+    private static final double SMALLEST_QUOTA = 2.5;
+
+    private static final double CAREFUL_TIME = 2;
+    /** The factors by which the search raises the rate in a second. */
+    private static final double CAREFUL_GROWTH = 1.25;
+
+    private static final double SEARCH_GROWTH = 4;
     /** The rate grows by exp((time / this)^4): it is back at the limit after 17 seconds, and sevenfold after 40. */
     private static final double PROBE_TIME = 34;
 
@@ -110,9 +117,8 @@ final class Throttle {
         // The calls that were under way at the last slowing down say nothing about the new rate.
         if (sentAt > slowedAt && !paused) {
             refusedRate = rateAt(now);
-            pause = refusedRate == FREE
-                    ? LONGEST_PAUSE
-                    : answeredAt > resumedAt ? SHORTEST_PAUSE : Math.min(2 * pause, LONGEST_PAUSE);
+            double wanted = answeredAt > resumedAt ? Math.max(SHORTEST_PAUSE, 1 / refusedRate) : 2 * pause;
+            pause = refusedRate == FREE ? LONGEST_PAUSE : Math.min(wanted, LONGEST_PAUSE);
             slowedAt = now;
             pausedUntil = now + (retryAfter > 0 ? 0 : pause);
             paused = true;
@@ -131,9 +137,11 @@ final class Throttle {
             startRate = SHARE_OF_LIMIT * Math.max(1, accepted);
             searching = true;
         } else if (passedSinceResuming > 0) {
-            double limit = accepted * SHARE_OF_LIMIT > CLEAR_GAIN * startRate
-                    ? 3.0 * accepted
-                    : Math.max(searching ? accepted : accepted + 1, DEEPEST_CUT * startRate / SHARE_OF_LIMIT);
+            double limit = searching ? accepted : Math.max(accepted + 1, DEEPEST_CUT * startRate / SHARE_OF_LIMIT);
+            // While the rate grows fast, a second's count lags far behind it.
+            if (accepted * SHARE_OF_LIMIT > CLEAR_GAIN * startRate) {
+                limit = 3.0 * accepted;
+            }
             startRate = Math.max(SLOWEST_RATE, SHARE_OF_LIMIT * Math.min(refusedRate, limit));
             searching = false;
         }
@@ -148,7 +156,10 @@ final class Throttle {
         if (time > FREE_AFTER || now - answeredAt > LONGEST_SILENCE) {
             return FREE;
         }
-        return startRate
-                * (searching ? Math.pow(SEARCH_GROWTH_A_SECOND, time) : Math.exp(Math.pow(time / PROBE_TIME, 4)));
+        if (!searching) {
+            return startRate * Math.exp(Math.pow(time / PROBE_TIME, 4));
+        }
+        double careful = startRate < SMALLEST_QUOTA ? 0 : Math.min(time, CAREFUL_TIME);
+        return startRate * Math.pow(CAREFUL_GROWTH, careful) * Math.pow(SEARCH_GROWTH, time - careful);
     }
 }

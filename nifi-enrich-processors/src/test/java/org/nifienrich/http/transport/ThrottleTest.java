@@ -100,6 +100,7 @@ class ThrottleTest {
     void theRateSettlesNearTheLimitAndRecoversWhenItIsLifted(Limiter limiter, int rate, double retryAfter) {
         DoublePredicate server = limiter.allowing(rate);
         run(20, server, retryAfter);
+        assertThat(refused).isLessThanOrEqualTo(accepted / 4);
         run(100, server, retryAfter);
         assertThat(accepted).isGreaterThanOrEqualTo(80 * rate);
         assertThat(refused).isLessThanOrEqualTo(accepted / 4);
