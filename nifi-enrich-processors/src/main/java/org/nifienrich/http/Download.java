@@ -7,10 +7,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.apache.commons.io.input.ProxyInputStream;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.nifi.proxy.ProxyConfiguration;
 import org.apache.nifi.ssl.SSLContextProvider;
@@ -158,16 +156,6 @@ public final class Download extends ProxyInputStream {
     public Version version() {
         Reply head = exchange.head();
         return new Version(head.header("ETag"), head.header("Last-Modified"));
-    }
-
-    /** The last segment of the path, after redirects. */
-    public String fileName() {
-        return StringUtils.substringAfterLast(exchange.hop().request().url().path(), "/");
-    }
-
-    /** With its parameters, such as the character set. Empty when the server names none. */
-    public String contentType() {
-        return Objects.toString(exchange.head().header("Content-Type"), "");
     }
 
     /** False when only the closing of the connection marks the body's end, so that a cut cannot be noticed. */

@@ -1,4 +1,4 @@
-/** The source that calls an HTTP API: templates, credentials, the address guard, redirects and replies. */
+/** The source of both HTTP processors, their shared properties, and the download of a table from a URL. */
 @NullMarked
 package org.nifienrich.http;
 
