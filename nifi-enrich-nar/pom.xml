@@ -6,6 +6,10 @@
   <packaging>nar</packaging>
   <description>The one file that users install.</description>
 
+  <properties>
+    <legal>${project.build.outputDirectory}/META-INF</legal>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency><groupId>com.fasterxml.jackson</groupId><artifactId>jackson-bom</artifactId><version>${jackson.version}</version><type>pom</type><scope>import</scope></dependency>
@@ -20,6 +24,71 @@
   <build>
     <plugins>
       <plugin><groupId>org.apache.nifi</groupId><artifactId>nifi-nar-maven-plugin</artifactId></plugin>
+      <plugin>
+        <!-- Lists each bundled library with the license that its POM names, and fails on one that names none. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <version>2.7.0</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals><goal>add-third-party</goal></goals>
+            <configuration>
+              <includedScopes>compile,runtime</includedScopes>
+              <includedTypes>jar</includedTypes>
+              <excludedGroups>org.nifienrich</excludedGroups>
+              <failOnMissing>true</failOnMissing>
+              <force>true</force>
+              <sortArtifactByName>true</sortArtifactByName>
+              <outputDirectory>${project.build.directory}/libraries</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Copies out the license and notice files that the libraries carry. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals><goal>unpack-dependencies</goal></goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <includeTypes>jar</includeTypes>
+              <excludeGroupIds>org.nifienrich</excludeGroupIds>
+              <includes>**/*LICENSE*,**/NOTICE*</includes>
+              <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+              <silent>true</silent>
+              <outputDirectory>${legal}/licenses</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals><goal>run</goal></goals>
+            <configuration>
+              <target>
+                <concat destfile="${legal}/LICENSE" encoding="UTF-8" outputencoding="UTF-8">
+                  <file file="${project.basedir}/../LICENSE"/>
+                  <file file="${project.basedir}/src/license/bundled.txt"/>
+                  <file file="${project.build.directory}/libraries/THIRD-PARTY.txt"/>
+                </concat>
+                <concat destfile="${legal}/NOTICE" encoding="UTF-8" outputencoding="UTF-8" fixlastline="true">
+                  <file file="${project.basedir}/src/license/notice.txt"/>
+                  <sort><fileset dir="${legal}/licenses" includes="**/NOTICE*"/></sort>
+                </concat>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

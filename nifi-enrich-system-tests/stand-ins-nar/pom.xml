@@ -4,7 +4,7 @@
   <parent><groupId>org.nifienrich</groupId><artifactId>nifi-enrich-system-tests</artifactId><version>0.2.0</version></parent>
   <artifactId>stand-ins-nar</artifactId>
   <packaging>nar</packaging>
-  <description>Test only: stand-ins for a flow registry client and for the stock web client provider.</description>
+  <description>Test only: stand-ins for a flow registry client, and for the stock web client provider and content viewer.</description>
 
   <dependencies>
     <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-standard-services-api-nar</artifactId><version>${nifi.version}</version><type>nar</type></dependency>
@@ -19,6 +19,22 @@
   <build>
     <plugins>
       <plugin><groupId>org.apache.nifi</groupId><artifactId>nifi-nar-maven-plugin</artifactId></plugin>
+      <plugin>
+        <!-- NiFi takes a content viewer from a WAR among a NAR's libraries. -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals><goal>run</goal></goals>
+            <configuration>
+              <target>
+                <zip basedir="${project.basedir}/src/main/viewer" destfile="${project.build.outputDirectory}/META-INF/bundled-dependencies/text-viewer.war"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
 import org.awaitility.Awaitility;
@@ -139,6 +140,24 @@ public final class Canvas implements AutoCloseable {
         click(By.xpath("//mat-expansion-panel-header[contains(., 'Additional Details')]"));
         find(By.cssSelector("markdown p"));
         return find(By.tagName("body")).getText();
+    }
+
+    /** Lists the queue, chooses View content for its first FlowFile, and returns the text that the new tab shows. */
+    public String viewContent(FlowQueue queue) {
+        String canvasTab = browser.getWindowHandle();
+        load(nifi.canvasAddress() + "#/queue/" + queue.id());
+        click(By.cssSelector("flowfile-table td button:has(.fa-ellipsis-v)")).press("View content");
+        Set<String> tabs = Wait.until("the viewer's tab", browser::getWindowHandles, open -> open.size() > 1);
+        browser.switchTo()
+                .window(tabs.stream()
+                        .filter(tab -> !tab.equals(canvasTab))
+                        .findFirst()
+                        .orElseThrow());
+        browser.switchTo().frame(find(By.tagName("iframe")));
+        String text = find(By.cssSelector("pre:not(:empty)")).getText();
+        browser.close();
+        browser.switchTo().window(canvasTab);
+        return text;
     }
 
     /** Writes target/screenshots/NAME.png, once the page has stopped moving. */

@@ -71,6 +71,13 @@ public abstract sealed class Component permits FlowProcessor, FlowService {
 
     abstract JsonNode configuration();
 
+    final String propertyStartingWith(String start) {
+        return configuration().get("descriptors").findValuesAsText("displayName").stream()
+                .filter(name -> name.startsWith(start))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(path + " has no property " + start));
+    }
+
     final JsonNode component() {
         return rest.get(path).get("component");
     }

@@ -39,19 +39,19 @@ public final class FlowBuilder {
                         url,
                         "Database Driver Class Name",
                         driver.className(),
-                        "Database Driver Location(s)",
-                        driver.jar(),
                         "Database User",
                         user));
+        // NiFi 2.3 ends this name with "(s)", and later releases with "s".
+        pool.set(Map.of(pool.propertyStartingWith("Database Driver Location"), driver.jar()));
         if (!password.isEmpty()) {
             pool.set(Map.of("Password", password));
         }
         return pool;
     }
 
-    /** An enricher's properties for JSON Lines in and out, under this Record Format. */
+    /** An enricher's properties under this Record Format. A reader and writer are for JSON Lines. */
     public Map<String, Object> recordFormat(String format) {
-        if (format.equals("JSON")) {
+        if (!format.equals("Reader and Writer")) {
             return Map.of("Record Format", format);
         }
         return Map.of(
@@ -81,7 +81,8 @@ public final class FlowBuilder {
     /** A new folder whose files reach the processor. */
     public Inbox inbox(FlowProcessor destination) {
         Path folder = newFolder("in");
-        FlowProcessor reader = processor("GetFile", Map.of("Input Directory", folder, "Batch Size", 1000));
+        FlowProcessor reader = processor(
+                "GetFile", Map.of("Input Directory", folder, "Batch Size", 1000, "Polling Interval", "0 sec"));
         reader.configure(Map.of("schedulingPeriod", "50 millis"));
         return new Inbox(folder, reader, connect(reader, destination, "success"));
     }

@@ -52,6 +52,28 @@ public final class FlowProcessor extends Component {
         return Duration.ofNanos(status().get("tasksDurationNanos").asLong());
     }
 
+    /** The content that it has read during the last five minutes. */
+    public long bytesRead() {
+        return status().get("bytesRead").asLong();
+    }
+
+    /** How many tasks have ended during the last five minutes. */
+    public int taskCount() {
+        return status().get("taskCount").asInt();
+    }
+
+    /** The provenance events that NiFi has indexed so far, as {@code TYPE: details}. */
+    public List<String> provenance() {
+        Map<String, Object> search = Map.of(
+                "maxResults", 1000, "summarize", false, "searchTerms", Map.of("ProcessorID", Map.of("value", id())));
+        return rest.finish(rest.post("/provenance", Map.of("provenance", Map.of("request", search))))
+                .at("/results/provenanceEvents")
+                .valueStream()
+                .map(event -> event.get("eventType").asText() + ": "
+                        + event.path("details").asText(""))
+                .toList();
+    }
+
     public Map<String, Long> counters() {
         return rest.get("/counters")
                 .at("/counters/aggregateSnapshot/counters")

@@ -16,6 +16,10 @@ public final class FlowQueue {
         this.id = id;
     }
 
+    String id() {
+        return id;
+    }
+
     /** Counts the FlowFiles that a task has taken and not yet committed, too. */
     public int size() {
         return status().get("flowFilesQueued").asInt();
@@ -32,10 +36,22 @@ public final class FlowQueue {
 
     /** The first 100 FlowFiles, which is all that NiFi lists; they stay queued. For more, use an outbox. */
     public List<QueuedFile> flowFiles() {
-        return rest.finish(rest.post(path() + "/listing-requests", Map.of()))
-                .get("flowFileSummaries")
-                .valueStream()
-                .flatMap(this::readUnlessTaken)
+        return summaries().flatMap(this::readUnlessTaken).toList();
+    }
+
+    /** The attributes of {@link #flowFiles}, without the cost of their content. */
+    public List<Map<String, String>> attributes() {
+        return details().stream().map(FlowQueue::attributesOf).toList();
+    }
+
+    /** Where the content of each of {@link #flowFiles} lies in the content repository. */
+    public List<String> contentClaims() {
+        return details().stream()
+                .map(flowFile -> "%s %s+%s"
+                        .formatted(
+                                flowFile.required("contentClaimIdentifier"),
+                                flowFile.required("contentClaimOffset"),
+                                flowFile.required("contentClaimFileSizeBytes")))
                 .toList();
     }
 
@@ -48,6 +64,11 @@ public final class FlowQueue {
 
     public void clear() {
         rest.finish(rest.post(path() + "/drop-requests", Map.of()));
+    }
+
+    /** Without a prioritizer, NiFi promises no order. */
+    public FlowQueue firstInFirstOut() {
+        return configure(Map.of("prioritizers", List.of("org.apache.nifi.prioritizer.FirstInFirstOutPrioritizer")));
     }
 
     /** Changes fields of the connection, by their names in the REST API. */
@@ -65,17 +86,35 @@ public final class FlowQueue {
     }
 
     private QueuedFile read(JsonNode summary) {
-        String flowFile = path() + "/flowfiles/" + summary.get("uuid").asText();
+        return new QueuedFile(attributesOf(details(summary)), rest.bytes("GET", address(summary, "/content"), null));
+    }
+
+    private Stream<JsonNode> summaries() {
+        return rest.finish(rest.post(path() + "/listing-requests", Map.of()))
+                .get("flowFileSummaries")
+                .valueStream();
+    }
+
+    private List<JsonNode> details() {
+        return summaries().map(this::details).toList();
+    }
+
+    private JsonNode details(JsonNode summary) {
+        return rest.get(address(summary, "")).get("flowFile");
+    }
+
+    private String address(JsonNode summary, String part) {
         String node = summary.hasNonNull("clusterNodeId")
                 ? "?clusterNodeId=" + summary.get("clusterNodeId").asText()
                 : "";
-        Map<String, String> attributes = rest.get(flowFile + node)
-                .at("/flowFile/attributes")
+        return path() + "/flowfiles/" + summary.get("uuid").asText() + part + node;
+    }
+
+    private static Map<String, String> attributesOf(JsonNode flowFile) {
+        return flowFile.get("attributes")
                 .propertyStream()
                 .collect(Collectors.toMap(
                         Map.Entry::getKey, attribute -> attribute.getValue().asText()));
-        byte[] content = rest.bytes("GET", flowFile + "/content" + node, null);
-        return new QueuedFile(attributes, content);
     }
 
     private JsonNode status() {

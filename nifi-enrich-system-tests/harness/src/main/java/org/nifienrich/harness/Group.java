@@ -69,6 +69,9 @@ public final class Group implements AutoCloseable {
 
     /** Sets values in the group's parameter context. */
     public Group setParameters(Map<String, ?> values) {
+        if (values.isEmpty()) {
+            return this;
+        }
         String context = "/parameter-contexts/"
                 + rest.get(path).at("/parameterContext/id").asText();
         JsonNode entity = rest.get(context);
@@ -118,6 +121,11 @@ public final class Group implements AutoCloseable {
         setServices("ENABLED");
         Wait.until("valid processors", this::invalidProcessors, List::isEmpty);
         return this;
+    }
+
+    /** Returns at once, which suits a service that is meant to fail. */
+    public void beginEnablingServices() {
+        requestServices("ENABLED");
     }
 
     /** Enables the services and starts every processor. */
@@ -195,8 +203,12 @@ public final class Group implements AutoCloseable {
                 .map(entity -> entity.get("component"));
     }
 
-    private void setServices(String state) {
+    private void requestServices(String state) {
         rest.put("/flow" + path + "/controller-services", Map.of("id", id, "state", state));
+    }
+
+    private void setServices(String state) {
+        requestServices(state);
         Wait.until("services to be " + state, () -> thoseNot(services(), "state", state), List::isEmpty);
     }
 

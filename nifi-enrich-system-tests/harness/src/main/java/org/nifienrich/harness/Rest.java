@@ -81,7 +81,7 @@ public final class Rest {
 
     /** Waits for one of NiFi's asynchronous requests, deletes it and returns its last state. */
     JsonNode finish(JsonNode submitted) {
-        String key = Stream.of("request", "listingRequest", "dropRequest")
+        String key = Stream.of("request", "listingRequest", "dropRequest", "provenance")
                 .filter(submitted::has)
                 .findFirst()
                 .orElseThrow();

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.nifienrich.harness.FlowBuilder;
 import org.nifienrich.harness.FlowProcessor;
@@ -34,6 +34,7 @@ final class Chain {
 
     private final Group group;
     private final List<Stage> stages;
+    private final RecordFile encoding;
     private final Map<Stage, FlowProcessor> enrichers = new EnumMap<>(Stage.class);
     private final List<Outlet> outlets = new ArrayList<>();
     private final Inbox inbox;
@@ -44,13 +45,14 @@ final class Chain {
 
     private record Outlet(Stage stage, String relationship, Outbox outbox) {}
 
-    Chain(Group group, Sources sources, List<Stage> stages) {
+    Chain(Group group, Sources sources, String format, List<Stage> stages) {
+        encoding = RecordFile.of(format);
         this.group = group;
         this.stages = stages;
         FlowBuilder flow = group.build();
         FlowProcessor previous = null;
         for (Stage stage : stages) {
-            FlowProcessor enricher = sources.enricher(flow, stage);
+            FlowProcessor enricher = sources.enricher(flow, stage, format);
             enricher.configure(Map.of("penaltyDuration", "1 sec"));
             enrichers.put(stage, enricher);
             if (previous != null) {
@@ -62,6 +64,14 @@ final class Chain {
         }
         outlets.add(new Outlet(stages.getLast(), "matched", flow.outbox(previous, "matched")));
         inbox = flow.inbox(enricher(stages.getFirst()));
+    }
+
+    Group group() {
+        return group;
+    }
+
+    List<Stage> stages() {
+        return stages;
     }
 
     Inbox inbox() {
@@ -80,9 +90,8 @@ final class Chain {
     /** Feeds files of a thousand records. */
     void feed(int files) {
         for (int file = 0; file < files; file++) {
-            inbox.add(IntStream.range(fed, fed + RECORDS_IN_A_FILE)
-                    .mapToObj(record -> input(record).toString())
-                    .collect(Collectors.joining("\n")));
+            IntStream records = IntStream.range(fed, fed + RECORDS_IN_A_FILE);
+            inbox.add(UUID.randomUUID().toString(), content -> encoding.write(records.mapToObj(this::input), content));
             fed += RECORDS_IN_A_FILE;
         }
     }
@@ -105,9 +114,7 @@ final class Chain {
         for (Outlet outlet : outlets) {
             for (Path file : outlet.outbox().files()) {
                 try {
-                    for (String line : Files.readAllLines(file)) {
-                        audit(outlet, (ObjectNode) Rest.JSON.readTree(line));
-                    }
+                    encoding.read(file, record -> audit(outlet, record));
                     Files.delete(file);
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
@@ -159,11 +166,18 @@ final class Chain {
         return expected;
     }
 
-    private static ObjectNode input(int record) {
-        return Rest.JSON
+    /** JSON has its keys as numbers, and the other formats as text. */
+    private ObjectNode input(int record) {
+        ObjectNode input = Rest.JSON
                 .createObjectNode()
                 .put("record", record)
                 .put("key", Stage.key(record))
                 .put("hot", Stage.hotKey(record));
+        if (encoding != RecordFile.JSON) {
+            input.properties()
+                    .forEach(field ->
+                            field.setValue(input.textNode(field.getValue().asText())));
+        }
+        return input;
     }
 }

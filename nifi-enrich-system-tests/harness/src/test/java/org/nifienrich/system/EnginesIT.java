@@ -42,7 +42,7 @@ class EnginesIT {
     @ValueSource(strings = {"STANDARD", "STATELESS"})
     void oneNode(String engine) {
         try (Group group = SharedNiFi.get().root().createGroup(engine)) {
-            Chain chain = new Chain(group, sources, STAGES);
+            Chain chain = new Chain(group, sources, "JSON", STAGES);
             group.configure(Map.of("executionEngine", engine));
             chain.feed(4);
             group.start();
@@ -57,7 +57,7 @@ class EnginesIT {
     void twoNodesWhileOneJoinsAndLeaves() {
         try (Cluster cluster = new Cluster()) {
             Group group = cluster.first().root().createGroup("cluster");
-            Chain chain = new Chain(group, sources, STAGES);
+            Chain chain = new Chain(group, sources, "JSON", STAGES);
             chain.inbox().reader().configure(Map.of("executionNode", "PRIMARY"));
             chain.inbox().queue().configure(Map.of("loadBalanceStrategy", "ROUND_ROBIN"));
             group.start();

@@ -2,80 +2,55 @@ package org.nifienrich.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.nifienrich.harness.Examples;
-import org.nifienrich.harness.FlowProcessor;
 import org.nifienrich.harness.FlowQueue;
 import org.nifienrich.harness.Group;
 import org.nifienrich.harness.NiFi;
+import org.nifienrich.harness.QueuedFile;
 import org.nifienrich.harness.Wait;
 
-/** Each flow in the folder examples, with what it needs and the records that it must give. */
+/**
+ * Each flow in the folder examples, with what it needs. Its file in example-outputs has a paragraph for each FlowFile
+ * that it must give: the name of the queue, and then the content.
+ */
 enum Example {
-    ORDERS_FROM_DATABASE("Add the customer", () -> ExampleServers.database(ExampleServers.newShop()), """
-            {"order_id":1001,"customer_id":1,"total":120.5,"customer":"Harbour Books","tier":"gold","discount":0.15}
-            {"order_id":1002,"customer_id":2,"total":18.75,"customer":"Maple Bakery","tier":"silver","discount":0.05}
-            {"order_id":1004,"customer_id":1,"total":9.99,"customer":"Harbour Books","tier":"gold","discount":0.15}
-            """, """
-            {"order_id":1003,"customer_id":7,"total":64.2}
-            """),
-    TIMER_DRIVEN_QUERY("Count customers by tier", () -> ExampleServers.database(ExampleServers.newShop()), """
-            {"tier":"gold","customers":2}
-            {"tier":"silver","customers":1}
-            """, ""),
-    RETRY_LATE_ARRIVALS(
-            "Add the customer",
-            () -> ExampleServers.database(ExampleServers.addLateCustomer(ExampleServers.newShop())),
-            """
-            {"order_id":1001,"customer_id":1,"total":120.5,"customer":"Harbour Books","tier":"gold","discount":0.15}
-            {"order_id":1002,"customer_id":2,"total":18.75,"customer":"Maple Bakery","tier":"silver","discount":0.05}
-            {"order_id":1003,"customer_id":7,"total":64.2,"customer":"Late Lanterns","tier":"new","discount":0.01}
-            {"order_id":1004,"customer_id":1,"total":9.99,"customer":"Harbour Books","tier":"gold","discount":0.15}
-            """,
-            ""),
-    OPENAPI_LOOKUP("Add the customer", ExampleServers::customerApi, """
-            {"order_id":1001,"customer_id":1,"total":120.5,"customer":{"name":"Harbour Books","tier":"gold"}}
-            {"order_id":1002,"customer_id":2,"total":18.75,"customer":{"name":"Maple Bakery","tier":"silver"}}
-            {"order_id":1004,"customer_id":1,"total":9.99,"customer":{"name":"Harbour Books","tier":"gold"}}
-            """, """
-            {"order_id":1003,"customer_id":7,"total":64.2}
-            """),
-    HTTP_LOOKUP("Add the town", ExampleServers::postcodeApi, """
-            {"delivery":1,"postcode":"AB1 2CD","town":"Aberdeen","region":"Scotland"}
-            {"delivery":2,"postcode":"ZZ9 9ZZ","town":null,"region":"unknown"}
-            """, ""),
-    LOGS_WITH_TABLES("Add the account", ExampleServers::directory, """
-            {"action":"login","ip":"10.20.3.4","user":"deploy","zone":"data centre","account":{"name":"Deployment robot","department":"Engineering"}}
-            {"action":"export","ip":"10.1.1.9","user":"BILLING","zone":"internal","account":{"name":"Billing desk","department":"Finance"}}
-            {"action":"login","ip":"203.0.113.7","user":"guest","zone":"outside"}
-            """, ""),
-    EVENTS_FROM_KAFKA_TABLE("Add the device", ExampleServers::deviceTopic, """
-            {"device":"pump-1","reading":{"celsius":71,"site":"Reservoir","limit":80}}
-            {"device":"pump-2","reading":{"celsius":64,"site":"Quay","limit":75}}
-            """, """
-            {"device":"pump-9","reading":{"celsius":20}}
-            """),
-    MONGODB_LOOKUP("Add the products", ExampleServers::catalogue, """
-            {"order_id":1001,"items":[\
-            {"sku":"LAMP-1","quantity":1,"title":"Desk lamp","price":39.95,"height_cm":45},\
-            {"sku":"MUG-2","quantity":4,"title":"Enamel mug","price":8.25,"height_cm":9}]}
-            """, """
-            {"order_id":1002,"items":[{"sku":"GONE-3","quantity":2}]}
-            """);
+    ORDERS_FROM_DATABASE(() -> ExampleServers.database(ExampleServers.newShop())),
+    TIMER_DRIVEN_QUERY(() -> ExampleServers.database(ExampleServers.newShop())),
+    RETRY_LATE_ARRIVALS(() -> ExampleServers.database(ExampleServers.addLateCustomer(ExampleServers.newShop()))),
+    OPENAPI_LOOKUP(ExampleApi::withKey),
+    HTTP_LOOKUP(ExampleApi::withoutKey),
+    LOGS_WITH_TABLES(ExampleServers::directory),
+    EVENTS_FROM_KAFKA_TABLE(ExampleServers::deviceTopic),
+    MONGODB_LOOKUP(ExampleServers::catalogue),
+    ROUTE_FILES(Map::of),
+    TABLE_THEN_API(ExampleApi::withoutKey),
+    REPLAY_FAILURES(ExampleApi::withoutKey),
+    PAGED_API(ExampleApi::withoutKey),
+    STAR_SCHEMA_LOAD(Map::of),
+    LOGS_WITH_LISTS(ExampleApi::blocklist);
 
-    private final String enricher;
     private final Supplier<Map<String, Object>> parameters;
-    private final String matched;
-    private final String unmatched;
 
-    Example(String enricher, Supplier<Map<String, Object>> parameters, String matched, String unmatched) {
-        this.enricher = enricher;
+    Example(Supplier<Map<String, Object>> parameters) {
         this.parameters = parameters;
-        this.matched = matched;
-        this.unmatched = unmatched;
+    }
+
+    /** The examples that release 0.1.0 had. */
+    static List<Example> ofFirstRelease() {
+        return List.of(values()).stream()
+                .filter(example -> Example.class.getResource(example.firstReleasePath()) != null)
+                .toList();
     }
 
     String fileName() {
@@ -92,35 +67,73 @@ enum Example {
         return Examples.importInto(nifi, fileName()).setParameters(values);
     }
 
-    /** The last enricher of the flow. */
-    FlowProcessor enricher(Group group) {
-        return group.processor(enricher);
+    /** The flow definition as release 0.1.0 saved it. */
+    String asFirstReleased() {
+        return resource(firstReleasePath());
     }
 
-    /** Runs the flow once, and checks every record that it gives. */
+    /** Runs the flow once, and checks everything that it gives. */
     void check(Group group) {
         checkOutput(group.start());
     }
 
-    /** Waits for the running flow's records, checks them, and leaves the flow stopped and empty. */
+    /** Waits for the running flow's output, checks it, and leaves the flow stopped and empty. */
     void checkOutput(Group group) {
-        assertThat(awaitMatched(group))
-                .containsExactlyElementsOf(matched.lines().toList());
-        if (!unmatched.isEmpty()) {
-            assertThat(group.queue("unmatched").records())
-                    .containsExactlyElementsOf(unmatched.lines().toList());
-        }
-        assertThat(group.queuedFlowFiles()).isEqualTo(unmatched.isEmpty() ? 1 : 2);
+        assertThat(awaitOutput(group)).containsExactlyInAnyOrderElementsOf(expected());
+        assertThat(group.queuedFlowFiles()).isEqualTo(expected().size());
         group.clearQueues();
     }
 
-    /** Waits for the running flow's matched records, and stops it. */
-    static List<String> awaitMatched(Group group) {
-        FlowQueue matched = group.queue("matched");
+    /** Waits until the running flow has filled its queues, stops it, and returns a paragraph for each FlowFile. */
+    List<String> awaitOutput(Group group) {
+        Map<String, FlowQueue> queues = expected().stream()
+                .map(paragraph -> StringUtils.substringBefore(paragraph, "\n"))
+                .distinct()
+                .collect(Collectors.toMap(name -> name, group::queue));
         FlowQueue failure = group.queue("failure");
-        Wait.until("the example's output", () -> matched.size() + failure.size(), flowFiles -> flowFiles > 0);
+        Wait.until(
+                "the example's output",
+                () -> queues.values().stream().mapToInt(FlowQueue::size).sum(),
+                flowFiles -> flowFiles >= expected().size() || failure.size() > 0);
         group.stop();
         assertThat(failure.flowFiles()).isEmpty();
-        return matched.records();
+        return queues.entrySet().stream()
+                .flatMap(queue -> queue.getValue().flowFiles().stream().map(file -> paragraph(queue.getKey(), file)))
+                .toList();
+    }
+
+    private List<String> expected() {
+        return List.of(
+                resource("/example-outputs/" + fileName() + ".txt").strip().split("\n\n"));
+    }
+
+    /** A file that holds no records is shown with its name and the attributes that it has gained. */
+    private static String paragraph(String queue, QueuedFile file) {
+        Map<String, String> attributes = new TreeMap<>(file.attributes());
+        if (queue.equals("matched")) {
+            assertThat(attributes).doesNotContainKeys("enrich.error", "enrich.error.retryable", "enrich.error.scope");
+        }
+        String content = switch (attributes.get("mime.type")) {
+            case "application/json" -> String.join("\n", file.records());
+            case "text/csv" -> file.content().strip();
+            default -> {
+                String name = attributes.get("filename");
+                attributes.keySet().removeIf(attribute -> !attribute.startsWith("supplier."));
+                yield name + " " + attributes + "\n" + file.content();
+            }
+        };
+        return queue + "\n" + content;
+    }
+
+    private String firstReleasePath() {
+        return "/flows-0.1.0/" + fileName() + ".json";
+    }
+
+    private static String resource(String path) {
+        try {
+            return IOUtils.resourceToString(path, StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

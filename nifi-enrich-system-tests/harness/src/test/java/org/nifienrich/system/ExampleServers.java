@@ -11,19 +11,11 @@ import org.nifienrich.testing.KafkaBroker;
 import org.nifienrich.testing.MongoServer;
 import org.nifienrich.testing.PostgresServer;
 import org.nifienrich.testing.Slapd;
-import org.nifienrich.testing.WebReply;
-import org.nifienrich.testing.WebServer;
 
 /** Loads the examples' data into servers on loopback, and returns the parameters that point a flow at them. */
 final class ExampleServers {
     /** The value of every sensitive parameter. */
     static final String SECRET = Slapd.PASSWORD;
-
-    private static final Map<String, String> REPLIES = Map.of(
-            "/v1/customers/1", "{\"name\": \"Harbour Books\", \"tier\": \"gold\"}",
-            "/v1/customers/2", "{\"name\": \"Maple Bakery\", \"tier\": \"silver\"}",
-            "/postcodes/AB1 2CD", "{\"result\": {\"town\": \"Aberdeen\", \"region\": {\"name\": \"Scotland\"}}}");
-    private static final WebServer API = WebServer.http(ExampleServers::answer);
 
     private static Slapd directory;
 
@@ -43,14 +35,6 @@ final class ExampleServers {
 
     static Map<String, Object> database(String url) {
         return Examples.databaseParameters(url, "postgres", SECRET);
-    }
-
-    static Map<String, Object> customerApi() {
-        return Map.of("API URL", API.url() + "/v1", "API Key", SECRET);
-    }
-
-    static Map<String, Object> postcodeApi() {
-        return Map.of("API URL", API.url());
     }
 
     static Map<String, Object> directory() {
@@ -94,12 +78,5 @@ final class ExampleServers {
         database.runCommand(
                 new Document("createUser", name).append("pwd", SECRET).append("roles", List.of("read")));
         return name;
-    }
-
-    private static WebReply answer(WebServer.Call call) {
-        if (call.path().startsWith("/v1/") && !SECRET.equals(call.header("X-Api-Key"))) {
-            return WebReply.status(401);
-        }
-        return REPLIES.containsKey(call.path()) ? WebReply.json(REPLIES.get(call.path())) : WebReply.status(404);
     }
 }

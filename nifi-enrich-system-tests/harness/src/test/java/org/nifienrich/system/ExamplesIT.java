@@ -2,6 +2,7 @@ package org.nifienrich.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -12,6 +13,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.nifienrich.harness.Examples;
 import org.nifienrich.harness.Group;
 import org.nifienrich.harness.Layout;
+import org.nifienrich.harness.Rest;
 import org.nifienrich.harness.Wait;
 import org.nifienrich.testing.PostgresServer;
 
@@ -35,6 +37,21 @@ class ExamplesIT {
         assertThat(Files.readString(Layout.examples().resolve("README.md"))).contains(tested);
     }
 
+    /** A NiFi that has several versions of the NAR cannot choose among them for a flow that names another. */
+    @ParameterizedTest
+    @EnumSource
+    void namesTheVersionThatIsBuilt(Example example) throws IOException {
+        JsonNode built = SharedNiFi.get()
+                .rest()
+                .get("/flow/processor-types?bundleGroupFilter=org.nifienrich")
+                .findValue("bundle");
+        JsonNode flow = Rest.JSON.readTree(
+                Layout.examples().resolve(example.fileName() + ".json").toFile());
+        assertThat(flow.findValues("bundle"))
+                .filteredOn(bundle -> bundle.get("group").equals(built.get("group")))
+                .containsOnly(built);
+    }
+
     @Test
     void retryOutlastsAnOutageAndALateRow() {
         try (PostgresServer server = PostgresServer.startPrivate();
@@ -56,8 +73,7 @@ class ExamplesIT {
     }
 
     private static int awaitRetries(Group group, int atLeast) {
-        String attribute =
-                "retryCount." + Example.RETRY_LATE_ARRIVALS.enricher(group).id();
+        String attribute = "retryCount." + group.processor("Add the customer").id();
         return Wait.until(
                 "retry " + atLeast,
                 () -> group.queue("input").flowFiles().stream()

@@ -3,22 +3,26 @@ package org.nifienrich.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.nifienrich.harness.Group;
 import org.nifienrich.harness.Layout;
 import org.nifienrich.harness.NiFi;
 import org.nifienrich.harness.Wait;
 
-/** A second, empty NiFi gets the NAR while it runs, and then flows that were exported from the first. */
+/** A second, empty NiFi gets the NAR while it runs, and then flows from the first NiFi and from release 0.1.0. */
 class InstallationIT {
     private static NiFi empty;
 
@@ -47,8 +51,36 @@ class InstallationIT {
         assertThat(Files.size(Layout.productNar())).isLessThan(60_000_000);
     }
 
+    @Test
+    void theNarNamesTheLicenseOfEachLibraryAndCarriesTheirNotices() throws IOException {
+        try (FileSystem nar = FileSystems.newFileSystem(Layout.productNar());
+                Stream<Path> jars = Files.list(nar.getPath("META-INF/bundled-dependencies"))) {
+            List<String> libraries = jars.map(jar -> jar.getFileName().toString())
+                    .filter(name -> !name.startsWith("nifi-enrich-"))
+                    .map(name -> name.replaceFirst("(.+?)-((\\d|v2-rev).*)\\.jar", ":$1:$2 "))
+                    .toList();
+            assertThat(Files.readString(nar.getPath("META-INF/LICENSE")))
+                    .contains("TERMS AND CONDITIONS FOR USE")
+                    .contains(libraries);
+            assertThat(Files.readString(nar.getPath("META-INF/NOTICE")))
+                    .startsWith("NiFi Enrich")
+                    .contains("Apache Kafka", "Apache Avro", "Jackson");
+        }
+    }
+
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("org.nifienrich.system.Example#ofFirstRelease")
+    void runsAFlowThatTheFirstReleaseSaved(Example example) {
+        try (Group imported = empty.root().importFlow(example.fileName(), example.asFirstReleased())) {
+            example.check(imported.setParameters(example.parameters()));
+            assertThat(imported.bulletins()).isEmpty();
+        }
+    }
+
+    /** Between them, these have each kind of secret and of reference to a service. */
+    @ParameterizedTest
+    @EnumSource(
+            names = {"ORDERS_FROM_DATABASE", "OPENAPI_LOOKUP", "LOGS_WITH_TABLES", "MONGODB_LOOKUP", "LOGS_WITH_LISTS"})
     void runsAnExportedFlow(Example example) {
         String exported;
         try (Group original = example.importInto(SharedNiFi.get())) {

@@ -10,6 +10,8 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -21,29 +23,31 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.nifienrich.harness.FlowProcessor;
-import org.nifienrich.harness.Group;
 import org.nifienrich.harness.NiFi;
 import org.nifienrich.harness.Wait;
 import org.nifienrich.testing.PostgresServer;
 import org.nifienrich.testing.WebReply;
 
-/** Rounds of faults under load, then a crash of NiFi. The system property soak.records makes it longer. */
+/** Rounds of faults under load in each format, then a crash of NiFi. The system property soak.records makes it longer. */
 @EnabledOnOs(value = OS.LINUX, disabledReason = "It counts sockets in /proc")
 class SoakIT {
     private static final int RECORDS = Integer.getInteger("soak.records", 150_000);
     private static final int ROUNDS = Math.max(3, RECORDS / 250_000);
     private static final int FEEDS_IN_A_ROUND = 10;
-    private static final int FILES_IN_A_FEED = Math.ceilDiv(RECORDS, ROUNDS * FEEDS_IN_A_ROUND * 1000);
-    private static final List<Stage> STAGES =
-            List.of(Stage.CSV, Stage.DATABASE_TABLE, Stage.DATABASE, Stage.HTTP, Stage.OPENAPI);
+    private static final Map<String, List<Stage>> STAGES_BY_FORMAT = Map.of(
+            "JSON", List.of(Stage.CSV, Stage.DATABASE_TABLE, Stage.DATABASE, Stage.HTTP, Stage.OPENAPI),
+            "CSV", List.of(Stage.CSV, Stage.DATABASE, Stage.PAGED),
+            "Avro", List.of(Stage.CSV, Stage.DATABASE, Stage.PAGED));
+    private static final int FILES_IN_A_FEED =
+            Math.ceilDiv(RECORDS, STAGES_BY_FORMAT.size() * ROUNDS * FEEDS_IN_A_ROUND * 1000);
     private static final WebReply STALL = WebReply.status(504).after(Duration.ofSeconds(20));
 
     private static final Pattern OUR_THREADS = Pattern.compile("(?i)enrich|idle-connection-evictor");
     /** Max Concurrent Lookups of each remote processor, two for each HTTP client, and one for each table. */
-    private static final int OUR_THREADS_AT_MOST = 4 + 16 + 16 + 2 * 2 + 2;
+    private static final int OUR_THREADS_AT_MOST = 3 * 4 + 4 * 16 + 4 * 2 + 4;
 
     private Sources sources;
-    private Chain chain;
+    private final Map<String, Chain> chains = new TreeMap<>();
 
     private record Usage(long heapMegabytes, int ourThreads, int otherThreads, long sockets, int databaseConnections) {}
 
@@ -54,11 +58,11 @@ class SoakIT {
                 Sources opened = new Sources(database, folder);
                 NiFi nifi = NiFi.launch().heap("512m").start()) {
             sources = opened;
-            nifi.setThreadPoolSize(24);
-            Group group = nifi.root().createGroup("soak");
-            chain = new Chain(group, sources, STAGES);
-            STAGES.forEach(stage -> chain.enricher(stage).concurrentTasks(4));
-            group.start();
+            nifi.setThreadPoolSize(48);
+            STAGES_BY_FORMAT.forEach((format, stages) ->
+                    chains.put(format, new Chain(nifi.root().createGroup(format), sources, format, stages)));
+            enrichers(Stage.values()).forEach(enricher -> enricher.concurrentTasks(4));
+            eachChain(chain -> chain.group().start());
 
             List<Usage> usage = new ArrayList<>();
             for (int round = 1; round <= ROUNDS; round++) {
@@ -67,32 +71,32 @@ class SoakIT {
                 throttleAndStall();
                 terminateBlockedTasks();
                 stopAndStartUnderLoad();
-                chain.awaitAll();
+                eachChain(Chain::awaitAll);
                 usage.add(measure(nifi));
                 System.out.println("Soak round " + round + " of " + ROUNDS + ": " + usage.getLast());
             }
-            crash(nifi, group);
+            crash(nifi);
+            eachChain(Chain::finish);
 
-            chain.finish();
-            System.out.println("Soak records: " + chain.tally());
-            assertThat(chain.tally().values().stream()
+            chains.forEach((format, chain) -> System.out.println("Soak records in " + format + ": " + chain.tally()));
+            assertThat(chains.values().stream()
+                            .flatMap(chain -> chain.tally().values().stream())
                             .mapToInt(Integer::intValue)
                             .sum())
                     .isGreaterThanOrEqualTo(RECORDS);
-            assertThat(chain.failures(Stage.CSV) + chain.failures(Stage.DATABASE_TABLE))
-                    .isZero();
-            assertThat(chain.editions()).hasSizeGreaterThanOrEqualTo(ROUNDS);
+            assertThat(failures(Stage.CSV) + failures(Stage.DATABASE_TABLE)).isZero();
+            eachChain(chain -> assertThat(chain.editions()).hasSizeGreaterThanOrEqualTo(ROUNDS));
             assertFlat(usage.getFirst(), usage.getLast());
         }
     }
 
     /** One feed. */
     private void restartUnderLoad(PostgresServer database) throws SQLException {
-        int before = chain.failures(Stage.DATABASE);
+        int before = failures(Stage.DATABASE);
         try (Connection lock = blockTheDatabase()) {
             database.kill();
         }
-        Wait.until("the outage to show", () -> chain.audit().failures(Stage.DATABASE), failures -> failures > before);
+        Wait.until("the outage to show", () -> failures(Stage.DATABASE), failures -> failures > before);
         database.start();
     }
 
@@ -100,51 +104,69 @@ class SoakIT {
     private void throttleAndStall() {
         spoilCalls(8, WebReply.status(429).withHeader("Retry-After", "1"));
         spoilCalls(4, STALL);
-        chain.awaitAll();
+        eachChain(Chain::awaitAll);
     }
 
     /** Two feeds. */
     private void terminateBlockedTasks() throws SQLException {
         try (Connection lock = blockTheDatabase()) {
-            chain.enricher(Stage.DATABASE).terminate();
+            enrichers(Stage.DATABASE).forEach(FlowProcessor::terminate);
         }
-        chain.enricher(Stage.DATABASE).start();
+        enrichers(Stage.DATABASE).forEach(FlowProcessor::start);
         spoilCalls(4, STALL);
-        for (Stage stage : List.of(Stage.HTTP, Stage.OPENAPI)) {
-            chain.enricher(stage).terminate();
-            chain.enricher(stage).start();
+        for (FlowProcessor enricher : enrichers(Stage.HTTP, Stage.OPENAPI, Stage.PAGED)) {
+            enricher.terminate();
+            enricher.start();
         }
     }
 
     /** Five feeds. */
     private void stopAndStartUnderLoad() {
-        chain.feed(5 * FILES_IN_A_FEED);
+        eachChain(chain -> chain.feed(5 * FILES_IN_A_FEED));
         for (Consumer<FlowProcessor> stop : List.<Consumer<FlowProcessor>>of(
                 FlowProcessor::terminate, FlowProcessor::stop, FlowProcessor::terminate)) {
-            for (Stage stage : STAGES) {
-                stop.accept(chain.enricher(stage));
-                chain.enricher(stage).start();
+            for (FlowProcessor enricher : enrichers(Stage.values())) {
+                stop.accept(enricher);
+                enricher.start();
             }
         }
     }
 
     /** GetFile and PutFile may repeat a file after a crash, so they are stopped first; the enrichers are at work. */
-    private void crash(NiFi nifi, Group group) throws SQLException {
-        chain.writers().forEach(FlowProcessor::stop);
+    private void crash(NiFi nifi) throws SQLException {
+        eachChain(chain -> chain.writers().forEach(FlowProcessor::stop));
         spoilCalls(4, STALL);
         try (Connection lock = blockTheDatabase()) {
-            chain.inbox().reader().stop();
+            eachChain(chain -> chain.inbox().reader().stop());
             nifi.kill();
         }
         nifi.start();
-        assertThat(group.queuedFlowFiles()).isPositive();
-        group.start();
+        eachChain(chain -> assertThat(chain.group().queuedFlowFiles()).isPositive());
+        eachChain(chain -> chain.group().start());
+    }
+
+    private void eachChain(Consumer<Chain> action) {
+        chains.values().forEach(action);
+    }
+
+    private List<FlowProcessor> enrichers(Stage... wanted) {
+        return chains.values().stream()
+                .flatMap(chain -> chain.stages().stream()
+                        .filter(List.of(wanted)::contains)
+                        .map(chain::enricher))
+                .toList();
+    }
+
+    private int failures(Stage stage) {
+        return chains.values().stream()
+                .mapToInt(chain -> chain.audit().failures(stage))
+                .sum();
     }
 
     /** Feeds, and returns when a lookup is waiting for the lock that the connection holds. */
     private Connection blockTheDatabase() throws SQLException {
         Connection lock = Sql.holding(sources.databaseUrl(), "LOCK TABLE database");
-        chain.feed(FILES_IN_A_FEED);
+        eachChain(chain -> chain.feed(FILES_IN_A_FEED));
         Sql.awaitBlockedQuery(sources.databaseUrl());
         return lock;
     }
@@ -153,7 +175,7 @@ class SoakIT {
     private void spoilCalls(int calls, WebReply fault) {
         AtomicInteger left = new AtomicInteger(calls);
         sources.api().answer(call -> left.getAndDecrement() > 0 ? fault : Sources.answer(call));
-        chain.feed(FILES_IN_A_FEED);
+        eachChain(chain -> chain.feed(FILES_IN_A_FEED));
         Wait.until("the API's fault to be met", left::get, remaining -> remaining <= 0);
     }
 

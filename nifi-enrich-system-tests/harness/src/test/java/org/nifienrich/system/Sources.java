@@ -58,6 +58,12 @@ final class Sources implements AutoCloseable {
     static WebReply answer(WebServer.Call call) {
         Stage stage = Stage.valueOf(call.path().split("/")[1]);
         int key = Integer.parseInt(call.lastSegment());
+        if (stage == Stage.PAGED) {
+            // The row is on the second page, so half an answer would show as a false miss.
+            return call.query("page").isEmpty()
+                    ? WebReply.json("[]").withHeader("Link", "<" + call.path() + "?page=2>; rel=\"next\"")
+                    : WebReply.json(stage.knows(key) ? "[" + stage.row(key) + "]" : "[]");
+        }
         return stage.knows(key) ? WebReply.json(stage.row(key)) : WebReply.status(404);
     }
 
@@ -75,7 +81,7 @@ final class Sources implements AutoCloseable {
     }
 
     /** Loads the stage's data, and adds its processor and services. */
-    FlowProcessor enricher(FlowBuilder flow, Stage stage) {
+    FlowProcessor enricher(FlowBuilder flow, Stage stage, String format) {
         FlowProcessor enricher = switch (stage) {
             case CSV -> lookup(flow, csvTable(flow), "id", "csv, edition");
             case DATABASE_TABLE -> lookup(flow, databaseTable(flow, stage), "id", stage.field());
@@ -96,12 +102,12 @@ final class Sources implements AutoCloseable {
                                 "Database Type", "MongoDB",
                                 "MongoDB Connection", mongoConnection(flow, stage),
                                 "Query", "SELECT mongodb FROM mongodb WHERE _id = {{$.key}}"));
-            case HTTP ->
+            case HTTP, PAGED ->
                 flow.processor(
                         "EnrichFromHTTP",
                         Map.of(
                                 "URL",
-                                api.url() + "/HTTP/{{$.hot}}",
+                                api.url() + "/" + stage + "/{{$.hot}}",
                                 "Response Format",
                                 "JSON",
                                 "Request Timeout",
@@ -123,7 +129,8 @@ final class Sources implements AutoCloseable {
                                 "Cache Size",
                                 100));
         };
-        enricher.set(flow.recordFormat(stage == Stage.DATABASE ? "Reader and Writer" : "JSON"));
+        enricher.set(
+                flow.recordFormat(stage == Stage.DATABASE && format.equals("JSON") ? "Reader and Writer" : format));
         enricher.rename(stage.field());
         return enricher;
     }
@@ -202,7 +209,9 @@ final class Sources implements AutoCloseable {
         String rows = stage.keys()
                 .mapToObj(key -> "(" + key + ", '" + stage.value(key) + "')")
                 .collect(Collectors.joining(", "));
-        String script = "CREATE TABLE %1$s (id INTEGER PRIMARY KEY, %1$s TEXT); INSERT INTO %1$s VALUES %2$s";
+        String script = """
+                CREATE TABLE IF NOT EXISTS %1$s (id INTEGER PRIMARY KEY, %1$s TEXT);
+                INSERT INTO %1$s VALUES %2$s ON CONFLICT DO NOTHING""";
         Sql.execute(databaseUrl, script.formatted(stage.field(), rows));
         return flow.pool("HikariCPConnectionPool", databaseUrl, "postgres", "");
     }

@@ -13,7 +13,8 @@ enum Stage {
     MONGODB,
     LDAP,
     KAFKA_REPLICATED,
-    KAFKA_PARTITIONED;
+    KAFKA_PARTITIONED,
+    PAGED;
 
     static final int KEYS = 2000;
 
@@ -32,7 +33,7 @@ enum Stage {
     }
 
     int keyOf(int record) {
-        return this == HTTP || this == OPENAPI ? hotKey(record) : key(record);
+        return this == HTTP || this == OPENAPI || this == PAGED ? hotKey(record) : key(record);
     }
 
     boolean knows(int key) {
