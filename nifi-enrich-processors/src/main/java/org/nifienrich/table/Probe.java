@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Row;
 import org.nifienrich.condition.Cover;
 import org.nifienrich.condition.Filter;
+import org.nifienrich.condition.Operand;
 import org.nifienrich.condition.Term;
 import org.nifienrich.source.Answer;
 import org.nifienrich.table.index.Finder;
@@ -29,6 +30,7 @@ final class Probe {
     private final int equalities;
     private final List<KeyList> lists = new ArrayList<>();
     private List<@Nullable Object> values = List.of();
+    private boolean hasBlankText;
     private long hash;
 
     Probe(SearchPlan plan) {
@@ -48,18 +50,17 @@ final class Probe {
 
     /** False when the record is a miss whatever the table holds. */
     boolean fill(List<@Nullable Object> record) throws InvalidValueException {
-        if (plan.keys().areBlank(record)) {
-            return false;
-        }
         values = record;
+        hasBlankText = false;
         boolean complete = lists.isEmpty() || fillLists();
         for (int position = 0; position < criteria.length; position++) {
             complete &= criteria[position].isListed() || fill(position);
         }
-        if (complete) {
-            rehash();
+        if (!complete || (hasBlankText && plan.keys().areBlank(record))) {
+            return false;
         }
-        return complete;
+        rehash();
+        return true;
     }
 
     /** Moves on to the next key of the lists, the last list changing fastest. False when all have been searched for. */
@@ -139,7 +140,10 @@ final class Probe {
 
     private boolean fill(int position) throws InvalidValueException {
         Term term = terms[position];
-        Object value = term.valueIn(Term.NO_ROW, values);
+        Object value = term.operand() instanceof Operand.Input input
+                ? values.get(input.position())
+                : term.valueIn(Term.NO_ROW, values);
+        hasBlankText |= value instanceof String text && text.isBlank();
         if (value == null || value.equals(converted[position])) {
             return value != null;
         }

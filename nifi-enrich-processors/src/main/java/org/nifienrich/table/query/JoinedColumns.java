@@ -23,6 +23,8 @@ import org.nifienrich.value.Values;
 
 /** A query's columns, resolved against the row types that its tables have now. It makes the rows of the answer. */
 final class JoinedColumns {
+    private static final @Nullable Object[] NOTHING_COMPUTED = {};
+
     private final JoinQuery query;
     private final List<FieldType.Struct> tables;
     private final EpochUnit unit;
@@ -88,7 +90,7 @@ final class JoinedColumns {
 
     /** Keeps the array, which has a row or null for each join. */
     Row rowOf(@Nullable Row[] rows, List<@Nullable Object> values) throws InvalidValueException {
-        @Nullable Object[] computed = new @Nullable Object[computes ? direct.length : 0];
+        @Nullable Object[] computed = computes ? new @Nullable Object[direct.length] : NOTHING_COMPUTED;
         for (int index = 0; index < computed.length; index++) {
             computed[index] = direct[index] == null ? outputs.get(index).valueIn(rows, values) : null;
         }
