@@ -7,12 +7,12 @@ import org.nifienrich.value.Utf8Row;
 /** An output record, or a record within one. It reads its input and its result only as its fields are written. */
 public final class Edited {
     private final Shape source;
-    private final Plan plan;
+    private final JoinPlan plan;
     private final Match match;
     /** The values of the steps that are not simple. */
     private final @Nullable Object[] computed;
 
-    Edited(Shape source, Plan plan, Match match, @Nullable Object[] computed) {
+    Edited(Shape source, JoinPlan plan, Match match, @Nullable Object[] computed) {
         this.source = source;
         this.plan = plan;
         this.match = match;
@@ -24,7 +24,7 @@ public final class Edited {
         return source;
     }
 
-    public Plan plan() {
+    public JoinPlan plan() {
         return plan;
     }
 

@@ -43,7 +43,7 @@ public final class Editor {
     }
 
     private static Edited edit(Shape source, Edits edits, Match match) throws InvalidValueException {
-        Plan plan = edits.plan(source);
+        JoinPlan plan = edits.plan(source);
         return new Edited(source, plan, match, plan.simple() ? NO_VALUES : compute(source, plan, edits, match));
     }
 
@@ -115,7 +115,7 @@ public final class Editor {
         return forms;
     }
 
-    private static @Nullable Object[] compute(Shape source, Plan plan, Edits edits, Match match)
+    private static @Nullable Object[] compute(Shape source, JoinPlan plan, Edits edits, Match match)
             throws InvalidValueException {
         @Nullable Object[] values = new @Nullable Object[plan.steps().size()];
         for (int index = plan.copiedAtOnce(); index < values.length; index++) {

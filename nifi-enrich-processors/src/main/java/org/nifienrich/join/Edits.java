@@ -27,14 +27,14 @@ public final class Edits {
 
     private final InputEdits input;
     private final @Nullable Insertion insertion;
-    private final Map<ShapeKey, Plan> plans = new HashMap<>();
+    private final Map<ShapeKey, JoinPlan> plans = new HashMap<>();
     private int plannedNames;
     private List<String> lastNames = List.of();
     /** Among the last names, the field that Output Path leads into. */
     private @Nullable String lastDescent;
 
     private boolean lastHeldRecord;
-    private @Nullable Plan lastPlan;
+    private @Nullable JoinPlan lastPlan;
 
     /**
      * Result fields on their way to their place.
@@ -74,7 +74,7 @@ public final class Edits {
         return insertion != null && insertion.path().isEmpty() && insertion.nullOnMiss();
     }
 
-    public Plan plan(Shape shape) throws InvalidValueException {
+    public JoinPlan plan(Shape shape) throws InvalidValueException {
         List<String> names = shape.names();
         if (!names.equals(lastNames)) {
             lastDescent = descentAmong(names);
@@ -90,10 +90,10 @@ public final class Edits {
         return lastPlan;
     }
 
-    private Plan planFor(ShapeKey shape) throws InvalidValueException {
-        Plan plan = plans.get(shape);
+    private JoinPlan planFor(ShapeKey shape) throws InvalidValueException {
+        JoinPlan plan = plans.get(shape);
         if (plan == null) {
-            plan = Plan.of(steps(shape), shape.names());
+            plan = JoinPlan.of(steps(shape), shape.names());
             plannedNames += shape.names().size() + 1;
             if (plannedNames > MAX_PLANNED_NAMES) {
                 plans.clear();

@@ -21,7 +21,7 @@ final class AvroInput implements Format.Input {
 
     private final Container container;
     private final InputSchema schema;
-    private Cursor block = new Cursor(NO_BYTES, 0);
+    private AvroCursor block = new AvroCursor(NO_BYTES, 0);
     private long leftInBlock;
 
     AvroInput(Container container, InputSchema schema) {
@@ -35,12 +35,12 @@ final class AvroInput implements Format.Input {
             if (!block.isAtEnd()) {
                 throw Container.corrupt("a block has more bytes than its records");
             }
-            block = new Cursor(NO_BYTES, 0);
+            block = new AvroCursor(NO_BYTES, 0);
             Container.Block next = container.nextBlock();
             if (next == null) {
                 return null;
             }
-            block = new Cursor(next.bytes(), 0);
+            block = new AvroCursor(next.bytes(), 0);
             leftInBlock = next.records();
         }
         leftInBlock--;

@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.io.EncoderFactory;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.format.Format;
 import org.nifienrich.join.Editor;
@@ -66,6 +67,8 @@ final class AvroOutput implements Format.Output {
             created.setCodec(input.codec().forWriting());
             created.setSyncInterval(
                     Math.clamp(4 * input.size(), LEAST_BLOCK_BYTES, DataFileConstants.DEFAULT_SYNC_INTERVAL));
+            // The default encoder takes a lock for each record.
+            created.setEncoder(stream -> EncoderFactory.get().binaryEncoder(stream, null));
             created.setFlushOnEveryBlock(false);
             input.metadata().forEach((name, value) -> {
                 if (!DataFileWriter.isReservedMeta(name)) {

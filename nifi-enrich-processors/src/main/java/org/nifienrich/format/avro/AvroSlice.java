@@ -45,7 +45,7 @@ final class AvroSlice implements Node {
         this.end = end;
     }
 
-    /** A top-level record. The bounds are those of {@link Cursor#skipFields}. */
+    /** A top-level record. The bounds are those of {@link AvroCursor#skipFields}. */
     static AvroSlice ofRecord(byte[] bytes, int[] bounds, InputSchema schemas) {
         RecordWeight weight = new RecordWeight();
         weight.add(bytes.length + (long) Integer.BYTES * bounds.length);
@@ -77,7 +77,7 @@ final class AvroSlice implements Node {
     int startOf(int position) {
         if (bounds == null) {
             whole.weight().add((long) Integer.BYTES * shape().getFields().size());
-            bounds = new Cursor(bytes(), start).skipFields(shape(), 0);
+            bounds = new AvroCursor(bytes(), start).skipFields(shape(), 0);
         }
         return bounds[position];
     }
@@ -93,11 +93,11 @@ final class AvroSlice implements Node {
     @Override
     public @Nullable Object plain() {
         if (schema == null || !isNested(schema)) {
-            return schema == null ? null : Scalars.read(new Cursor(bytes(), start), schema);
+            return schema == null ? null : ScalarDecoder.read(new AvroCursor(bytes(), start), schema);
         }
         if (tree == null) {
             whole.weight().add(2L * (end - start));
-            tree = decode(new Cursor(bytes(), start), schema);
+            tree = decode(new AvroCursor(bytes(), start), schema);
         }
         return tree;
     }
@@ -110,9 +110,9 @@ final class AvroSlice implements Node {
                 && path.steps().getFirst() instanceof FieldPath.Name name) {
             Schema.Field field = shape().getField(name.name());
             if (field != null) {
-                Cursor cursor = new Cursor(bytes(), startOf(field.pos()));
+                AvroCursor cursor = new AvroCursor(bytes(), startOf(field.pos()));
                 Schema branch = cursor.readBranch(field.schema());
-                return isNested(branch) ? field(name.name()).plain() : Scalars.read(cursor, branch);
+                return isNested(branch) ? field(name.name()).plain() : ScalarDecoder.read(cursor, branch);
             }
         }
         return Node.super.select(path);
@@ -127,7 +127,7 @@ final class AvroSlice implements Node {
     public @Nullable List<Node> elements() {
         if (elements == null && is(Schema.Type.ARRAY)) {
             List<Node> found = new ArrayList<>();
-            Cursor cursor = new Cursor(bytes(), start);
+            AvroCursor cursor = new AvroCursor(bytes(), start);
             cursor.forEachItem(() -> found.add(read(cursor, shape().getElementType())));
             elements = Collections.unmodifiableList(found);
         }
@@ -144,7 +144,7 @@ final class AvroSlice implements Node {
         if (field == null) {
             return new AvroSlice(whole, InputSchema.typeOf(shape(), name), null, 0, 0);
         }
-        Cursor cursor = new Cursor(bytes(), startOf(field.pos()));
+        AvroCursor cursor = new AvroCursor(bytes(), startOf(field.pos()));
         Schema branch = cursor.readBranch(field.schema());
         AvroSlice child = new AvroSlice(whole, field.schema(), branch, cursor.position(), startOf(field.pos() + 1));
         if (isNested(branch)) {
@@ -191,7 +191,7 @@ final class AvroSlice implements Node {
         if (children == null) {
             Map<String, Node> found = new LinkedHashMap<>();
             if (is(Schema.Type.MAP)) {
-                Cursor cursor = new Cursor(bytes(), start);
+                AvroCursor cursor = new AvroCursor(bytes(), start);
                 cursor.forEachItem(() -> found.put(readKey(cursor), read(cursor, shape().getValueType())));
             }
             children = found;
@@ -199,13 +199,13 @@ final class AvroSlice implements Node {
         return children;
     }
 
-    private String readKey(Cursor cursor) {
+    private String readKey(AvroCursor cursor) {
         String key = cursor.readString();
         whole.weight().add(VALUE_BYTES + key.length());
         return key;
     }
 
-    private AvroSlice read(Cursor cursor, Schema type) {
+    private AvroSlice read(AvroCursor cursor, Schema type) {
         whole.weight().add(SLICE_BYTES);
         Schema branch = cursor.readBranch(type);
         int from = cursor.position();
@@ -213,7 +213,7 @@ final class AvroSlice implements Node {
         return new AvroSlice(whole, type, branch, from, cursor.position());
     }
 
-    private @Nullable Object decode(Cursor cursor, Schema type) {
+    private @Nullable Object decode(AvroCursor cursor, Schema type) {
         whole.weight().add(VALUE_BYTES);
         if (type.getType() == Schema.Type.ARRAY) {
             List<@Nullable Object> values = new ArrayList<>();
@@ -221,7 +221,7 @@ final class AvroSlice implements Node {
             return values;
         }
         if (!isNested(type)) {
-            return Scalars.read(cursor, type);
+            return ScalarDecoder.read(cursor, type);
         }
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         if (type.getType() == Schema.Type.MAP) {

@@ -166,7 +166,7 @@ final class AvroTypes {
         if (schema.getLogicalType() instanceof LogicalTypes.Decimal size) {
             return new FieldType.Decimal(size.getPrecision(), size.getScale());
         }
-        return switch (Scalars.logicalName(schema)) {
+        return switch (ScalarDecoder.logicalName(schema)) {
             case "big-decimal" -> FieldType.Decimal.UNSIZED;
             case "uuid" -> Scalar.TEXT;
             case "date" -> Scalar.DATE;

@@ -196,6 +196,6 @@ final class SchemaJoiner {
         return scalar != FieldType.Scalar.ANY
                 && first.getType() == second.getType()
                 && scalar.equals(AvroTypes.scalarTypeOf(second))
-                && Scalars.logicalName(first).equals(Scalars.logicalName(second));
+                && ScalarDecoder.logicalName(first).equals(ScalarDecoder.logicalName(second));
     }
 }

@@ -18,12 +18,12 @@ final class CsvInput implements Format.Input {
 
     private final InputWindow window;
     /** Null for empty content. */
-    private final @Nullable Header header;
+    private final @Nullable CsvHeader header;
 
     private final RowScanner scanner;
     private long nextLine;
 
-    CsvInput(InputWindow window, @Nullable Header header) {
+    CsvInput(InputWindow window, @Nullable CsvHeader header) {
         this.window = window;
         this.header = header;
         scanner = new RowScanner(header == null ? ',' : header.delimiter());
@@ -60,7 +60,7 @@ final class CsvInput implements Format.Input {
         }
     }
 
-    private Node takeRow(Header columns) throws ContentException {
+    private Node takeRow(CsvHeader columns) throws ContentException {
         if (scanner.quotes() == RowScanner.Quotes.UNCLOSED) {
             throw unclosed();
         }
@@ -70,7 +70,7 @@ final class CsvInput implements Format.Input {
         }
         String fault = faultOf(columns.names().size());
         nextLine += scanner.lines();
-        return new CsvRow(columns, new Cells(bytes, scanner.cellEnds(), scanner.delimiterLength()), fault);
+        return new CsvRow(columns, new CsvLine(bytes, scanner.cellEnds(), scanner.delimiterLength()), fault);
     }
 
     private @Nullable String faultOf(int columns) {

@@ -13,9 +13,9 @@ import org.nifienrich.format.bytes.OutputBuffer;
 import org.nifienrich.format.json.JsonText;
 import org.nifienrich.join.Edited;
 import org.nifienrich.join.Editor;
+import org.nifienrich.join.JoinPlan;
 import org.nifienrich.join.Match;
 import org.nifienrich.join.Node;
-import org.nifienrich.join.Plan;
 import org.nifienrich.join.Step;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Utf8Row;
@@ -23,8 +23,8 @@ import org.nifienrich.value.Values;
 
 /** Writes rows under the input's header, with the input's delimiter and line ends. */
 final class CsvOutput implements Format.Output, Utf8Row.Sink {
-    private final @Nullable Header header;
-    private final @Nullable Plan plan;
+    private final @Nullable CsvHeader header;
+    private final @Nullable JoinPlan plan;
     private final Supplier<OutputStream> target;
     private final byte[] delimiter;
     private final boolean[] quoted;
@@ -35,7 +35,7 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
     private boolean lineIsOpen;
 
     /** Without a plan, rows are written unchanged. Without a header, the content is empty. */
-    CsvOutput(@Nullable Header header, @Nullable Plan plan, Supplier<OutputStream> target) {
+    CsvOutput(@Nullable CsvHeader header, @Nullable JoinPlan plan, Supplier<OutputStream> target) {
         this.header = header;
         this.plan = plan;
         this.target = target;
@@ -60,7 +60,7 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
         }
     }
 
-    private void beginRow(Header columns) throws IOException {
+    private void beginRow(CsvHeader columns) throws IOException {
         buffer.drainIfFull(target);
         if (count++ == 0) {
             writeHeader(columns);
@@ -70,7 +70,7 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
         }
     }
 
-    private void writeHeader(Header columns) throws IOException {
+    private void writeHeader(CsvHeader columns) throws IOException {
         buffer.write(columns.preamble());
         if (plan == null) {
             buffer.write(columns.cells().bytes());
@@ -80,7 +80,7 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
     }
 
     /** Writes a row, or without one the header. A row with a wrong number of cells comes here to gain its Error Field. */
-    private void writeLine(Cells cells, Plan edits, @Nullable Edited row) throws IOException {
+    private void writeLine(CsvLine cells, JoinPlan edits, @Nullable Edited row) throws IOException {
         int columns = Objects.requireNonNull(header).names().size();
         List<Step> steps = edits.steps();
         int index = cells.count() == columns ? edits.copiedAtOnce() : 0;
@@ -120,20 +120,20 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
         }
     }
 
-    private void endLine(Cells cells) {
+    private void endLine(CsvLine cells) {
         lineIsOpen = cells.endOfCells() == cells.bytes().length;
         for (int at = cells.endOfCells(); at < cells.bytes().length; at++) {
             buffer.write(cells.bytes()[at]);
         }
     }
 
-    private void copyCell(Cells cells, int position) {
+    private void copyCell(CsvLine cells, int position) {
         if (position < cells.count()) {
             buffer.write(cells.bytes(), cells.start(position), cells.end(position) - cells.start(position));
         }
     }
 
-    private void writeValue(Cells cells, @Nullable Object value) throws IOException {
+    private void writeValue(CsvLine cells, @Nullable Object value) throws IOException {
         if (value instanceof CsvRow.Cell(int position)) {
             copyCell(cells, position);
         } else if (value instanceof Edited || value instanceof List) {

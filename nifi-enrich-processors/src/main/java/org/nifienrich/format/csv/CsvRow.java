@@ -10,7 +10,7 @@ import org.nifienrich.join.Step;
 import org.nifienrich.template.FieldPath;
 
 /** A row as a record. A cell is decoded only when it is asked for. */
-record CsvRow(Header header, Cells cells, @Nullable String fault) implements Node {
+record CsvRow(CsvHeader header, CsvLine cells, @Nullable String fault) implements Node {
     private static final int OVERHEAD = 200;
 
     /** A cell that is not empty, to be copied as it is written. */

@@ -34,10 +34,10 @@ final class HeaderFinder {
     private final Optional<Character> configured;
     private final Set<String> keyFields;
     /** The last header that left no doubt by itself. Small FlowFiles mostly start with the same one. */
-    private @Nullable Header known;
+    private @Nullable CsvHeader known;
 
     /** A header row under one delimiter, with its place in the window. */
-    private record Candidate(char delimiter, Cells cells, int start, int lines) {
+    private record Candidate(char delimiter, CsvLine cells, int start, int lines) {
         boolean splits() {
             return cells.count() > 1;
         }
@@ -54,9 +54,9 @@ final class HeaderFinder {
 
     /** Moves the window to the first row of data. It returns null when the content has no rows at all. */
     @Nullable
-    Header find(InputWindow window) throws IOException {
+    CsvHeader find(InputWindow window) throws IOException {
         window.extend();
-        Header header = known;
+        CsvHeader header = known;
         if (header == null || !startsWith(window, header)) {
             header = search(window);
         }
@@ -66,7 +66,7 @@ final class HeaderFinder {
         return header;
     }
 
-    private static boolean startsWith(InputWindow window, Header header) {
+    private static boolean startsWith(InputWindow window, CsvHeader header) {
         return holds(window, 0, header.preamble())
                 && holds(window, header.preamble().length, header.cells().bytes());
     }
@@ -76,7 +76,7 @@ final class HeaderFinder {
                 && Arrays.equals(window.bytes(), at, at + part.length, part, 0, part.length);
     }
 
-    private @Nullable Header search(InputWindow window) throws IOException {
+    private @Nullable CsvHeader search(InputWindow window) throws IOException {
         int start = holds(window, 0, BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0;
         String opening =
                 new String(window.bytes(), start, Math.min(MAX_SEP_LINE, window.end() - start), StandardCharsets.UTF_8);
@@ -98,8 +98,8 @@ final class HeaderFinder {
         if (best.cells().count() > MAX_COLUMNS) {
             throw new ContentException("The header row has more than 16,384 columns, which is the limit");
         }
-        Header header =
-                new Header(Arrays.copyOf(window.bytes(), best.start()), best.cells(), best.delimiter(), best.lines());
+        CsvHeader header = new CsvHeader(
+                Arrays.copyOf(window.bytes(), best.start()), best.cells(), best.delimiter(), best.lines());
         boolean alone = candidates.stream().filter(Candidate::splits).count() == 1;
         known = (alone && window.bytes()[best.end() - 1] == '\n') ? header : null;
         return header;
@@ -137,7 +137,7 @@ final class HeaderFinder {
             if (hasSepLine && row == 0) {
                 continue;
             }
-            Cells cells = new Cells(
+            CsvLine cells = new CsvLine(
                     Arrays.copyOfRange(window.bytes(), start, scanner.end()),
                     scanner.cellEnds(),
                     scanner.delimiterLength());

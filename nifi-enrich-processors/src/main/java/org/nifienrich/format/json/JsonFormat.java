@@ -9,7 +9,7 @@ import org.nifienrich.format.bytes.InputWindow;
 import org.nifienrich.format.bytes.RecordWeight;
 
 public final class JsonFormat implements Format {
-    private final Place top = new Place();
+    private final PlaceScanner top = new PlaceScanner();
     private final Labels labels = new Labels();
 
     /** The key fields are the top-level fields that lookups read. */

@@ -18,11 +18,11 @@ import org.nifienrich.value.Json;
 final class JsonInput implements Format.Input {
     private final WindowStream content;
     private final JsonParser parser;
-    private final Place top;
+    private final PlaceScanner top;
     private final Labels labels;
     private boolean array;
 
-    JsonInput(WindowStream content, Place top, Labels labels) throws IOException {
+    JsonInput(WindowStream content, PlaceScanner top, Labels labels) throws IOException {
         this.content = content;
         this.top = top;
         this.labels = labels;
@@ -56,7 +56,7 @@ final class JsonInput implements Format.Input {
                     "The content is UTF-16 or UTF-32, and JSON must be UTF-8. Convert it with ConvertCharacterSet");
         }
         RecordWeight weight = new RecordWeight();
-        Place.Outline outline = top.scan(parser, start, weight);
+        PlaceScanner.Outline outline = top.scan(parser, start, weight);
         long end = parser.currentLocation().getByteOffset();
         weight.add(end - start);
         byte[] bytes = content.take(start, end);

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.format.bytes.RecordWeight;
-import org.nifienrich.format.json.Place.Outline;
+import org.nifienrich.format.json.PlaceScanner.Outline;
 import org.nifienrich.join.Leaf;
 import org.nifienrich.join.Node;
 import org.nifienrich.join.Step;
@@ -18,14 +18,14 @@ import org.nifienrich.value.Json;
 
 /** A JSON value as the bytes that spell it. They are known to be valid, and are parsed no further than someone asks. */
 final class JsonSlice implements Node, Json.Verbatim {
-    private static final Place NOWHERE = new Place();
+    private static final PlaceScanner NOWHERE = new PlaceScanner();
     /** Maps and lists take about this many times the bytes of their JSON. */
     private static final int TREE_FACTOR = 10;
 
     private final byte[] bytes;
     private final int start;
     private final int end;
-    private final Place place;
+    private final PlaceScanner place;
     private final RecordWeight weight;
     private @Nullable Outline outline;
     /** The objects and arrays within this one that have been asked for. */
@@ -33,7 +33,7 @@ final class JsonSlice implements Node, Json.Verbatim {
 
     private @Nullable Object tree;
 
-    JsonSlice(byte[] bytes, int start, int end, Place place, @Nullable Outline outline, RecordWeight weight) {
+    JsonSlice(byte[] bytes, int start, int end, PlaceScanner place, @Nullable Outline outline, RecordWeight weight) {
         this.bytes = bytes;
         this.start = start;
         this.end = end;

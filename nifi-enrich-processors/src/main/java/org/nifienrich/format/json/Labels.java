@@ -4,7 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.join.Plan;
+import org.nifienrich.join.JoinPlan;
 import org.nifienrich.join.Step;
 import org.nifienrich.value.Json;
 
@@ -12,14 +12,14 @@ import org.nifienrich.value.Json;
 final class Labels {
     private static final int MAX_LABELS = 16_384;
 
-    private final IdentityHashMap<Plan, byte[][]> byPlan = new IdentityHashMap<>();
+    private final IdentityHashMap<JoinPlan, byte[][]> byPlan = new IdentityHashMap<>();
     private int count;
-    private @Nullable Plan lastPlan;
+    private @Nullable JoinPlan lastPlan;
     private byte[][] last = {};
 
     /** By the index of the step. Steps that are copied at once have none. */
     @SuppressWarnings("ReferenceEquality") // Identity is only the quick way to the same answer.
-    byte[][] of(Plan plan) {
+    byte[][] of(JoinPlan plan) {
         if (plan != lastPlan) {
             if (count > MAX_LABELS) {
                 byPlan.clear();
@@ -31,7 +31,7 @@ final class Labels {
         return last;
     }
 
-    private byte[][] spell(Plan plan) {
+    private byte[][] spell(JoinPlan plan) {
         List<Step> steps = plan.steps();
         byte[][] labels = new byte[steps.size()][];
         for (int index = plan.copiedAtOnce(); index < labels.length; index++) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param ends where each cell ends
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record Cells(byte[] bytes, int[] ends, int delimiterLength) {
+record CsvLine(byte[] bytes, int[] ends, int delimiterLength) {
     int count() {
         return ends.length;
     }

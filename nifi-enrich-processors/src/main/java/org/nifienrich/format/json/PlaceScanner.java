@@ -14,10 +14,10 @@ import org.nifienrich.format.bytes.RecordWeight;
 import org.nifienrich.value.Json;
 
 /**
- * One place in the records, such as the top or {@code items}, with what earlier records have shown of it. Once the join
+ * Scans one place in the records, such as the top or {@code items}, and learns from each record. Once the join
  * has looked inside a place, the scan of each later record outlines it on the way, so that nothing is parsed twice.
  */
-final class Place {
+final class PlaceScanner {
     private static final int[] NO_BOUNDS = {};
     private static final @Nullable Outline[] NO_OUTLINES = {};
     private static final @Nullable Object[] NO_KEYS = {};
@@ -32,7 +32,7 @@ final class Place {
     /** The fields that lookups read here, which the scan decodes. */
     private final List<String> keyFields = new ArrayList<>();
 
-    private final Map<String, Place> opened = new HashMap<>();
+    private final Map<String, PlaceScanner> opened = new HashMap<>();
     private boolean outlined;
     /** Records mostly have the fields of the one before. Sharing the list lets a plan be found by identity. */
     private List<String> names = List.of();
@@ -73,10 +73,10 @@ final class Place {
     }
 
     /** The place of a field. The elements of an array share the array's. */
-    Place inside(String name) {
+    PlaceScanner inside(String name) {
         return opened.size() < MAX_REMEMBERED
-                ? opened.computeIfAbsent(name, unused -> new Place())
-                : opened.getOrDefault(name, new Place());
+                ? opened.computeIfAbsent(name, unused -> new PlaceScanner())
+                : opened.getOrDefault(name, new PlaceScanner());
     }
 
     void outlineFromNowOn() {
@@ -177,7 +177,7 @@ final class Place {
         }
 
         /** Notes the value at the parser's token, and passes over what is inside it unless that has a place. */
-        void startValue(JsonParser parser, @Nullable Place place) throws IOException {
+        void startValue(JsonParser parser, @Nullable PlaceScanner place) throws IOException {
             weight.add(VALUE_BYTES);
             if (2 * size == bounds.length) {
                 bounds = Arrays.copyOf(bounds, 2 * bounds.length);

@@ -9,13 +9,13 @@ import org.apache.avro.Schema;
  * A position in Avro's binary encoding. Unlike Avro's own decoder, it tells where each value ends, and checks what it
  * passes over, since those bytes go out as they are. It throws UncheckedIOException at bytes that the schema forbids.
  */
-final class Cursor {
+final class AvroCursor {
     private static final int BITS_PER_BYTE = 7;
 
     private final byte[] bytes;
     private int position;
 
-    Cursor(byte[] bytes, int position) {
+    AvroCursor(byte[] bytes, int position) {
         this.bytes = bytes;
         this.position = position;
     }

@@ -19,12 +19,12 @@ import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes the values that hold no others. A logical type gives a value its class. */
-final class Scalars {
+final class ScalarDecoder {
     private static final long NANOS_PER_DAY = ChronoUnit.DAYS.getDuration().toNanos();
 
-    private Scalars() {}
+    private ScalarDecoder() {}
 
-    static @Nullable Object read(Cursor cursor, Schema schema) {
+    static @Nullable Object read(AvroCursor cursor, Schema schema) {
         return switch (schema.getType()) {
             case STRING -> cursor.readString();
             case INT, LONG -> ofWhole(cursor.readLong(), schema);
@@ -88,11 +88,11 @@ final class Scalars {
         };
     }
 
-    private static byte[] take(Cursor cursor, long length) {
+    private static byte[] take(AvroCursor cursor, long length) {
         return Arrays.copyOfRange(cursor.bytes(), cursor.advance(length), cursor.position());
     }
 
-    private static ByteBuffer littleEndian(Cursor cursor, int length) {
+    private static ByteBuffer littleEndian(AvroCursor cursor, int length) {
         return ByteBuffer.wrap(cursor.bytes(), cursor.advance(length), length).order(ByteOrder.LITTLE_ENDIAN);
     }
 }

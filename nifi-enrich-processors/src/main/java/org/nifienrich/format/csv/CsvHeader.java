@@ -8,9 +8,9 @@ import org.nifienrich.format.ContentException;
 import org.nifienrich.join.Shape;
 
 /** The row that names the columns, and whatever comes before it. */
-final class Header implements Shape {
+final class CsvHeader implements Shape {
     private final byte[] preamble;
-    private final Cells cells;
+    private final CsvLine cells;
     private final char delimiter;
     private final int lines;
     private final List<String> names;
@@ -22,7 +22,7 @@ final class Header implements Shape {
      * @param preamble the byte-order mark, a sep= line, titles and comments
      * @param lines how many the preamble and the header have together
      */
-    Header(byte[] preamble, Cells cells, char delimiter, int lines) throws ContentException {
+    CsvHeader(byte[] preamble, CsvLine cells, char delimiter, int lines) throws ContentException {
         this.preamble = preamble;
         this.cells = cells;
         this.delimiter = delimiter;
@@ -46,7 +46,7 @@ final class Header implements Shape {
         return preamble;
     }
 
-    Cells cells() {
+    CsvLine cells() {
         return cells;
     }
 
