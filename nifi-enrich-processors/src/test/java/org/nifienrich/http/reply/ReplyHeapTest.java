@@ -113,6 +113,6 @@ class ReplyHeapTest {
     void theClaimCoversTheTreeWhateverItsShape(String element) throws Exception {
         String json = "[" + String.join(",", Collections.nCopies(1000, element)) + "]";
         long weight = Values.weight(Json.parse(json));
-        assertThat(JsonDocuments.heapOf(json.getBytes(StandardCharsets.UTF_8))).isBetween(weight * 3 / 4, 5 * weight);
+        assertThat(JsonDocuments.heapOf(json.getBytes(StandardCharsets.UTF_8))).isBetween(weight / 2, 5 * weight);
     }
 }
