@@ -26,6 +26,9 @@
     <dependency><groupId>org.nifienrich</groupId><artifactId>nifi-enrich-nar</artifactId><version>${project.version}</version><type>pom</type><exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>
     <dependency><groupId>org.nifienrich</groupId><artifactId>standard-nar</artifactId><version>${project.version}</version><type>pom</type><exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>
     <dependency><groupId>org.nifienrich</groupId><artifactId>stand-ins-nar</artifactId><version>${project.version}</version><type>pom</type><exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>
+    <!-- The benchmarks' other rival, and the package in which they bring FlowFiles into a real NiFi -->
+    <dependency><groupId>org.duckdb</groupId><artifactId>duckdb_jdbc</artifactId><version>${duckdb.version}</version></dependency>
+    <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-flowfile-packager</artifactId><version>${nifi.version}</version></dependency>
     <!-- The stock side of the benchmarks under nifi-mock: LookupRecord, and what its services need -->
     <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-standard-processors</artifactId><version>${nifi.version}</version><exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>
     <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-record-path</artifactId><version>${nifi.version}</version></dependency>

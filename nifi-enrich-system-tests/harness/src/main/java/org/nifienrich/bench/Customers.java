@@ -1,12 +1,15 @@
 package org.nifienrich.bench;
 
-import java.util.stream.Collectors;
+import java.nio.file.Path;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** The reference data that every source holds. A row is 24 bytes of CSV. */
 final class Customers {
     static final int FIRST = 100_000;
     static final int COUNT = 200_000;
+    static final Supplier<Path> CSV = csv(COUNT);
 
     private Customers() {}
 
@@ -30,9 +33,13 @@ final class Customers {
         return "{\"cid\":" + id + ",\"name\":\"" + name(id) + "\",\"tier\":\"" + tier(id) + "\"}";
     }
 
-    static String csv(int rows) {
-        return IntStream.range(FIRST, FIRST + rows)
-                .mapToObj(id -> id + "," + name(id) + "," + tier(id) + "\n")
-                .collect(Collectors.joining("", "cid,name,tier\n", ""));
+    static Supplier<Path> csv(int rows) {
+        return csv("cid,name,tier", rows, String::valueOf);
+    }
+
+    /** Each row has what the function gives for its customer, and then the name and the tier. */
+    static Supplier<Path> csv(String header, int rows, IntFunction<String> start) {
+        return Servers.csv(
+                header, rows, row -> start.apply(FIRST + row) + "," + name(FIRST + row) + "," + tier(FIRST + row));
     }
 }

@@ -1,16 +1,20 @@
 package org.nifienrich.bench;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.ByteArrayInputStream;
+import java.nio.file.Files;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.nifi.util.FlowFilePackager;
+import org.apache.nifi.util.FlowFilePackagerV3;
 import org.nifienrich.harness.FlowBuilder;
 import org.nifienrich.harness.FlowProcessor;
 import org.nifienrich.harness.FlowQueue;
-import org.nifienrich.harness.FlowService;
 import org.nifienrich.harness.Group;
 import org.nifienrich.harness.Inbox;
 import org.nifienrich.harness.NiFi;
@@ -19,10 +23,11 @@ import org.nifienrich.harness.QueuedFile;
 /** A real NiFi with the JVM's default collector and compilers. */
 final class RealEngine implements Engine {
     private static final Duration POLL = Duration.ofMillis(25);
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final String PACKAGE = "package";
 
+    /** Stock needs more than 4 GB for a table of ten million rows. */
     private final NiFi nifi = NiFi.launch()
-            .heap("4g")
+            .heap("8g")
             .jvmFlags(System.getProperty("bench.nifi.flags", "-Xms4g").split(" "))
             .property("nifi.queue.swap.threshold", 1_000_000)
             .start();
@@ -37,13 +42,13 @@ final class RealEngine implements Engine {
     }
 
     @Override
-    public Duration runLength() {
-        return Duration.ofMillis(1500);
+    public Duration shortestRun() {
+        return Duration.ofMillis(500);
     }
 
     @Override
-    public Running start(Setup processor, int tasks) {
-        return new OnCanvas(nifi.root().createGroup("bench"), processor, tasks);
+    public Contender.Running start(Contender.Flow flow) {
+        return new OnCanvas(nifi.root().createGroup("bench"), flow);
     }
 
     @Override
@@ -51,54 +56,85 @@ final class RealEngine implements Engine {
         nifi.close();
     }
 
-    private static final class OnCanvas implements Running {
+    /** The first is where a processor sends what it has matched. */
+    private static List<String> relationships(Setup processor) {
+        if (processor.type().equals("RouteOnAttribute")) {
+            return List.of("unmatched");
+        }
+        return processor.properties().containsValue(Stock.ROUTE_TO_SUCCESS)
+                ? List.of("success", "failure")
+                : List.of("matched", "unmatched", "failure");
+    }
+
+    /** A run's FlowFiles arrive in one package, so that UnpackContent queues them all in one commit. */
+    private static final class OnCanvas implements Contender.Running {
         private final Group group;
         private final FlowBuilder builder;
+        private final Map<Setup, String> services = new HashMap<>();
         private final Inbox inbox;
-        private final Map<String, FlowQueue> queues = new HashMap<>();
-        private final FlowQueue first;
+        private final List<FlowQueue> inputs = new ArrayList<>();
+        private final List<FlowQueue> unmatched = new ArrayList<>();
+        private final List<FlowQueue> failures = new ArrayList<>();
+        private final FlowQueue matched;
 
-        OnCanvas(Group group, Setup setup, int tasks) {
+        OnCanvas(Group group, Contender.Flow flow) {
             this.group = group;
             builder = group.build();
-            FlowProcessor processor = builder.processor(setup.type(), setup.resolve(this::add))
-                    .concurrentTasks(tasks)
-                    .runDuration(Duration.ofMillis(25));
-            List<String> relationships = setup.type().equals("ConvertRecord")
-                    ? List.of("success", "failure")
-                    : List.of("matched", "unmatched", "failure");
-            relationships.forEach(relationship -> queues.put(relationship, builder.queue(processor, relationship)));
-            first = queues.get(relationships.getFirst());
-            inbox = builder.inbox(processor);
-            // All files of a run then reach the queue in one commit.
-            inbox.reader().set(Map.of("Batch Size", 1_000_000));
-            group.enableServices();
-            processor.start();
+            FlowProcessor last = builder.processor("UnpackContent", Map.of("Packaging Format", "flowfile-stream-v3"))
+                    .autoTerminate("original");
+            failures.add(builder.queue(last, "failure"));
+            inbox = builder.inbox(last);
+            inbox.reader().configure(Map.of("yieldDuration", "50 millis"));
+            String onward = "success";
+            for (Setup setup : flow.processors()) {
+                FlowProcessor processor = builder.processor(setup.type(), setup.resolve(this::add))
+                        .concurrentTasks(flow.tasks())
+                        .runDuration(Duration.ofMillis(25));
+                inputs.add(builder.connect(last, processor, onward));
+                List<String> relationships = relationships(setup);
+                for (String other : relationships.subList(1, relationships.size())) {
+                    (other.equals("failure") ? failures : unmatched).add(builder.queue(processor, other));
+                }
+                last = processor;
+                onward = relationships.getFirst();
+            }
+            matched = builder.queue(last, onward);
+            group.start();
         }
 
         private String add(Setup service) {
-            if (service.type().equals(Setup.POOL)) {
-                String url = service.properties().get(Setup.POOL_URL).toString();
-                FlowService pool = builder.pool(Setup.POOL, url, StringUtils.substringAfter(url, "user="), "");
-                return pool.id();
+            if (!services.containsKey(service)) {
+                services.put(service, create(service.type(), service.resolve(this::add)));
             }
-            return builder.service(service.type(), service.resolve(this::add)).id();
+            return services.get(service);
+        }
+
+        private String create(String type, Map<String, String> properties) {
+            if (type.equals(Setup.POOL)) {
+                String url = properties.get(Setup.POOL_URL);
+                return builder.pool(type, url, StringUtils.substringAfter(url, "user="), "")
+                        .id();
+            }
+            return builder.service(type, properties).id();
         }
 
         @Override
-        public Duration run(List<byte[]> flowFiles) {
-            queues.values().stream().filter(queue -> queue.size() > 0).forEach(FlowQueue::clear);
-            for (int index = 0; index < flowFiles.size(); index++) {
-                byte[] content = flowFiles.get(index);
-                inbox.add("in" + index, file -> file.write(content));
-            }
-            inbox.reader().start();
-            long start = pollUntil(() -> inbox.queue().size() > 0
-                    || first.size() > 0
-                    || queues.get("failure").size() > 0);
-            long end = pollUntil(() -> inbox.queue().size() == 0);
-            inbox.reader().stop();
-            if (queues.get("failure").size() > 0) {
+        public Duration run(List<QueuedFile> flowFiles) {
+            FlowFilePackager packager = new FlowFilePackagerV3();
+            inbox.add(PACKAGE, file -> {
+                for (QueuedFile flowFile : flowFiles) {
+                    packager.packageFlowFile(
+                            new ByteArrayInputStream(flowFile.bytes()),
+                            file,
+                            flowFile.attributes(),
+                            flowFile.bytes().length);
+                }
+            });
+            // A FlowFile leaves its folder or its queue only after it has reached the next queue.
+            pollUntil(() -> Files.notExists(inbox.folder().resolve(PACKAGE)));
+            long start = pollUntil(() -> inbox.queue().size() == 0);
+            long end = pollUntil(() -> inputs.stream().allMatch(queue -> queue.size() == 0));
+            if (failures.stream().anyMatch(queue -> queue.size() > 0)) {
                 throw new IllegalStateException("Records failed: " + group.bulletins());
             }
             return Duration.ofNanos(end - start);
@@ -106,23 +142,23 @@ final class RealEngine implements Engine {
 
         /** The moment midway between the last look that said no and the first that said yes. */
         private static long pollUntil(BooleanSupplier condition) {
-            long began = System.nanoTime();
-            long before = began;
+            long before = System.nanoTime();
             while (!condition.getAsBoolean()) {
                 before = System.nanoTime();
-                if (before - began > PATIENCE.toNanos()) {
-                    throw new IllegalStateException("The queue did not move");
-                }
                 Uninterruptibles.sleepUninterruptibly(POLL);
             }
             return (before + System.nanoTime()) / 2;
         }
 
         @Override
-        public List<byte[]> output(String relationship) {
-            return queues.get(relationship).flowFiles().stream()
-                    .map(QueuedFile::bytes)
-                    .toList();
+        public Contender.Output process(List<QueuedFile> flowFiles) {
+            group.clearQueues();
+            run(flowFiles);
+            return new Contender.Output(
+                    matched.flowFiles(),
+                    unmatched.stream()
+                            .flatMap(queue -> queue.flowFiles().stream())
+                            .toList());
         }
 
         @Override

@@ -18,8 +18,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bson.Document;
 import org.nifienrich.testing.DatabaseServer;
@@ -27,16 +29,19 @@ import org.nifienrich.testing.KafkaBroker;
 import org.nifienrich.testing.MariaDbServer;
 import org.nifienrich.testing.MongoServer;
 import org.nifienrich.testing.PostgresServer;
-import org.nifienrich.testing.Slapd;
 import org.nifienrich.testing.WebReply;
 import org.nifienrich.testing.WebServer;
 
 /** The customers in each kind of source, on loopback. Each starts when it is first used, and ends with the JVM. */
 final class Servers {
     static final String TABLE = "customers";
-    static final Duration CALL = Duration.ofMillis(10);
+    static final String UNINDEXED_TABLE = "unindexed";
+    /** Few, since mongod may run under emulation. */
+    static final int MONGO_ROWS = 20_000;
 
-    static final Supplier<String> POSTGRES = Suppliers.memoize(() -> load(PostgresServer.shared(), "ANALYZE "));
+    private static final Duration CALL = Duration.ofMillis(10);
+
+    static final Supplier<String> POSTGRES = Suppliers.memoize(() -> load(PostgresServer.shared(), "VACUUM ANALYZE "));
     static final Supplier<String> MARIADB = Suppliers.memoize(() -> load(MariaDbServer.shared(), "ANALYZE TABLE "));
     static final Supplier<String> FAR_POSTGRES =
             Suppliers.memoize(() -> oneMillisecondAway(POSTGRES.get(), PostgresServer.shared()));
@@ -44,11 +49,8 @@ final class Servers {
             Suppliers.memoize(() -> oneMillisecondAway(MARIADB.get(), MariaDbServer.shared()));
     static final Supplier<String> API =
             Suppliers.memoize(() -> WebServer.http(Servers::reply).url());
-    static final Supplier<Path> CSV = Suppliers.memoize(() -> writeCsv(Customers.COUNT));
     static final Supplier<String> MONGO_DATABASE = Suppliers.memoize(Servers::loadMongo);
     static final Supplier<String> KAFKA = Suppliers.memoize(Servers::loadKafka);
-    static final Supplier<String> LDAP = Suppliers.memoize(
-            () -> new Slapd(Customers.ids().mapToObj(Servers::ldif).collect(Collectors.joining())).url());
 
     private Servers() {}
 
@@ -63,7 +65,9 @@ final class Servers {
                                 .map(id -> "(%d, '%s', '%s')".formatted(id, Customers.name(id), Customers.tier(id)))
                                 .collect(Collectors.joining(",")));
             }
+            statement.execute("CREATE TABLE " + UNINDEXED_TABLE + " AS SELECT * FROM " + TABLE);
             statement.execute(analyze + TABLE);
+            statement.execute(analyze + UNINDEXED_TABLE);
             return url;
         } catch (SQLException e) {
             throw new IllegalStateException(e);
@@ -78,7 +82,7 @@ final class Servers {
         }
     }
 
-    private static WebReply reply(WebServer.Call call) {
+    static WebReply reply(WebServer.Call call) {
         if (call.lastSegment().equals(TABLE)) {
             Stream<Integer> ids =
                     Stream.of(call.query("ids").getFirst().split(",")).map(Integer::valueOf);
@@ -94,22 +98,29 @@ final class Servers {
                 .after(CALL);
     }
 
-    static Path writeCsv(int rows) {
-        try {
-            Path file = Files.writeString(Files.createTempFile(TABLE, ".csv"), Customers.csv(rows));
-            file.toFile().deleteOnExit();
-            // A table waits for a file that has only just been written.
-            Files.setLastModifiedTime(file, FileTime.from(Instant.now().minusSeconds(60)));
-            return file;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    /** A file with the rows that the function gives for 0 onwards. */
+    static Supplier<Path> csv(String header, int rows, IntFunction<String> row) {
+        return Suppliers.memoize(() -> {
+            Stream<String> lines =
+                    Stream.concat(Stream.of(header), IntStream.range(0, rows).mapToObj(row));
+            try {
+                Path file = Files.createTempFile(TABLE, ".csv");
+                file.toFile().deleteOnExit();
+                Files.write(file, (Iterable<String>) lines::iterator);
+                // A table waits for a file that has only just been written.
+                return Files.setLastModifiedTime(
+                        file, FileTime.from(Instant.now().minusSeconds(60)));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
     }
 
     private static String loadMongo() {
         MongoDatabase database = MongoServer.real().newDatabase();
         MongoCollection<Document> collection = database.getCollection(TABLE);
         collection.insertMany(Customers.ids()
+                .limit(MONGO_ROWS)
                 .mapToObj(id -> Document.parse(Customers.json(id)))
                 .toList());
         collection.createIndex(new Document("cid", 1), new IndexOptions().unique(true));
@@ -120,10 +131,5 @@ final class Servers {
         KafkaBroker broker = KafkaBroker.shared();
         broker.loadTopic(TABLE, Customers.ids().mapToObj(id -> Map.entry(Integer.toString(id), Customers.json(id))));
         return broker.bootstrapServers();
-    }
-
-    private static String ldif(int id) {
-        return "dn: uid=%d,%s\nobjectClass: inetOrgPerson\nuid: %d\ncn: %s\nsn: %s\n\n"
-                .formatted(id, Slapd.BASE, id, Customers.name(id), Customers.tier(id));
     }
 }

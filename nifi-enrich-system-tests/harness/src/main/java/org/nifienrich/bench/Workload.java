@@ -1,45 +1,77 @@
 package org.nifienrich.bench;
 
-import java.nio.charset.StandardCharsets;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.nifienrich.harness.QueuedFile;
 
 /**
- * The records of a cell: orders whose key {@code cid} is random, and misses one time in ten.
+ * The records of a line.
  *
- * @param keys how many different keys there are
- * @param children how many keys a record has under {@code items}; 0 puts one key at the top
+ * @param checked how many records are compared, which the slower side must manage in about half a second
  */
-record Workload(Encoding encoding, int perFlowFile, int extraFields, int keys, int children) {
-    static final Workload USUAL = new Workload(Encoding.JSON, 100_000, 0, Customers.COUNT, 0);
-
+record Workload(Records records, Encoding encoding, int perFlowFile, int checked) {
     private static final int MAX_FLOWFILES = 40_000;
-    private static final long MAX_BYTES = 400L << 20;
+    private static final int MAX_CHECKED_FLOWFILES = 50;
+    private static final int MAX_BYTES = 250 << 20;
+    private static final int MAX_FLOWFILE_BYTES = 16 << 20;
     /** Beyond this, FlowFiles repeat. No trigger takes that many, so no lookup is saved. */
     private static final int DISTINCT_RECORDS = 100_000;
 
-    /** The most records that a run should have. */
-    int mostRecords() {
-        return (int) Math.min(
-                (long) MAX_FLOWFILES * perFlowFile,
-                MAX_BYTES / record(new Random(0), 0).length());
+    private static final long CHECK_SEED = -1;
+    /** Making a full FlowFile takes longer than enriching it, so the last workload's is kept. */
+    private static final Map<Workload, List<QueuedFile>> FULL = new HashMap<>();
+
+    /** Makes one record as JSON. */
+    interface Records {
+        String next(Random random, int number);
     }
 
-    /** Whole FlowFiles that hold about this many records, and are enough to busy all tasks. */
-    Input make(int records, int tasks, long seed) {
-        int each = Math.clamp(records / tasks, 1, perFlowFile);
-        int count = Math.max(1, records / each);
-        Random random = new Random(seed);
-        List<byte[]> distinct = Encoding.JSON.convert(
-                IntStream.range(0, Math.clamp(DISTINCT_RECORDS / each, 1, count))
-                        .mapToObj(flowFile -> IntStream.range(0, each)
-                                .mapToObj(index -> record(random, flowFile * each + index))
-                                .collect(Collectors.joining(",", "[", "]"))
-                                .getBytes(StandardCharsets.UTF_8))
-                        .toList(),
-                encoding);
+    record Input(List<QueuedFile> flowFiles, int records) {}
+
+    /** JSON, in FlowFiles of 100,000 records, or fewer if these are long. */
+    static Workload of(Records records) {
+        int perFlowFile = Math.min(DISTINCT_RECORDS, MAX_FLOWFILE_BYTES / length(records));
+        return new Workload(records, Encoding.JSON, perFlowFile, perFlowFile / 20);
+    }
+
+    Workload in(Encoding other) {
+        return new Workload(records, other, perFlowFile, checked);
+    }
+
+    Workload perFlowFile(int count) {
+        return new Workload(records, encoding, count, Math.min(checked, MAX_CHECKED_FLOWFILES * count));
+    }
+
+    Workload checking(int count) {
+        return new Workload(records, encoding, perFlowFile, count);
+    }
+
+    /** The most records that a run should have. */
+    int mostRecords() {
+        return (int) Math.min((long) MAX_FLOWFILES * perFlowFile, MAX_BYTES / length(records));
+    }
+
+    /** The same records each time. */
+    Input sample() {
+        return make(checked, 1, CHECK_SEED);
+    }
+
+    /** Whole FlowFiles that hold about this many records, and are enough to busy a contender of this width. */
+    Input make(int wanted, int width, long seed) {
+        int each = Math.clamp(wanted / width, 1, perFlowFile);
+        int count = Math.max(1, wanted / each);
+        if (each == perFlowFile && each * length(records) > MAX_FLOWFILE_BYTES / 4) {
+            FULL.keySet().retainAll(List.of(this));
+            QueuedFile full =
+                    FULL.computeIfAbsent(this, same -> flowFiles(1, each, seed)).getFirst();
+            return new Input(Collections.nCopies(count, full), count * each);
+        }
+        List<QueuedFile> distinct = flowFiles(Math.clamp(DISTINCT_RECORDS / each, 1, count), each, seed);
         return new Input(
                 IntStream.range(0, count)
                         .mapToObj(index -> distinct.get(index % distinct.size()))
@@ -47,33 +79,16 @@ record Workload(Encoding encoding, int perFlowFile, int extraFields, int keys, i
                 count * each);
     }
 
-    record Input(List<byte[]> flowFiles, int records) {}
-
-    private String record(Random random, int number) {
-        StringBuilder json = new StringBuilder("{\"order\":").append(number);
-        if (children == 0) {
-            json.append(",\"cid\":").append(key(random));
-        } else {
-            json.append(IntStream.range(0, children)
-                    .mapToObj(line -> "{\"line\":" + line + ",\"cid\":" + key(random) + "}")
-                    .collect(Collectors.joining(",", ",\"items\":[", "]")));
-        }
-        json.append(",\"quantity\":")
-                .append(random.nextInt(9) + 1)
-                .append(",\"channel\":\"web\",\"note\":\"leave at door ")
-                .append(random.nextInt(100))
-                .append('"');
-        for (int field = 0; field < extraFields; field++) {
-            json.append(",\"f")
-                    .append(field)
-                    .append("\":")
-                    .append(field % 2 == 0 ? random.nextInt(1000) : "\"v" + random.nextInt(1000) + "\"");
-        }
-        return json.append('}').toString();
+    private List<QueuedFile> flowFiles(int count, int each, long seed) {
+        Random random = new Random(seed);
+        return encoding.encode(IntStream.range(0, count)
+                .mapToObj(flowFile -> IntStream.range(0, each)
+                        .mapToObj(index -> records.next(random, flowFile * each + index))
+                        .collect(Collectors.joining(",", "[", "]")))
+                .toList());
     }
 
-    private int key(Random random) {
-        int key = Customers.FIRST + random.nextInt(keys);
-        return random.nextInt(10) == 0 ? key + Customers.COUNT : key;
+    private static int length(Records records) {
+        return records.next(new Random(0), DISTINCT_RECORDS).length();
     }
 }

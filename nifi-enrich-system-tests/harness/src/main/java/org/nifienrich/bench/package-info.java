@@ -1,4 +1,4 @@
-/** Times our processors beside NiFi's LookupRecord, on the same records, and checks that their outputs are equal. */
+/** Times our processors beside their rivals, on the same records, and checks that their outputs are equal. */
 @NullMarked
 package org.nifienrich.bench;
 
