@@ -16,6 +16,7 @@ import java.util.function.DoubleSupplier;
 final class Throttle {
     private static final double FREE = Double.POSITIVE_INFINITY;
     private static final double SHARE_OF_LIMIT = 0.94;
+    private static final double SAFE_SHARE_OF_LIMIT = 0.87;
     private static final double SLOWEST_RATE = 0.1;
     /** Once the limit is known, a refusal may be chance, so it lowers the estimate of the limit by at most a fifth. */
     private static final double DEEPEST_CUT = 0.8;
@@ -142,7 +143,11 @@ final class Throttle {
             if (accepted * SHARE_OF_LIMIT > CLEAR_GAIN * startRate) {
                 limit = 3.0 * accepted;
             }
-            startRate = Math.max(SLOWEST_RATE, SHARE_OF_LIMIT * Math.min(refusedRate, limit));
+            // Where the pause outlasts half the time that the last rate held, small cuts would cost more than they
+            // keep.
+            double share =
+                    !searching && 2 * (now - slowedAt) > slowedAt - resumedAt ? SAFE_SHARE_OF_LIMIT : SHARE_OF_LIMIT;
+            startRate = Math.max(SLOWEST_RATE, share * Math.min(refusedRate, limit));
             searching = false;
         }
         paused = false;
