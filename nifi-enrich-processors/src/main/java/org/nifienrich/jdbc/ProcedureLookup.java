@@ -96,9 +96,10 @@ record ProcedureLookup(
                             ? Types.REF_CURSOR
                             : parameter.getValue().jdbcType());
         }
+        // Connector/J, whose fetch size is negative, leaves the connection unusable once it has streamed a procedure.
+        boolean streams = query.dialect().fetchSize(FETCH_SIZE) > 0;
         // A limit of rows would also cut the queries inside the procedure on SQL Server.
-        // Connector/J does not stream a call that has OUT parameters.
-        Optional<ResultSet> first = session.run(call, 0, returned.isEmpty() ? FETCH_SIZE : 0);
+        Optional<ResultSet> first = streams ? session.run(call, 0, FETCH_SIZE) : session.run(call, rowsPerKey, 0);
         if (first.isPresent()) {
             read(session, first.get(), rows);
             // An error that the procedure raises after its first result comes with the later ones.

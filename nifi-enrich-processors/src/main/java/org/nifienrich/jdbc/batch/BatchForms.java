@@ -31,6 +31,10 @@ public record BatchForms(List<BatchForm> forms, Optional<PlanJudge> judge) {
         if (OWN_NAME.matcher(query.sql().text(position -> "?") + " " + columns).find()) {
             return postgres ? new BatchForms(List.of(CopiesForm.statements(query)), Optional.empty()) : NONE;
         }
+        // MariaDB turns a computed BIT of 0 into 1 as it passes through a UNION.
+        if (columns.stream().anyMatch(column -> column.typeName().equals(ColumnInfo.COMPUTED_BIT))) {
+            return NONE;
+        }
         QueryShape shape = new QueryShape(query);
         return switch (query.dialect()) {
             case PostgresDialect dialect ->

@@ -13,7 +13,6 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.jdbc.query.Key;
 import org.nifienrich.jdbc.query.Query;
@@ -37,7 +36,9 @@ public final class Batching {
             .<BatchForm, Boolean>build()
             .asMap());
     private final Warnings warnings;
-    private volatile @Nullable BatchForm lastScan;
+
+    /** The form that most keys of the last batch took. */
+    private volatile @Nullable BatchForm usual;
 
     /** Positions in a batch whose keys have one shape. Without a form, each is asked for alone. */
     public record Group(@Nullable BatchForm form, List<Integer> positions) {}
@@ -65,11 +66,11 @@ public final class Batching {
 
     /** The keys for a round trip when the user sets no size, or empty where keys go one by one. */
     public OptionalInt tunedSize() {
-        BatchForm scan = lastScan;
-        // A scan costs the same for more keys. Copies are cut to their own size within a round trip.
-        return Stream.concat(Stream.ofNullable(scan), forms().stream())
-                .mapToInt(BatchForm::tunedSize)
-                .findFirst();
+        BatchForm last = usual;
+        List<BatchForm> usable = forms();
+        return usable.isEmpty()
+                ? OptionalInt.empty()
+                : OptionalInt.of((last != null && usable.contains(last) ? last : usable.getFirst()).tunedSize());
     }
 
     /**
@@ -94,11 +95,9 @@ public final class Batching {
             if (form != null && form.layout().equals(BatchForm.ResultLayout.RESULT_PER_KEY)) {
                 capacity = Math.min(capacity, Integer.highestOneBit(Math.max(1, mostResults)));
             }
-            if (form != null && form.work() == BatchForm.Work.PLAN_PER_KEY) {
-                capacity = Math.min(capacity, form.tunedSize());
-            }
-            if (form != null) {
-                lastScan = form.work() == BatchForm.Work.ONE_SCAN ? form : null;
+
+            if (form != null && 2 * alike.size() > keys.size()) {
+                usual = form;
             }
             for (List<Integer> part : Lists.partition(alike, capacity)) {
                 groups.add(new Group(part.size() == 1 ? null : form, part));

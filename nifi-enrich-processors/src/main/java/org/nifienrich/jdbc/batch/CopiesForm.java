@@ -13,7 +13,8 @@ import org.nifienrich.template.SqlTemplate;
 
 /** A copy of the query for each key. The database plans each with its own values, so any shape keeps its index. */
 final class CopiesForm implements BatchForm {
-    private static final int MAX_KEYS = 256;
+    /** They share a connection and a transaction. More copies in one statement would only cost the server more memory. */
+    private static final int STATEMENTS_PER_ROUND_TRIP = 4;
 
     private final String description;
     private final ResultLayout layout;
@@ -62,12 +63,12 @@ final class CopiesForm implements BatchForm {
 
     @Override
     public int tunedSize() {
-        return query.dialect().tunedCopies();
+        return STATEMENTS_PER_ROUND_TRIP * query.dialect().tunedCopies();
     }
 
     @Override
     public int capacity(Key key) {
-        return BatchForm.capacity(MAX_KEYS, query, key);
+        return BatchForm.capacity(query.dialect().tunedCopies(), query, key);
     }
 
     @Override

@@ -108,7 +108,7 @@ public class Dialect {
         return 2000;
     }
 
-    /** How many copies of a query make a batch, when the user sets no size. */
+    /** How many copies of a query make a statement. */
     public int tunedCopies() {
         return 64;
     }

@@ -43,6 +43,9 @@ public final class FetchSizer {
     private final AtomicLong widestRow;
     private final boolean tested;
 
+    /** The most that the columns which need no test can hold. */
+    private final long declaredWidth;
+
     /** The SQL for the bytes of a row's long columns, or empty text. */
     private final String width;
 
@@ -50,6 +53,10 @@ public final class FetchSizer {
     public FetchSizer(List<ColumnInfo> columns, Dialect dialect, AtomicLong widestRow) {
         this.widestRow = widestRow;
         tested = dialect instanceof PostgresDialect;
+        declaredWidth = columns.stream()
+                .filter(column -> tested && isShortText(column))
+                .mapToLong(ColumnInfo::precision)
+                .sum();
         width = columns.stream()
                 .filter(column ->
                         tested && mayBeLong(column, dialect.reader(column).type()))
@@ -71,7 +78,7 @@ public final class FetchSizer {
     public int fetchSize() {
         return widestRow.get() == 0 && !tested
                 ? FIRST_FETCH_SIZE
-                : Math.clamp(FETCH_BYTES / allowedWidth(), 1, MAX_FETCH_SIZE);
+                : Math.clamp(FETCH_BYTES / Math.max(allowedWidth(), declaredWidth), 1, MAX_FETCH_SIZE);
     }
 
     /** What a fetch is likely to hold. */
@@ -110,13 +117,17 @@ public final class FetchSizer {
         return Math.min(Math.max(4 * Long.highestOneBit(widestRow.get()), FETCH_BYTES / MAX_FETCH_SIZE), MAX_ROW_BYTES);
     }
 
-    private static boolean mayBeLong(ColumnInfo column, FieldType type) {
-        boolean sized = Strings.CS.equalsAny(column.typeName(), "varchar", "bpchar")
+    private static boolean isShortText(ColumnInfo column) {
+        return Strings.CS.equalsAny(column.typeName(), "varchar", "bpchar")
                 && column.precision() > 0
                 && column.precision() <= SHORT_TEXT;
+    }
+
+    private static boolean mayBeLong(ColumnInfo column, FieldType type) {
+
         return type == Scalar.BYTES
                 || type instanceof ListOf
-                || (type == Scalar.TEXT && !sized && !SHORT_TYPES.contains(column.typeName()));
+                || (type == Scalar.TEXT && !isShortText(column) && !SHORT_TYPES.contains(column.typeName()));
     }
 
     /** Bytes travel as two hex digits each. The length of text or bytes is known without reading them. */

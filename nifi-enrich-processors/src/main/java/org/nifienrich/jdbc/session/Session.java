@@ -119,9 +119,6 @@ public final class Session implements AutoCloseable {
     /** The running statement's next result, if it has one. */
     public Optional<ResultSet> moreResults() throws SQLException {
         PreparedStatement prepared = Objects.requireNonNull(statement);
-        if (result != null) {
-            result.close();
-        }
         return resultOf(prepared, prepared.getMoreResults());
     }
 
@@ -230,6 +227,10 @@ public final class Session implements AutoCloseable {
             if (networkTimeout >= 0) {
                 connection.setNetworkTimeout(Runnable::run, networkTimeout);
             }
+        } catch (SQLException e) {
+            // The pool must not lend a connection that is still in our transaction.
+            quietly(() -> connection.abort(Runnable::run));
+            throw e;
         } finally {
             closed.countDown();
             onStop.close();
