@@ -2,12 +2,12 @@ package org.nifienrich.lookup;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
-import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -25,10 +25,11 @@ final class Dispatcher {
 
     private final Workers workers;
     private final IntakeLimit intake;
+    private final HeapAccount account;
     private final HeldAnswers held;
 
     private final Queue<Batch> waiting = new PriorityQueue<>(Comparator.comparingLong(Batch::position));
-    private final Set<Flight> sent = new HashSet<>();
+    private final SortedSet<Flight> sent = new TreeSet<>(Comparator.comparingLong(flight -> flight.position));
     private final BlockingQueue<Flight> news = new LinkedBlockingQueue<>();
     private long lastPosition;
     private long fastestNanos = Long.MAX_VALUE;
@@ -39,12 +40,15 @@ final class Dispatcher {
     /** A batch that is with the workers. */
     private final class Flight {
         private final Batch batch;
-        private final HeapAccount.Claim heap = held.newClaim(() -> news.add(this));
+        private final long position;
+        private final HeapAccount.Claim heap = held.newClaim(workers, () -> news.add(this));
         private final Workers.Call<List<RoundTrip.Weighed>> call;
         private boolean overdrawn;
+        private boolean ended;
 
         Flight(Batch batch) {
             this.batch = batch;
+            position = batch.position();
             call = workers.submit(batch.channel().roundTripFor(batch, heap));
         }
     }
@@ -52,6 +56,7 @@ final class Dispatcher {
     Dispatcher(Workers workers, IntakeLimit intake, HeapAccount account) {
         this.workers = workers;
         this.intake = intake;
+        this.account = account;
         held = new HeldAnswers(account);
     }
 
@@ -67,8 +72,13 @@ final class Dispatcher {
         return sent.size() + waiting.size() >= workers.depth() || held.isOverBudget();
     }
 
-    boolean wantsMore() {
-        return intake.allows(sent.size() + waiting.size());
+    /** More keys for a batch that is still being gathered cost no round trip, so then the other triggers' do not count. */
+    boolean wantsMore(boolean gathering) {
+        return gathering ? intake.allows(sent.size() + waiting.size()) : intake.allowsBesideAllSent(waiting.size());
+    }
+
+    boolean isShortOfHeap() {
+        return held.isOverBudget() || (!sent.isEmpty() && sent.first().heap.isWaiting());
     }
 
     boolean isIdle() {
@@ -91,9 +101,6 @@ final class Dispatcher {
             settleIfDone(flight);
         }
         held.report();
-        if (held.hasOverdraft() && sent.stream().noneMatch(flight -> flight.overdrawn)) {
-            held.endOverdraftIfRepaid();
-        }
         send();
     }
 
@@ -138,40 +145,49 @@ final class Dispatcher {
                 "Retries", retries);
     }
 
-    /** Lets the oldest running round trip overdraw, if it waits for heap. False after a wait for another trigger's overdraft. */
+    /** Lets the oldest round trip overdraw, if the heap holds it up. False after a wait for another trigger's overdraft. */
     private boolean arrangeOverdraft() throws InterruptedException {
-        Flight oldest = null;
-        for (Flight flight : sent) {
-            if (flight.overdrawn) {
-                return true;
-            }
-            if (flight.call.attempts() > 0 && (oldest == null || flight.batch.position() < oldest.batch.position())) {
-                oldest = flight;
+        Flight oldest = sent.first();
+        boolean lacksWorker = oldest.call.attempts() == 0 && account.blocksAllOf(workers);
+        if (!oldest.overdrawn && (lacksWorker || oldest.heap.isWaiting())) {
+            oldest.overdrawn = held.overdraw(oldest.heap, WAIT_MILLIS);
+            if (!oldest.overdrawn) {
+                return false;
             }
         }
-        held.endOverdraftIfRepaid();
-        if (oldest == null || !oldest.heap.isWaiting()) {
-            return true;
+        if (lacksWorker && workers.moveToFront(oldest.call)) {
+            account.evictOneOf(workers);
         }
-        oldest.overdrawn = held.overdraw(oldest.heap, WAIT_MILLIS);
-        return oldest.overdrawn;
+        return true;
+    }
+
+    /** The parts of a split batch are older than what was sent after it, and must not wait for that. */
+    private boolean hasRoomFor(Batch batch) {
+        return sent.size() < (held.isOverBudget() ? 1 : workers.depth()) || batch.position() < sent.first().position;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The outcome is read from the call once the flight is off the queue.
     private void sendWaiting() {
-        while (!waiting.isEmpty() && sent.size() < (held.isOverBudget() ? 1 : workers.depth())) {
+        while (!waiting.isEmpty() && hasRoomFor(waiting.element())) {
             Batch oldest = waiting.remove();
             Batch batch = oldest.channel().readyToSend(oldest);
             if (batch != null) {
                 Flight flight = new Flight(batch);
                 sent.add(flight);
+                intake.countSent(1);
                 flight.call.result().whenComplete((answers, failure) -> news.add(flight));
             }
         }
     }
 
     private void settleIfDone(Flight flight) {
-        if (!flight.call.result().isDone() || !sent.remove(flight)) {
+        if (flight.ended || !flight.call.result().isDone()) {
+            return;
+        }
+        sent.remove(flight);
+        if (flight.heap.wasEvicted() && flight.batch.channel().isReadOnly()) {
+            waiting.add(flight.batch);
+            end(flight);
             return;
         }
         fastestNanos = Math.min(fastestNanos, flight.call.nanosSinceSubmitted());
@@ -193,7 +209,12 @@ final class Dispatcher {
     }
 
     private void end(Flight flight) {
+        flight.ended = true;
         flight.heap.close();
+        if (flight.overdrawn) {
+            held.overdrawnTripEnded();
+        }
+        intake.countSent(-1);
         roundTrips += flight.call.attempts();
         roundTripNanos += flight.call.nanosInAttempts();
         retries += Math.max(0, flight.call.attempts() - 1);

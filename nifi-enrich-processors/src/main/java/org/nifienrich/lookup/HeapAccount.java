@@ -1,5 +1,7 @@
 package org.nifienrich.lookup;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import org.nifienrich.source.HeapClaim;
@@ -12,7 +14,8 @@ import org.nifienrich.source.LookupException.Kind;
  *
  * <p>A round trip that would pass the budget waits. Since every round trip might wait for another, one trigger at a time may
  * overdraw the budget, for the round trip that it must have before it can write anything more. It keeps that right until
- * those answers are written. So the heap in use stays below the budget plus one round trip's limit, and nothing deadlocks.
+ * those answers are written. If that round trip finds every worker waiting here, it evicts one of them, whose batch is sent
+ * again later. So the heap in use stays below the budget plus one round trip's limit, and nothing deadlocks.
  */
 public final class HeapAccount {
     public static final HeapAccount NODE = new HeapAccount(Runtime.getRuntime().maxMemory() / 8, HeapClaim.LIMIT);
@@ -24,6 +27,7 @@ public final class HeapAccount {
     private final long limit;
     private final Semaphore overdraft = new Semaphore(1, true);
     private final AtomicLong recordBytes = new AtomicLong();
+    private final List<Claim> waitingClaims = new ArrayList<>();
     private long answerBytes;
 
     /** Records and answers each have the budget, so that neither can crowd out the other. */
@@ -44,22 +48,44 @@ public final class HeapAccount {
         }
     }
 
+    synchronized boolean blocksAllOf(Workers workers) {
+        return waitingOn(workers).size() >= workers.count();
+    }
+
+    /** Ends the round trip that began to wait last, if that is the only way to free one of these workers. */
+    synchronized void evictOneOf(Workers workers) {
+        if (blocksAllOf(workers)) {
+            Claim latest = waitingOn(workers).getLast();
+            latest.evicted = true;
+            latest.close();
+        }
+    }
+
+    private List<Claim> waitingOn(Workers workers) {
+        return waitingClaims.stream()
+                .filter(claim -> claim.workers.equals(workers) && !claim.closed)
+                .toList();
+    }
+
     Semaphore overdraft() {
         return overdraft;
     }
 
     /** A round trip's claim. Its worker takes and gives back; its trigger lets it overdraw, and closes it. */
     final class Claim implements HeapClaim {
+        private final Workers workers;
         private final long neverWaitsUpTo;
         private final Runnable onWait;
         private long taken;
         private volatile long reserved;
         private long alreadyOverdrawn = -1;
         private volatile boolean waiting;
+        private volatile boolean evicted;
         private boolean closed;
 
         /** The callback tells the trigger that the round trip has begun to wait. */
-        Claim(boolean smallOnesPass, Runnable onWait) {
+        Claim(Workers workers, boolean smallOnesPass, Runnable onWait) {
+            this.workers = workers;
             neverWaitsUpTo = smallOnesPass ? SMALL_BYTES : 0;
             this.onWait = onWait;
         }
@@ -99,6 +125,10 @@ public final class HeapAccount {
             }
         }
 
+        boolean wasEvicted() {
+            return evicted;
+        }
+
         boolean isWaiting() {
             return waiting;
         }
@@ -130,6 +160,7 @@ public final class HeapAccount {
                             && answerBytes + total - reserved > budget) {
                         if (!waiting) {
                             waiting = true;
+                            waitingClaims.add(this);
                             onWait.run();
                         }
                         HeapAccount.this.wait();
@@ -139,8 +170,11 @@ public final class HeapAccount {
                     close();
                 }
                 waiting = false;
+                waitingClaims.remove(this);
                 if (closed) {
-                    throw new LookupException(Kind.TRANSIENT, "The lookup was cancelled").withoutRetry();
+                    throw new LookupException(
+                                    Kind.TRANSIENT, "The lookup was given up, to free NiFi's heap for an earlier one")
+                            .withoutRetry();
                 }
                 if (alreadyOverdrawn + taken > limit) {
                     throw tooLarge("This answer and those that wait for it need");

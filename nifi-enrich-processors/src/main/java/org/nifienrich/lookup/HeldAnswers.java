@@ -12,18 +12,22 @@ final class HeldAnswers {
     private long reported;
     private long overdrawnBytes;
     private boolean hasOverdraft;
+    private boolean overdrawnTripRuns;
 
     HeldAnswers(HeapAccount account) {
         this.account = account;
     }
 
-    HeapAccount.Claim newClaim(Runnable onWait) {
-        return account.new Claim(!isOverBudget(), onWait);
+    HeapAccount.Claim newClaim(Workers workers, Runnable onWait) {
+        return account.new Claim(workers, !isOverBudget(), onWait);
     }
 
     void add(long change, boolean overdrawn) {
         bytes += change;
-        overdrawnBytes += overdrawn ? change : 0;
+        if (overdrawn) {
+            overdrawnBytes += change;
+            endOverdraftIfRepaid();
+        }
         if (reported - bytes > REPORTED_AT_ONCE) {
             report();
         }
@@ -45,27 +49,29 @@ final class HeldAnswers {
     boolean overdraw(HeapAccount.Claim claim, long waitMillis) throws InterruptedException {
         hasOverdraft = hasOverdraft || account.overdraft().tryAcquire(waitMillis, TimeUnit.MILLISECONDS);
         if (hasOverdraft) {
+            overdrawnTripRuns = true;
             claim.allowOverdraft(overdrawnBytes);
         }
         return hasOverdraft;
     }
 
-    boolean hasOverdraft() {
-        return hasOverdraft;
-    }
-
-    /** Only while no overdrawn round trip is running. */
-    void endOverdraftIfRepaid() {
-        if (hasOverdraft && overdrawnBytes == 0) {
-            hasOverdraft = false;
-            account.overdraft().release();
-        }
+    void overdrawnTripEnded() {
+        overdrawnTripRuns = false;
+        endOverdraftIfRepaid();
     }
 
     void close() {
         bytes = 0;
         overdrawnBytes = 0;
         report();
-        endOverdraftIfRepaid();
+        overdrawnTripEnded();
+    }
+
+    private void endOverdraftIfRepaid() {
+        if (hasOverdraft && overdrawnBytes == 0 && !overdrawnTripRuns) {
+            report();
+            hasOverdraft = false;
+            account.overdraft().release();
+        }
     }
 }

@@ -1,9 +1,10 @@
 package org.nifienrich.lookup;
 
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Learns how many round trips a trigger may have outstanding and still take another FlowFile.
+ * Learns how many round trips may be outstanding while a trigger still takes another FlowFile.
  *
  * <p>NiFi commits a trigger's FlowFiles together, so those that are finished wait for all that were started. A round trip
  * that takes much longer than the fastest has stood in a queue, as behind a rate limit, and then fewer would have done as
@@ -14,6 +15,7 @@ final class IntakeLimit {
     private static final long LATE_NANOS = Duration.ofMillis(750).toNanos();
 
     private final int most;
+    private final AtomicInteger sentByAllTriggers = new AtomicInteger();
     private volatile int allowed = 1;
 
     IntakeLimit(int most) {
@@ -22,6 +24,14 @@ final class IntakeLimit {
 
     boolean allows(int outstanding) {
         return outstanding < allowed;
+    }
+
+    boolean allowsBesideAllSent(int unsent) {
+        return allows(sentByAllTriggers.get() + unsent);
+    }
+
+    void countSent(int change) {
+        sentByAllTriggers.addAndGet(change);
     }
 
     /** The times are from submission to the end, of one round trip and of the trigger's fastest. */

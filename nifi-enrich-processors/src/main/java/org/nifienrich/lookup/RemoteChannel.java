@@ -197,6 +197,14 @@ final class RemoteChannel {
         }
     }
 
+    boolean isReadOnly() {
+        return readOnly;
+    }
+
+    boolean isGathering() {
+        return !gathering.isEmpty();
+    }
+
     long asked() {
         return asked;
     }

@@ -67,6 +67,8 @@ public final class RemoteLookups implements Lookups {
         /** So that a thousand small FlowFiles do not each wait for the same refusal. */
         private final Map<Object, LookupException> refusals = new HashMap<>();
 
+        private @Nullable RemoteChannel latest;
+
         Session(Dispatcher dispatcher, AnswerRules rules, Runnable stopCheck) {
             this.dispatcher = dispatcher;
             this.rules = rules;
@@ -87,6 +89,7 @@ public final class RemoteLookups implements Lookups {
                 channel = connect(name, attributes, meanwhile);
                 channels.put(name, channel);
             }
+            latest = channel;
             return channel.forFlowFile();
         }
 
@@ -123,12 +126,17 @@ public final class RemoteLookups implements Lookups {
             try {
                 while (!call.result().isDone()) {
                     stopCheck.run();
-                    // The workers may all be waiting for heap that only this thread's writing can free.
-                    if (call.attempts() == 0 && !dispatcher.isIdle()) {
-                        dispatcher.await();
-                        meanwhile.run();
-                    } else {
+                    if (dispatcher.isIdle() || call.attempts() > 0) {
                         call.awaitBriefly();
+                    } else {
+                        await();
+                    }
+                    if (!call.result().isDone() && call.attempts() == 0) {
+                        // The workers may all be waiting for heap that only this thread's writing can free.
+                        if (dispatcher.isShortOfHeap()) {
+                            flush();
+                        }
+                        meanwhile.run();
                     }
                 }
             } catch (RuntimeException stopped) {
@@ -145,7 +153,7 @@ public final class RemoteLookups implements Lookups {
 
         @Override
         public boolean wantsMore() {
-            return dispatcher.wantsMore();
+            return dispatcher.wantsMore(latest != null && latest.isGathering());
         }
 
         @Override
@@ -166,6 +174,10 @@ public final class RemoteLookups implements Lookups {
         @Override
         public void await() {
             stopCheck.run();
+            if (dispatcher.isShortOfHeap()) {
+                // A batch that is not full may hold the keys that the writer needs before it can free any heap.
+                flush();
+            }
             dispatcher.await();
         }
 

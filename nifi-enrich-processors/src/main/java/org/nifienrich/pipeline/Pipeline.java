@@ -90,6 +90,10 @@ final class Pipeline {
     /** NiFi commits a trigger's FlowFiles together, so one is taken only if it will not keep the others waiting for long. */
     private boolean takesAnother() {
         while (hasTimeLeft() && !lookups.wantsMore()) {
+            if (lookups.isIdle()) {
+                // Other triggers keep the source busy.
+                return false;
+            }
             awaitAnswers();
         }
         // Later FlowFiles would wait for the same table, and must not overtake this one.

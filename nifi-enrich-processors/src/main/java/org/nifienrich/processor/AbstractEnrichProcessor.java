@@ -1,6 +1,5 @@
 package org.nifienrich.processor;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -135,9 +134,7 @@ public abstract class AbstractEnrichProcessor extends AbstractProcessor implemen
 
     @Override
     protected Collection<ValidationResult> customValidate(ValidationContext context) {
-        List<ValidationResult> problems = new ArrayList<>(validateSource(context));
-        problems.addAll(JoinProperties.validate(context));
-        return problems;
+        return validateSource(context);
     }
 
     @OnScheduled

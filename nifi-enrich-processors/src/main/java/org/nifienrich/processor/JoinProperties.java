@@ -7,7 +7,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.nifi.components.PropertyDescriptor;
-import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.context.PropertyContext;
 import org.nifienrich.condition.RecordCondition;
 import org.nifienrich.format.Format;
@@ -26,6 +25,8 @@ import org.nifienrich.value.EpochUnit;
 
 /** The properties that say how results join records. */
 final class JoinProperties {
+    private static final List<String> NESTING_FORMATS = List.of("Reader and Writer", "JSON", "Avro");
+
     private static final Choices<NoMatch> NO_MATCH = new Choices<NoMatch>()
             .add(NoMatch.REMOVE, "Remove", "Inner join: the record goes, unchanged, to unmatched.")
             .add(
@@ -105,6 +106,10 @@ final class JoinProperties {
                     "Root Record Path",
                     "Enriches each child at this path in place, such as /orders[*]/items[*]. Then @data.name, event.name and the paths in the properties above start at the child; {{$.name}} still starts at the top. Empty enriches the record itself.",
                     RootPath::parse)
+            .dependsOn(
+                    FormatProperties.RECORD_FORMAT,
+                    NESTING_FORMATS.getFirst(),
+                    NESTING_FORMATS.stream().skip(1).toArray(String[]::new))
             .build();
 
     private static final PropertyDescriptor ONLY_IF = optional(
@@ -146,6 +151,9 @@ final class JoinProperties {
         Function<PropertyDescriptor, String> text = property ->
                 Objects.requireNonNullElse(context.getProperty(property).getValue(), "");
         NoMatch noMatch = NO_MATCH.chosen(context, NO_MATCH_CONDITION);
+        // NiFi keeps the value of a property that it hides.
+        boolean nests = NESTING_FORMATS.contains(
+                context.getProperty(FormatProperties.RECORD_FORMAT).getValue());
         return new JoinRules(
                 noMatch,
                 noMatch == NoMatch.BLANK ? DefaultValues.parse(text.apply(DEFAULT_VALUES)) : DefaultValues.NONE,
@@ -156,7 +164,7 @@ final class JoinProperties {
                 new InputEdits(
                         InputEdits.parseRemovals(text.apply(REMOVE_FIELDS)),
                         InputEdits.parseRenames(text.apply(RENAME_FIELDS))),
-                RootPath.parse(text.apply(ROOT_RECORD_PATH)),
+                RootPath.parse(nests ? text.apply(ROOT_RECORD_PATH) : ""),
                 epochUnit(context),
                 FormatProperties.usesAttributes(context));
     }
@@ -171,15 +179,6 @@ final class JoinProperties {
                 JoinRules.parseOutputPath(Objects.requireNonNullElse(
                         context.getProperty(ERROR_FIELD).getValue(), "")),
                 keepOrder);
-    }
-
-    static List<ValidationResult> validate(PropertyContext context) {
-        return FormatProperties.usesAttributes(context)
-                        && !rules(context).root().isTop()
-                ? List.of(Checks.invalid(
-                        ROOT_RECORD_PATH.getName(),
-                        "attributes have no children. Clear it, or choose another Record Format"))
-                : List.of();
     }
 
     private static PropertyDescriptor.Builder optional(String name, String description, Consumer<String> parser) {

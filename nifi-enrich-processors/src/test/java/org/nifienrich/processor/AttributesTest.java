@@ -132,8 +132,10 @@ class AttributesTest {
     }
 
     @Test
-    void rootRecordPathIsInvalid() {
-        assertThat(flow.set("Root Record Path", "/items").problems()).contains("attributes have no children");
+    void aHiddenRootRecordPathHasNoEffect() {
+        flow.set("Root Record Path", "/items").run(PDF, Map.of("id", "1"));
+
+        matched().assertAttributeEquals("name", "Ada");
     }
 
     private MockFlowFile matched() {

@@ -10,11 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.nifi.provenance.ProvenanceEventType;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.nifienrich.api.FieldType.Scalar;
@@ -153,6 +155,42 @@ class RemoteLookupsTest {
         flow.drainTimed(3);
 
         assertThat(flow.records("matched")).hasSize(30);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "/items"})
+    @Timeout(120)
+    void tasksWhoseBatchesAreSplitForTheirSizeNeverWaitForEachOtherForEver(String root) {
+        long row = HeapClaim.LIMIT / 40;
+        source.batchScript = (keys, heap) -> {
+            for (long key : keys) {
+                heap.take(key % 500 < 300 ? 100 : row);
+                Thread.yield();
+            }
+        };
+        source.rowType = ScriptedProcessor.struct("value", Scalar.INT, "bulk", Scalar.BYTES);
+        // The answers weigh what their round trips took, though they share one array.
+        Answer large = Answer.of(List.of(Row.of(List.of("value", "bulk"), new Object[] {1, new byte[(int) row]})));
+        source.script = (key, cancellation) -> key % 500 < 300 ? ONE : large;
+        String content = IntStream.range(0, 200)
+                .mapToObj(at -> root.isEmpty()
+                        ? IntStream.range(0, 5)
+                                .mapToObj(item -> "{\"id\":" + (5 * at + item) + "}")
+                                .collect(Collectors.joining())
+                        : IntStream.range(0, 5)
+                                .mapToObj(item -> "{\"id\":" + (5 * at + item) + "}")
+                                .collect(Collectors.joining(",", "{\"items\":[", "]}")))
+                .collect(Collectors.joining());
+        // Fill Nulls on a field that is filled holds the bulk until its record is written, and writes none of it.
+        flow.set("Root Record Path", root)
+                .set("Batch Size", "128")
+                .set("Name Clash", "Fill Nulls")
+                .set("Result Fields", "bulk AS id");
+        IntStream.range(0, 4).forEach(index -> flow.runner().enqueue(content + " ".repeat(5 << 20)));
+        flow.drainTimed(4);
+
+        assertThat(flow.errors()).isEmpty();
+        assertThat(flow.records("matched")).hasSize(root.isEmpty() ? 4000 : 800);
     }
 
     @Test
