@@ -142,13 +142,6 @@ class CsvFormatTest {
         assertThat(flow.drain().errors()).contains("is not UTF-8", "ConvertCharacterSet");
     }
 
-    @Test
-    void refusesRootRecordPath() {
-        flow.set("Root Record Path", "/items[*]");
-        run("id,items\n1,2\n");
-        assertThat(flow.errors()).contains("CSV has no nested records");
-    }
-
     static Stream<List<Object>> results() {
         return Stream.of(
                 List.of("", "\"\""),

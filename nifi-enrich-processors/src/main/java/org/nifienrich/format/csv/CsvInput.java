@@ -94,9 +94,6 @@ final class CsvInput implements Format.Input {
 
     @Override
     public Format.Output joined(Joiner joiner, Supplier<OutputStream> target) throws InvalidValueException {
-        if (!joiner.rules().root().isTop()) {
-            throw new InvalidValueException("CSV has no nested records. Clear Root Record Path");
-        }
         return new CsvOutput(header, header == null ? null : joiner.edits().plan(header), target);
     }
 
