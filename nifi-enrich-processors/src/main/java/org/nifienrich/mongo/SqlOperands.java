@@ -6,9 +6,11 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import net.sf.jsqlparser.expression.Expression;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.condition.Condition;
 import org.nifienrich.condition.ConditionParser;
+import org.nifienrich.condition.Fold;
 import org.nifienrich.condition.Operand;
 import org.nifienrich.condition.OperandParser;
 import org.nifienrich.template.Template;
@@ -80,8 +82,10 @@ final class SqlOperands {
             }
             case Operand.Folded folded -> {
                 Binder<@Nullable Object> text = Cast.TEXT.of(value(folded.operand()));
+                // As in SQL and on the field's side, TRIM takes off spaces alone.
+                Fold letters = new Fold(false, folded.fold().letterCase());
                 yield values -> text.bind(values) instanceof String value
-                        ? folded.fold().apply(value)
+                        ? letters.apply(folded.fold().trims() ? StringUtils.strip(value, " ") : value)
                         : null;
             }
             default -> throw unsupported(operand + " as a value");

@@ -1,8 +1,6 @@
 package org.nifienrich.processor;
 
 import com.google.auto.service.AutoService;
-import com.google.common.collect.Streams;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
@@ -14,32 +12,22 @@ import org.apache.nifi.annotation.documentation.UseCase;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
-import org.apache.nifi.context.PropertyContext;
-import org.apache.nifi.controller.ControllerService;
 import org.apache.nifi.expression.ExpressionLanguageScope;
 import org.apache.nifi.lookup.LookupService;
 import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.Processor;
-import org.jspecify.annotations.Nullable;
-import org.nifienrich.api.FieldType;
 import org.nifienrich.source.Checks;
-import org.nifienrich.source.LocalSource;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.PropertyText;
 import org.nifienrich.source.Source;
 import org.nifienrich.source.TemplateChecks;
 import org.nifienrich.source.Warnings;
 import org.nifienrich.table.ChangingSource;
-import org.nifienrich.table.LookupTable;
 import org.nifienrich.table.criteria.Match;
 import org.nifienrich.table.criteria.Match.Wanted;
 import org.nifienrich.table.criteria.Ordering;
 import org.nifienrich.table.query.JoinQuery;
-import org.nifienrich.table.query.QuerySource;
-import org.nifienrich.table.stock.Coordinates;
-import org.nifienrich.table.stock.StockSource;
 import org.nifienrich.value.EpochUnit;
-import org.nifienrich.value.Names;
 
 @AutoService(Processor.class)
 @SideEffectFree
@@ -96,7 +84,6 @@ import org.nifienrich.value.Names;
                 LEFT JOIN customers c ON c.id = event.customer_id LEFT JOIN regions r ON r.code = c.region`.
                 """)
 public final class LookupEnrich extends AbstractEnrichProcessor {
-    private static final String TABLE_PREFIX = "table.";
 
     private static final PropertyDescriptor LOOKUP_SERVICE = new PropertyDescriptor.Builder()
             .name("Lookup Service")
@@ -138,17 +125,7 @@ public final class LookupEnrich extends AbstractEnrichProcessor {
 
     @Override
     protected PropertyDescriptor getSupportedDynamicPropertyDescriptor(String name) {
-        PropertyDescriptor.Builder property =
-                new PropertyDescriptor.Builder().name(name).dynamic(true);
-        return name.startsWith(TABLE_PREFIX)
-                ? property.description("The service of a table that Query joins.")
-                        .identifiesControllerService(LookupService.class)
-                        .build()
-                : property.addValidator(
-                                (subject, input, context) -> Checks.invalid(
-                                        subject,
-                                        "the only added properties are those that name the tables of Query, such as table.customers"))
-                        .build();
+        return LookupServices.tableProperty(name);
     }
 
     @Override
@@ -160,26 +137,15 @@ public final class LookupEnrich extends AbstractEnrichProcessor {
         };
         EpochUnit unit = JoinProperties.epochUnit(context);
         if (context.getProperty(QUERY).isSet()) {
-            return ChangingSource.of(new PropertyText(context.getProperty(QUERY)), text -> {
-                JoinQuery query = JoinQuery.parse(text, wanted, unit);
-                List<LookupService<?>> services = query.joins().stream()
-                        .<LookupService<?>>map(join -> serviceOf(join, context))
-                        .toList();
-                return new QuerySource(
-                        query,
-                        Streams.zip(
-                                        services.stream(),
-                                        query.joins().stream(),
-                                        (service, join) -> sourceOf(service, join.match(), warnings))
-                                .toList(),
-                        wanted);
-            });
+            return ChangingSource.of(
+                    new PropertyText(context.getProperty(QUERY)),
+                    text -> LookupServices.sourceOf(JoinQuery.parse(text, wanted, unit), context, warnings));
         }
         LookupService<?> service = context.getProperty(LOOKUP_SERVICE).asControllerService(LookupService.class);
         String orderBy = context.getProperty(ORDER_BY).getValue();
         return ChangingSource.of(
                 new PropertyText(context.getProperty(MATCH_CRITERIA)),
-                text -> sourceOf(service, Match.parse(text, orderBy, wanted, unit), warnings));
+                text -> LookupServices.sourceOf(Match.parse(text, orderBy, wanted, unit), service, warnings));
     }
 
     @Override
@@ -198,16 +164,13 @@ public final class LookupEnrich extends AbstractEnrichProcessor {
             return misplaced;
         }
         try {
+            String text = new PropertyText(context.getProperty(hasQuery ? QUERY : MATCH_CRITERIA)).now();
+            EpochUnit unit = JoinProperties.epochUnit(context);
             if (hasQuery) {
-                checkQuery(context);
+                LookupServices.check(JoinQuery.parse(text, Wanted.ALL, unit), context);
             } else {
-                String criteria = new PropertyText(context.getProperty(MATCH_CRITERIA)).now();
-                Match match = Match.parse(
-                        criteria,
-                        context.getProperty(ORDER_BY).getValue(),
-                        Wanted.ALL,
-                        JoinProperties.epochUnit(context));
-                check(match, context.getProperty(LOOKUP_SERVICE).asControllerService(), context);
+                Match match = Match.parse(text, context.getProperty(ORDER_BY).getValue(), Wanted.ALL, unit);
+                LookupServices.check(match, context.getProperty(LOOKUP_SERVICE).asControllerService(), context);
             }
             return List.of();
         } catch (LookupException | IllegalArgumentException e) {
@@ -215,51 +178,5 @@ public final class LookupEnrich extends AbstractEnrichProcessor {
                     context.getProperty(ORDER_BY).isSet() ? "Match Criteria or Order By" : MATCH_CRITERIA.getName();
             return List.of(Checks.invalid(hasQuery ? QUERY.getName() : criteria, String.valueOf(e.getMessage())));
         }
-    }
-
-    private void checkQuery(ValidationContext context) throws LookupException {
-        JoinQuery query = JoinQuery.parse(
-                new PropertyText(context.getProperty(QUERY)).now(), Wanted.ALL, JoinProperties.epochUnit(context));
-        List<FieldType.Struct> rowTypes = new ArrayList<>();
-        for (JoinQuery.Join join : query.joins()) {
-            LookupService<?> service = serviceOf(join, context);
-            try {
-                rowTypes.add(check(join.match(), service, context));
-            } catch (LookupException e) {
-                throw new LookupException(e.kind(), join.alias() + ": " + e.reason());
-            }
-        }
-        query.check(rowTypes);
-    }
-
-    /** Returns the service's columns, as far as they are known. A service that is not enabled yet is checked once it is. */
-    private static FieldType.Struct check(Match match, @Nullable ControllerService service, ValidationContext context)
-            throws LookupException {
-        if (service != null && context.getControllerServiceLookup().isControllerServiceEnabled(service)) {
-            if (service instanceof LookupTable table) {
-                table.check(match);
-                return table.rowType();
-            }
-            Coordinates.of(match, (LookupService<?>) service);
-        }
-        return FieldType.Struct.FREE_FORM;
-    }
-
-    private LookupService<?> serviceOf(JoinQuery.Join join, PropertyContext context) {
-        List<String> names = List.copyOf(context.getAllProperties().keySet());
-        int found = Names.indexOf(names, TABLE_PREFIX + join.table());
-        if (found >= 0
-                && context.getProperty(getPropertyDescriptor(names.get(found))).asControllerService()
-                        instanceof LookupService<?> service) {
-            return service;
-        }
-        throw new IllegalArgumentException(
-                "It joins %s, so add the property table.%1$s and choose that table's service".formatted(join.table()));
-    }
-
-    private static LocalSource sourceOf(LookupService<?> service, Match match, Warnings warnings) {
-        return service instanceof LookupTable table
-                ? table.sourceFor(match, warnings)
-                : new StockSource(service, match);
     }
 }

@@ -32,6 +32,7 @@ final class Search implements OrderedLookup, Finder.Visitor {
 
     private final Probe ownProbe;
     private Probe probe;
+    private @Nullable UniqueKeyBatch batch;
     private @Nullable LookAhead ahead;
     private int segment;
     private int turn;
@@ -96,19 +97,26 @@ final class Search implements OrderedLookup, Finder.Visitor {
     /** Of a live table it reads ahead only in the first segment, which holds most of the rows. */
     @Override
     public void expect(List<List<@Nullable Object>> upcoming) {
-        if (ahead == null && !indexes.isEmpty()) {
-            ahead = new LookAhead(
-                    plan,
-                    indexes.getFirst().finder(),
-                    snapshot.segments().getFirst().rows());
+        if (batch == null && ahead == null && !indexes.isEmpty()) {
+            Finder finder = indexes.getFirst().finder();
+            List<? extends Row> rows = snapshot.segments().getFirst().rows();
+            batch = searchesOnce ? UniqueKeyBatch.of(plan, finder, rows) : null;
+            ahead = batch == null ? new LookAhead(plan, finder, rows) : null;
         }
-        if (ahead != null) {
+        if (batch != null) {
+            batch.answer(upcoming);
+        } else if (ahead != null) {
             ahead.start(upcoming);
         }
     }
 
     @Override
     public Answer find(List<@Nullable Object> values) throws InvalidValueException {
+        Answer ready = batch == null ? null : batch.take(values);
+        if (ready != null) {
+            warnings.check(values);
+            return ready;
+        }
         LookAhead.Started started = ahead == null ? null : ahead.take(values);
         probe = started == null ? ownProbe : started.probe;
         if (started == null && !probe.fill(values)) {

@@ -1,6 +1,5 @@
 package org.nifienrich.table;
 
-import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -10,10 +9,9 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
-import org.nifienrich.api.Row;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.table.index.Collation;
-import org.nifienrich.table.row.PackedRow;
+import org.nifienrich.table.row.PackedRows;
 import org.nifienrich.table.row.Packing;
 
 /** Collects the columns and rows of a table, packing each row as it arrives. */
@@ -103,25 +101,5 @@ public final class TableBuilder {
         byte[] repacked = Packing.pack(cells);
         limit.reserve(Packing.heapBytes(repacked) - Packing.heapBytes(packed));
         return repacked;
-    }
-
-    private static final class PackedRows extends AbstractList<Row> {
-        private final List<String> names;
-        private final byte[][] rows;
-
-        PackedRows(List<String> names, byte[][] rows) {
-            this.names = names;
-            this.rows = rows;
-        }
-
-        @Override
-        public Row get(int position) {
-            return new PackedRow(names, rows[position]);
-        }
-
-        @Override
-        public int size() {
-            return rows.length;
-        }
     }
 }

@@ -119,6 +119,26 @@ class LookupEnrichTest {
         assertThat(records("matched")).containsExactly("{'n':105000,'rate':'105000'}");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "event.k = table.n, 3, 4",
+        "event.k = table.text, 3, 5",
+        "event.k = table.n AND table.text IS NOT NULL, 3, 4"
+    })
+    void recordsThatAreLookedUpTogetherInALargeTableKeepTheirOwnAnswers(String criteria, int matched, int unmatched) {
+        String rows = IntStream.range(0, 20_000)
+                .mapToObj(key -> key + "," + key + ",v" + key)
+                .collect(Collectors.joining("\n", "n,text,v\n", "\n"));
+        use(rows, "n INT", criteria).set("Record Format", "JSON").set("Result Fields", "v");
+        run("{'k':7}{'k':20000}{'k':'19999'}{'k':null}{'k':' '}{'k':'x'}{'k':1.5}{'k':42.0}".repeat(15));
+
+        assertThat(records("matched"))
+                .hasSize(15 * matched)
+                .containsOnly("{'k':7,'v':'v7'}", "{'k':'19999','v':'v19999'}", "{'k':42.0,'v':'v42'}");
+        assertThat(records("unmatched")).hasSize(15 * unmatched);
+        assertThat(records("failure")).hasSize(15 * (8 - matched - unmatched));
+    }
+
     @Test
     void anInstantMeetsADateByItsDayInUtc() {
         use("since,rate\n2024-06-01,new\n,old\n", "since DATE", "table.since <= event.at")

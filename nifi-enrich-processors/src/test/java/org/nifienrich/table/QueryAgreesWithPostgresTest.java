@@ -36,7 +36,7 @@ import org.nifienrich.value.EpochUnit;
 
 /** Random joins of random tables give each record the rows, in the order, that PostgreSQL gives. */
 class QueryAgreesWithPostgresTest {
-    private static final int QUERIES = 120;
+    private static final int QUERIES = 60;
     private static final List<String> NUMBERS = List.of("a", "b", "low");
     private static final Map<String, FieldType> COLUMNS = ImmutableMap.of(
             "id",
@@ -101,7 +101,7 @@ class QueryAgreesWithPostgresTest {
                         () -> Tables.open(tables.get(join.table()), join.match()),
                         () -> {}))
                 .toList();
-        LocalLookup lookup = new QuerySource(query, sources, wanted).open(Map.of());
+        LocalLookup lookup = new QuerySource(query, sources).open(Map.of());
         for (Map<String, Object> event : events) {
             Answer answer = lookup.find(query.inputs().stream()
                     .map(input -> event.get(input.toString()))

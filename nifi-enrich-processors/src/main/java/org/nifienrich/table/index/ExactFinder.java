@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.value.InvalidValueException;
 
 /** Finds the rows of a key, which it keeps in the order of Order By. */
-final class ExactFinder implements Finder {
+public final class ExactFinder implements Finder {
     private final Runs runs;
 
     ExactFinder(KeyReader keys, RowOrder order) {
@@ -17,6 +17,11 @@ final class ExactFinder implements Finder {
     public void find(long hash, @Nullable Object leading, @Nullable Object opposite, Visitor visitor)
             throws InvalidValueException {
         runs.visit(hash, 0, visitor);
+    }
+
+    /** The position of the first candidate, or -1. */
+    public int firstRowOf(long hash) {
+        return runs.firstOf(hash);
     }
 
     @Override

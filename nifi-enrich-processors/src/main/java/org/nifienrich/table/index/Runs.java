@@ -56,6 +56,12 @@ final class Runs {
         return true;
     }
 
+    /** The first number of this hash, or -1. */
+    int firstOf(long hash) {
+        int group = groups.find(hash);
+        return group == Groups.NONE ? -1 : numbers == null ? groups.start(group) : numbers[groups.start(group)];
+    }
+
     long touch(long[] hashes) {
         return groups.touch(hashes);
     }

@@ -21,7 +21,8 @@ public record JoinQuery(
         List<TableColumn> borrowed,
         List<Join> joins,
         List<Selected> selectList,
-        List<SortColumn> order) {
+        List<SortColumn> order,
+        Wanted wanted) {
     /**
      * One JOIN.
      *

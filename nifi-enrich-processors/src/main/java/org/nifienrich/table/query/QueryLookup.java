@@ -10,6 +10,7 @@ import org.nifienrich.api.Row;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
+import org.nifienrich.table.criteria.Match.Wanted;
 import org.nifienrich.value.InvalidValueException;
 
 /** Answers the records of one FlowFile, by searching the tables in turn as nested loops do. */
@@ -36,11 +37,11 @@ final class QueryLookup implements LocalLookup {
     private Answer.@Nullable Failed failure;
     private int steps;
 
-    QueryLookup(JoinQuery query, List<LocalLookup> lookups, JoinedColumns columns, boolean firstOnly) {
+    QueryLookup(JoinQuery query, List<LocalLookup> lookups, JoinedColumns columns) {
         this.query = query;
         this.lookups = lookups;
         this.columns = columns;
-        this.firstOnly = firstOnly;
+        firstOnly = query.wanted() == Wanted.FIRST;
         order = new JoinedOrder(query, lookups);
         rows = new @Nullable Row[lookups.size()];
         known = new @Nullable Answer[lookups.size()];

@@ -101,7 +101,7 @@ final class QueryParser {
                         "The ON of " + aliases.get(index) + " is not supported. " + e.getMessage());
             }
         }
-        return new JoinQuery(inputs, List.copyOf(borrowed), joins, selectList, order);
+        return new JoinQuery(inputs, List.copyOf(borrowed), joins, selectList, order, wanted);
     }
 
     /** A table's first row leads to the query's, unless a join that depends on it can drop that row or put another first. */

@@ -11,14 +11,12 @@ import org.nifienrich.source.Findings;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LocalSource;
 import org.nifienrich.source.LookupException;
-import org.nifienrich.table.criteria.Match.Wanted;
 import org.nifienrich.template.Template;
 
 /** A Query as one run of a processor uses it. */
 public final class QuerySource implements LocalSource {
     private final JoinQuery query;
     private final List<LocalSource> tables;
-    private final boolean firstOnly;
 
     /** Resolving the columns costs more than a small FlowFile does, and the tables' types seldom change. */
     private volatile @Nullable Resolved resolved;
@@ -32,10 +30,9 @@ public final class QuerySource implements LocalSource {
     }
 
     /** The tables are the sources of the query's joins, which it closes. */
-    public QuerySource(JoinQuery query, List<LocalSource> tables, Wanted wanted) {
+    public QuerySource(JoinQuery query, List<LocalSource> tables) {
         this.query = query;
         this.tables = tables;
-        firstOnly = wanted == Wanted.FIRST;
     }
 
     @Override
@@ -68,7 +65,7 @@ public final class QuerySource implements LocalSource {
             known = new Resolved(rowTypes, JoinedColumns.of(query, rowTypes));
             resolved = known;
         }
-        return new QueryLookup(query, lookups, known.columns(), firstOnly);
+        return new QueryLookup(query, lookups, known.columns());
     }
 
     @Override
@@ -76,7 +73,7 @@ public final class QuerySource implements LocalSource {
         findings.pass(
                 "Index the tables",
                 open(attributes).hasStableOrder()
-                        ? "Each table has one best row for a key, or ORDER BY orders its rows"
+                        ? "Each table can answer its ON"
                         : "A record can match several rows; Multiple Matches says what becomes of them");
     }
 

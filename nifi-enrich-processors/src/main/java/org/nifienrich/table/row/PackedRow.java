@@ -38,6 +38,10 @@ public final class PackedRow implements Utf8Row {
 
     /** Reads both ends of the row, to bring it into the CPU's cache. The result means nothing. */
     public int touch() {
+        return touch(cells);
+    }
+
+    static int touch(byte[] cells) {
         return cells.length == 0 ? 0 : cells[cells.length - 1];
     }
 
