@@ -25,6 +25,20 @@
     <plugins>
       <plugin><groupId>org.apache.nifi</groupId><artifactId>nifi-nar-maven-plugin</artifactId></plugin>
       <plugin>
+        <!-- The NAR plugin leaves an earlier build's libraries in place, and would bundle two versions of one. -->
+        <artifactId>maven-clean-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>initialize</phase>
+            <goals><goal>clean</goal></goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets><fileset><directory>${project.build.outputDirectory}</directory></fileset></filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <!-- Lists each bundled library with the license that its POM names, and fails on one that names none. -->
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>license-maven-plugin</artifactId>

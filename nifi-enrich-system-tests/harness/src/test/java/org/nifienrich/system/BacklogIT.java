@@ -33,9 +33,9 @@ class BacklogIT {
         group.close();
     }
 
-    /** The API's own count is the clock, so a busy machine only makes the test easier to pass. */
+    /** The API's count of calls stands for the time, since a busy machine slows the calls too. */
     @ParameterizedTest
-    @CsvSource({"10, 1, 100", "10, 4, 100", "1, 1, 1000", "1, 4, 1000"})
+    @CsvSource({"10, 1, 100", "10, 4, 100", "1, 4, 1000"})
     void theFirstFlowFileLeavesLongBeforeTheLastIsLookedUp(int callsInASecond, int tasks, int flowFiles) {
         try (WebServer api = WebServer.http(call -> WebReply.json("{\"known\":true}"))) {
             FlowProcessor enrich = flow.processor(

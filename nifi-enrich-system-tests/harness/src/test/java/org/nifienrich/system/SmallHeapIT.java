@@ -3,12 +3,15 @@ package org.nifienrich.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.nifienrich.harness.FlowBuilder;
 import org.nifienrich.harness.FlowProcessor;
 import org.nifienrich.harness.FlowQueue;
@@ -40,21 +43,18 @@ class SmallHeapIT {
         group.close();
     }
 
-    @Test
-    void recordsOfFiftyMegabytesUnderRootRecordPath() {
-        String order =
-                "{\"items\":[" + "{\"sku\":\"MUG-2\",\"quantity\":1},".repeat(1_750_000) + "{\"sku\":\"MUG-2\"}]}";
-        FlowProcessor enrich = flow.processor(
-                "LookupEnrich",
-                Map.of(
-                        "Lookup Service", flow.service("CsvLookupTable", Map.of("CSV Source", "sku,title\nMUG-2,Mug")),
-                        "Match Criteria", "event.sku = table.sku",
-                        "Root Record Path", "/items[*]"));
-
-        List<Map<String, String>> output = run(enrich, List.of(order, order, order, order));
-        assertThat(output)
+    /** The first is too long, and the second has too many items. */
+    @ParameterizedTest
+    @ValueSource(ints = {50, 20})
+    void recordsOfManyMegabytesUnderRootRecordPath(int megabytes) {
+        assertThat(enrichOrdersOf(megabytes))
                 .hasSize(TASKS)
-                .allSatisfy(flowFile -> assertThat(flowFile.get("enrich.error")).contains("heap"));
+                .allSatisfy(flowFile -> assertThat(flowFile.get("enrich.error")).contains("the limit for one", "heap"));
+    }
+
+    @Test
+    void recordsOfThirtyThousandItemsUnderRootRecordPath() {
+        assertAllMatched(enrichOrdersOf(1), TASKS);
     }
 
     @Test
@@ -112,6 +112,19 @@ class SmallHeapIT {
 
         assertThat(Wait.until("the refusal", group::bulletins, bulletins -> !bulletins.isEmpty()))
                 .allMatch(bulletin -> bulletin.contains("Max Table Size"));
+    }
+
+    private List<Map<String, String>> enrichOrdersOf(int megabytes) {
+        String item = "{\"sku\":\"MUG-2\",\"quantity\":1}";
+        int items = megabytes * 1_000_000 / (item.length() + 1);
+        String order = "{\"items\":[" + String.join(",", Collections.nCopies(items, item)) + "]}";
+        FlowProcessor enrich = flow.processor(
+                "LookupEnrich",
+                Map.of(
+                        "Lookup Service", flow.service("CsvLookupTable", Map.of("CSV Source", "sku,title\nMUG-2,Mug")),
+                        "Match Criteria", "event.sku = table.sku",
+                        "Root Record Path", "/items[*]"));
+        return run(enrich, Collections.nCopies(TASKS, order + PADDING));
     }
 
     private FlowService shortRowsThenLongOnes() {
