@@ -55,8 +55,9 @@ record JdbcReport(Database database, Findings findings, Cancellation cancellatio
             findings.pass(
                     "Batching",
                     "Keys are batched, up to " + lookup.batchSize() + " in a round trip, "
-                            + forms.stream().map(BatchForm::description).collect(Collectors.joining(", or "))
-                            + (forms.size() > 1 ? ", whichever the database's plan shows to be cheapest" : ""));
+                            + (forms.size() > 1
+                                    ? "in the form that the database's plan shows to be cheapest"
+                                    : forms.getFirst().description()));
         } else if (query.parameters().isEmpty()) {
             findings.pass("Batching", "The query has no placeholders, so every record gets the same rows");
         } else if (options.batchSize().orElse(0) == 1) {

@@ -129,7 +129,7 @@ public final class EnrichFromDatabase extends AbstractRemoteEnrichProcessor {
                 Stream.of(
                                 List.of(DATABASE_TYPE, POOL, MONGODB_CONNECTION, BIGQUERY_CONNECTION),
                                 RequestProperties.ALL,
-                                List.of(JSON_COLUMNS, UNIQUE_KEY_COLUMNS))
+                                List.of(UNIQUE_KEY_COLUMNS, JSON_COLUMNS))
                         .flatMap(List::stream)
                         .toList(),
                 DEFAULT_CONCURRENCY);

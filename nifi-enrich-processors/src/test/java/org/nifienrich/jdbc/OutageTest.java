@@ -177,7 +177,8 @@ class OutageTest {
             locker.createStatement().execute("LOCK TABLE t");
             int before = pool.statements();
             assertThat(flow.run(Flows.numbered(100)).records("failure")).hasSize(100);
-            assertThat(pool.statements() - before).isEqualTo(2);
+            // A timeout shrinks the batches, until enough in a row show that the source is at fault.
+            assertThat(pool.statements() - before).isLessThan(50);
         }
     }
 

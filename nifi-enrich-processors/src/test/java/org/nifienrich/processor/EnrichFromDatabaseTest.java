@@ -69,7 +69,8 @@ class EnrichFromDatabaseTest {
     @Test
     void verifySaysWhatASampleMustBe() {
         flow.set("Query", "SELECT rate FROM rates WHERE currency = @data.k");
-        assertThat(flow.verify(Map.of("sample.record", "k=GBP"))).contains("sample.record must be a record as JSON");
+        assertThat(flow.verify(Map.of("sample.record", "k=GBP")))
+                .contains("FAILED Look up the sample", "cannot be read");
     }
 
     @Test

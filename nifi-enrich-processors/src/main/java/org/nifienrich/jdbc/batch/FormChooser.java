@@ -80,26 +80,24 @@ final class FormChooser {
                 .toList();
         for (BatchForm form : candidates) {
             List<Key> batch = keys.subList(0, Math.min(keys.size(), form.capacity(keys.getFirst())));
-            int fewest = fewestKeys(form, batch, alone, cancellation);
-            if (fewest != PlanJudge.NEVER) {
-                return new Choice(form.description(), fewest, keys.size());
+            try {
+                int fewest = database.call(
+                        cancellation,
+                        session -> judge.fewestKeys(session, form.work(), form.statement(batch), batch.size(), alone));
+                if (fewest != PlanJudge.NEVER) {
+                    return new Choice(form.description(), fewest, keys.size());
+                }
+            } catch (LookupException e) {
+                // A form that the server cannot plan is not used. The copies then say what is wrong with a key or the
+                // query.
+                if (e.kind() == Kind.UNAVAILABLE || cancellation.isCancelled()) {
+                    throw e;
+                }
+                if (e.kind() == Kind.TIMEOUT) {
+                    break;
+                }
             }
         }
         return new Choice("", PlanJudge.NEVER, keys.size());
-    }
-
-    /** A form that the server cannot plan is not used. The copies then say what is wrong with a key or the query. */
-    private int fewestKeys(BatchForm form, List<Key> batch, List<BoundSql> alone, Cancellation cancellation)
-            throws LookupException {
-        try {
-            return database.call(
-                    cancellation,
-                    session -> judge.fewestKeys(session, form.work(), form.statement(batch), batch.size(), alone));
-        } catch (LookupException e) {
-            if (e.kind() == Kind.UNAVAILABLE || cancellation.isCancelled()) {
-                throw e;
-            }
-            return PlanJudge.NEVER;
-        }
     }
 }
