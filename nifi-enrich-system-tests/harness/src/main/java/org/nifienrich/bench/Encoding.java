@@ -16,8 +16,8 @@ import org.nifienrich.harness.QueuedFile;
 
 /** A record format, with NiFi's services for it. */
 enum Encoding {
-    JSON("JSON", Setup.of("JsonTreeReader"), "JsonRecordSetWriter"),
-    /** These settings make NiFi's reader the fastest that it can be. */
+    JSON("JSON", Setup.of("JsonTreeReader"), Setup.of("JsonRecordSetWriter")),
+    /** NiFi's reader is at its fastest, and its writer doubles a quote as RFC 4180 does. */
     CSV(
             "CSV",
             Setup.of(
@@ -26,10 +26,10 @@ enum Encoding {
                     "Jackson CSV",
                     "Schema Access Strategy",
                     "Use String Fields From Header"),
-            "CSVRecordSetWriter"),
-    AVRO("Avro", Setup.of("AvroReader"), "AvroRecordSetWriter"),
+            Setup.of("CSVRecordSetWriter", "Escape Character", "")),
+    AVRO("Avro", Setup.of("AvroReader"), Setup.of("AvroRecordSetWriter")),
     /** A FlowFile is one record, whose fields are its attributes. */
-    ATTRIBUTES("Attributes", Setup.of("JsonTreeReader"), "JsonRecordSetWriter");
+    ATTRIBUTES("Attributes", Setup.of("JsonTreeReader"), Setup.of("JsonRecordSetWriter"));
 
     private static final ObjectMapper SORTED = JsonMapper.builder()
             .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
@@ -41,10 +41,10 @@ enum Encoding {
     private final Setup reader;
     private final Setup writer;
 
-    Encoding(String recordFormat, Setup reader, String writer) {
+    Encoding(String recordFormat, Setup reader, Setup writer) {
         this.recordFormat = recordFormat;
         this.reader = reader;
-        this.writer = Setup.of(writer);
+        this.writer = writer;
     }
 
     String recordFormat() {

@@ -113,7 +113,9 @@ final class Matrix {
                         .beside("100 records a FlowFile", OURS, GOAL),
                 new Rival("LookupRecord, 4 tasks and a cache", new Flow(List.of(cached), 4), Orders.USUAL)
                         .beside("PostgreSQL on loopback", Ours.database(Servers.POSTGRES, Ours.KEYED), GOAL),
-                Rival.lookupRecord(Stock.table(large, "cid"), Orders.among(MANY_ROWS))
+                Rival.lookupRecord(
+                                Stock.table(large, "cid"),
+                                Orders.among(MANY_ROWS).varied())
                         .beside("Ten million rows", Ours.lookup(Ours.table(large)), GOAL));
     }
 }

@@ -100,7 +100,10 @@ final class Stopwatch {
      */
     private double rate(Running running, Side side, Instant end, Duration share) {
         Workload workload = side.workload();
-        double seconds = Math.max(engine.shortestRun().toMillis(), share.toMillis() / RUNS_IN_A_SHARE) / 1000.0;
+        // A chain of processors needs longer runs, since it takes time to fill and to drain.
+        long shortest =
+                engine.shortestRun().toMillis() * Math.min(side.contender().width(), 3);
+        double seconds = Math.max(shortest, share.toMillis() / RUNS_IN_A_SHARE) / 1000.0;
         List<Double> rates = new ArrayList<>();
         int records = FIRST_RUN;
         for (int seed = 0; ; seed++) {
