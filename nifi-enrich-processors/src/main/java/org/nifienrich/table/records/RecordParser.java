@@ -49,8 +49,9 @@ record RecordParser(RecordReaderFactory readers, ComponentLog log) implements Co
             }
             if (epochs.hasDoubts()) {
                 try (RecordReader again = open(content.open(), content)) {
-                    epochs.settle(again);
+                    epochs.checkNumbers(again);
                 }
+                epochs.checkText(content);
             }
         } catch (OutOfMemoryError e) {
             // A reader may ask for one block that is larger than the free heap, such as a Parquet row group.

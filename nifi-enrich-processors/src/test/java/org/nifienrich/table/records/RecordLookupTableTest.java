@@ -15,6 +15,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -155,6 +156,10 @@ class RecordLookupTableTest {
             date             | 19727            | has the number 19727
             timestamp-millis | 1704456000       | has the number 1704456000
             timestamp-millis | '1704456000'     | only times in January 1970
+            date             | '20240105'       | only times in January 1970
+            timestamp-millis | '20240105'       | only times in January 1970
+            timestamp-millis | '20240105093000' | around the year 2600
+            timestamp-millis | 20240105093000   | around the year 2600
             date             | 1704456000000000 | after the year 9999
             timestamp-millis | 1704456000000    | 'at':'2024-01-0
             timestamp-millis | 0                | has 1 row
@@ -168,6 +173,32 @@ class RecordLookupTableTest {
                 Map.of("Schema Access Strategy", "schema-text-property", "Schema Text", schemaWith(type)));
 
         assertThat(flow.verify()).contains(words);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            {'at':[{'day':20240105}]}                      |            | at.day has the number 20240105
+            {'at':[{'day':'19700101'},{'day':'20240105'}]} |            | at.day has only times in January 1970
+            {'at':[{'day':'19700101'},{'day':'20240105'}]} | yyyyMMdd   | {'day':'2024-01-05'}
+            {'at':[{'day':'1970-01-01'}],'no':'20240105'}  | yyyy-MM-dd | {'day':'1970-01-01'}
+            """)
+    void aNestedDateIsCheckedToo(String row, String dateFormat, String words) {
+        Map<String, String> settings = new HashMap<>(Map.of("Schema Access Strategy", "schema-text-property"));
+        settings.put("Schema Text", schemaWith("""
+                {'type':'array','items':{'type':'record','name':'item','fields':[
+                {'name':'day','type':{'type':'int','logicalType':'date'}}]}}"""));
+        settings.compute("Date Format", (name, unset) -> dateFormat);
+
+        assertThat(json(row, settings).verify()).contains(words);
+    }
+
+    @Test
+    void aDayAsDigitsInXmlIsNever1970() {
+        String schema = schemaWith("{'type':'int','logicalType':'date'}");
+        flow.set("Table Source", "<row><at>20240105</at></row>")
+                .use("Record Reader", new XMLReader(), Map.of("Schema Access Strategy", "schema-text-property", "Schema Text", schema));
+
+        assertThat(flow.verify()).contains("FAILED", "only times in January 1970", "Date Format");
     }
 
     private ServiceFlow json(String text, Map<String, String> settings) {
