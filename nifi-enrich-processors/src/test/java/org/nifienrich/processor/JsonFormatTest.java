@@ -57,6 +57,15 @@ class JsonFormatTest {
     }
 
     @Test
+    void removesAFieldBehindARepeatedOrEscapedName() {
+        flow.set("Remove Fields", "ssn")
+                .set("Root Record Path", "/items[*]")
+                .run(quoted("{'items':[{'id':2,'ssn':1}],'n':null,'items':[{'id':1,'ssn':2,'\\u0073sn':3}]}"));
+
+        assertThat(matched(flow)).isEqualTo(quoted("{'items':[{'id':1,'name':'Ada'}],'n':null}"));
+    }
+
+    @Test
     void cutsRecordsOutAcrossBufferEnds() {
         Random random = new Random(1);
         List<String> records = IntStream.range(0, 400)

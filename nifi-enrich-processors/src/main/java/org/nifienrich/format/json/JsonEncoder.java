@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -87,9 +88,26 @@ final class JsonEncoder implements Utf8Row.Sink {
             write(source);
             return;
         }
+        if (source.names().indexOf(replaced.name()) < position) {
+            // An earlier field of this name holds children that nobody has edited, so it must not be copied.
+            writeFields(source, replaced);
+            return;
+        }
         buffer.copy(source.bytes(), source.start(), source.startOf(position), target);
         write(replaced.value());
         buffer.copy(source.bytes(), source.endOf(position), source.end(), target);
+    }
+
+    /** Writes each name once, with its last value. */
+    private void writeFields(JsonSlice source, Replaced replaced) throws IOException {
+        int separator = '{';
+        for (String name : new LinkedHashSet<>(source.names())) {
+            buffer.write(separator);
+            buffer.write((Json.write(name) + ":").getBytes(StandardCharsets.UTF_8));
+            write(name.equals(replaced.name()) ? replaced.value() : source.raw(name));
+            separator = ',';
+        }
+        buffer.write('}');
     }
 
     private void writeList(List<?> elements) throws IOException {
