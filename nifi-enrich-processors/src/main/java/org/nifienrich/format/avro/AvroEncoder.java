@@ -29,7 +29,7 @@ final class AvroEncoder {
         rootOrigin = output.origins().get(output.root());
     }
 
-    /** The bytes hold until the next call. */
+    /** The bytes are valid until the next call. */
     ByteBuffer encode(@Nullable Object form) throws InvalidValueException {
         buffer.setSize(0);
         writeRecord(output.root(), Objects.requireNonNull(rootOrigin), Objects.requireNonNull(form));

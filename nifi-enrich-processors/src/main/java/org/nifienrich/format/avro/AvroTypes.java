@@ -2,19 +2,18 @@ package org.nifienrich.format.avro;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.format.AvroNames;
 import org.nifienrich.format.avro.OutputSchema.Origin;
 import org.nifienrich.value.Types;
 
@@ -22,8 +21,6 @@ import org.nifienrich.value.Types;
 @SuppressWarnings("IdentityHashMapUsage") // Equal schemas can have different origins.
 final class AvroTypes {
     static final Schema NULL = Schema.create(Schema.Type.NULL);
-
-    private static final Pattern NOT_IN_NAME = Pattern.compile("^[^\\p{L}_]|[^\\p{L}\\p{Nd}_]|^$");
 
     private final Map<Schema, Origin> origins = new IdentityHashMap<>();
     private final @Nullable String namespace;
@@ -35,26 +32,6 @@ final class AvroTypes {
 
     Map<Schema, Origin> origins() {
         return origins;
-    }
-
-    /** Characters that Avro forbids become underscores, and a name that then collides gets a number. */
-    static List<String> legalNames(List<String> names) {
-        Set<String> taken = new HashSet<>(names);
-        List<String> legal = new ArrayList<>();
-        for (String name : names) {
-            String repaired = NOT_IN_NAME.matcher(name).replaceAll("_");
-            legal.add(repaired.equals(name) ? name : claim(repaired, taken));
-        }
-        return legal;
-    }
-
-    /** The name, with a number if it is taken. */
-    static String claim(String name, Set<String> taken) {
-        String free = name;
-        for (int attempt = 2; !taken.add(free); attempt++) {
-            free = name + "_" + attempt;
-        }
-        return free;
     }
 
     /** A field that is null by default, so that a reader with this schema can still read files without it. */
@@ -78,7 +55,7 @@ final class AvroTypes {
 
     /** A record that is named after the field that holds it. */
     Schema newRecord(String fieldName, List<Schema.Field> fields, Origin origin) {
-        String name = legalNames(List.of(fieldName)).getFirst() + "Type";
+        String name = AvroNames.legal(List.of(fieldName)).getFirst() + "Type";
         Schema record = Schema.createRecord(name, null, namespace, false, fields);
         origins.put(record, origin);
         return record;
@@ -99,7 +76,7 @@ final class AvroTypes {
                 Schema.createMap(orNull(schemaOf(map.mapValues().orElseThrow(), fieldName)));
             case FieldType.Struct struct -> {
                 List<String> names = struct.names();
-                List<String> legal = legalNames(names);
+                List<String> legal = AvroNames.legal(names);
                 List<Schema.Field> fields = new ArrayList<>();
                 struct.fields()
                         .forEach(

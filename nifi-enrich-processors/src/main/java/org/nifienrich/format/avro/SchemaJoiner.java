@@ -6,6 +6,7 @@ import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
+import org.nifienrich.format.AvroNames;
 import org.nifienrich.format.avro.OutputSchema.Origin;
 import org.nifienrich.join.Editor;
 import org.nifienrich.join.Edits;
@@ -130,7 +131,7 @@ final class SchemaJoiner {
             throws InvalidValueException {
         List<Column> columns = level.columns(original, mayBeCreated);
         List<String> names = columns.stream().map(Column::name).toList();
-        List<String> legal = AvroTypes.legalNames(names);
+        List<String> legal = AvroNames.legal(names);
         List<Schema.Field> fields = new ArrayList<>();
         for (Column column : columns) {
             Schema.Field from = column.from() == null ? null : original.getField(column.from());

@@ -11,6 +11,7 @@ import java.util.Set;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.Schema;
 import org.apache.avro.util.internal.Accessor;
+import org.nifienrich.format.AvroNames;
 import org.nifienrich.format.avro.OutputSchema.Origin;
 
 /**
@@ -35,7 +36,7 @@ final class TypeNames {
                 .thenComparing(
                         type -> origins.containsKey(type) && origins.get(type).input() == null));
         Set<String> taken = new HashSet<>();
-        all.named.forEach(type -> all.names.put(type, AvroTypes.claim(type.getFullName(), taken)));
+        all.named.forEach(type -> all.names.put(type, AvroNames.claim(type.getFullName(), taken)));
         boolean clash = all.named.stream().anyMatch(type -> !type.getFullName().equals(all.names.get(type)));
         return clash ? all.copy(root) : root;
     }

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 
-/** The content from the end of the last record on, so that the next record can be cut out as it is written. */
+/** A buffer that keeps the content from the end of the last record on, so that the next record's bytes can be copied. */
 public final class InputWindow implements Closeable {
     /** Each read of NiFi's content is a call to the operating system, so reads are large. */
     private static final int USUAL_CAPACITY = 64 * 1024;
@@ -27,7 +27,7 @@ public final class InputWindow implements Closeable {
         bytes = new byte[Math.clamp(size + 1, 1, USUAL_CAPACITY)];
     }
 
-    /** The array and the places in it hold until the next {@link #extend}. */
+    /** The array, and positions in it, are valid until the next {@link #extend}. */
     public byte[] bytes() {
         return bytes;
     }

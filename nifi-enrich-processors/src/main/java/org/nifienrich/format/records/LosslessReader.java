@@ -53,7 +53,8 @@ public final class LosslessReader implements RecordReader {
         return record;
     }
 
-    /** A service hides its kind and its Starting Field Name, so it is given three records in that place to count. */
+    /** A reader's service does not tell its format or its Starting Field Name. So the reader is tried on a sample with three
+     * records and a null in that field, and its records are counted. */
     private boolean skipsRecordsIn(String field) {
         String records = "[{},{},null,{}]";
         byte[] sample = (field.equals(NullElementWatch.TOP) ? records : "{" + field + ":" + records + "}")

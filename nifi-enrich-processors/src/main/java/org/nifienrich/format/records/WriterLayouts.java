@@ -1,13 +1,12 @@
 package org.nifienrich.format.records;
 
-import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import org.apache.nifi.serialization.SimpleRecordSchema;
 import org.apache.nifi.serialization.record.DataType;
 import org.apache.nifi.serialization.record.RecordField;
@@ -17,11 +16,10 @@ import org.apache.nifi.serialization.record.type.ArrayDataType;
 import org.apache.nifi.serialization.record.type.ChoiceDataType;
 import org.apache.nifi.serialization.record.type.MapDataType;
 import org.apache.nifi.serialization.record.type.RecordDataType;
+import org.nifienrich.format.AvroNames;
 
 /** Adapts one output schema to what NiFi's CSV and Avro writers can hold. */
 final class WriterLayouts {
-    private static final Pattern NOT_IN_AVRO_NAME = Pattern.compile("^[^\\p{L}_]|[^\\p{L}\\p{Nd}_]|^$");
-
     private final WriterLayout general;
     private final WriterLayout csv;
     private final WriterLayout avro;
@@ -91,18 +89,14 @@ final class WriterLayouts {
         if (schema.isRecursive()) {
             return schema;
         }
-        Set<String> taken = new HashSet<>(schema.getFieldNames());
+        Iterator<String> legal = AvroNames.legal(schema.getFieldNames()).iterator();
         return retype(schema, field -> {
-            String name = NOT_IN_AVRO_NAME.matcher(field.getFieldName()).replaceAll("_");
+            String name = legal.next();
             DataType type = withAvroNames(field.getDataType());
             if (name.equals(field.getFieldName())) {
                 return type.equals(field.getDataType()) ? field : new RecordField(name, type, field.isNullable());
             }
-            String free = name;
-            for (int attempt = 2; !taken.add(free); attempt++) {
-                free = name + "_" + attempt;
-            }
-            return new RecordField(free, type, Set.of(field.getFieldName()), field.isNullable());
+            return new RecordField(name, type, Set.of(field.getFieldName()), field.isNullable());
         });
     }
 
