@@ -48,7 +48,7 @@ public final class Edits {
         }
     }
 
-    private record ShapeKey(List<String> names, boolean pathHoldsRecord) {}
+    private record ShapeKey(List<String> names, boolean pathHoldsRecord, boolean flat) {}
 
     Edits(InputEdits input, @Nullable Insertion insertion) {
         this.input = input;
@@ -84,7 +84,7 @@ public final class Edits {
         lastNames = names;
         boolean pathHoldsRecord = lastDescent != null && shape.holdsRecord(lastDescent);
         if (lastPlan == null || lastHeldRecord != pathHoldsRecord) {
-            lastPlan = planFor(new ShapeKey(names, pathHoldsRecord));
+            lastPlan = planFor(new ShapeKey(names, pathHoldsRecord, shape.isFlat()));
             lastHeldRecord = pathHoldsRecord;
         }
         return lastPlan;
@@ -117,13 +117,14 @@ public final class Edits {
     }
 
     private List<Step> steps(ShapeKey shape) throws InvalidValueException {
+        InputEdits own = shape.flat() ? input.flattened() : input;
         Map<String, Step> steps = new LinkedHashMap<>();
         for (int position = 0; position < shape.names().size(); position++) {
             String from = shape.names().get(position);
-            String name = input.outputName(from);
-            InputEdits below = input.inside(from);
+            String name = own.outputName(from);
+            InputEdits below = own.inside(from);
             Step step = new Step(name, from, position, below.isEmpty() ? null : new Edits(below, null), null);
-            Step replaced = input.removes(from) ? null : steps.put(name, step);
+            Step replaced = own.removes(from) ? null : steps.put(name, step);
             if (replaced != null && !from.equals(replaced.from())) {
                 throw new InvalidValueException("Rename Fields would give two fields the name " + name
                         + ". Choose another name, or add the other field to Remove Fields");

@@ -8,4 +8,9 @@ public interface Shape {
 
     /** Whether result fields can be added inside this field. */
     boolean holdsRecord(String name);
+
+    /** Whether the format has no nesting, so that the path card.number can only be the field of that name. */
+    default boolean isFlat() {
+        return false;
+    }
 }

@@ -42,6 +42,10 @@ class CsvFormatTest {
                 List.of("sep=~\nid~n\n1~2\n", "sep=~\nid~n~name\n1~2~Ada\n"),
                 List.of("Orders,,\n,,\nid,n,m\n1,2,3\n", "Orders,,\n,,\nid,n,m,name\n1,2,3,Ada\n"),
                 List.of("# a, b, c\nid|n\n1|5\" pipe\n", "# a, b, c\nid|n|name\n1|5\" pipe|Ada\n"),
+                List.of("Sort,id,\n,,\nid,n,m\n1,2,3\n", "Sort,id,\n,,\nid,n,m,name\n1,2,3,Ada\n"),
+                List.of("id\nid,n\n1,2\n", "id\nid,n,name\n1,2,Ada\n"),
+                List.of("Orders,,today\nn,id,m\n2,1,3\n", "Orders,,today\nn,id,m,name\n2,1,3,Ada\n"),
+                List.of("\"id \"\tn\n1\t\"a\nb\"\n", "\"id \"\tn\tname\n1\t\"a\nb\"\tAda\n"),
                 List.of(",id,\n0,1,\n", ",id,,name\n0,1,,Ada\n"),
                 List.of("id,n\n", "id,n,name\n"),
                 List.of("", ""));
@@ -62,6 +66,32 @@ class CsvFormatTest {
                 .map(flowFile -> flowFile.getContent())
                 .containsExactly(
                         "id,n,name\n1,2,Ada\n", "id,n,name\n2,3,Bo\n", "n;id;name\n2;1;Ada\n", "id,n,name\n1,4,Ada\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "Orders;;\n;;\n", "# by a, b\n", "Exported;today\n\n", "Orders\n"})
+    void takesAColumnThatTheHeaderLacksAsNull(String title) {
+        flow.set("No Match Condition", "Blank").set("Remove Fields", "ssn");
+        run(title + "n;ssn;idx\n1;2;3\n");
+        assertThat(content(flow, "matched")).isEqualTo(title + "n;idx;name\n1;3;\n");
+        assertThat(flow.warnings()).contains("names the field id", "nearest fields are idx");
+    }
+
+    @Test
+    void takesAPathForTheColumnOfThatName() {
+        flow.set("Remove Fields", "card.number").set("Rename Fields", "card.kind AS kind");
+        flow.set("Only If", "event.card.kind = 'visa' AND {{toUpperCase(/card/kind)}} = 'VISA'");
+        run("id,card.number,card.kind\n1,4111,visa\n");
+        assertThat(content(flow, "matched")).isEqualTo("id,kind,name\n1,visa,Ada\n");
+        assertThat(flow.warnings()).isEmpty();
+    }
+
+    @Test
+    void neverMergesTabSeparatedRowsBetweenStrayQuotes() {
+        run("id\tn\n1\t\"Old Mill\n2\tx\n3\tPipe 5\"\n2\ty\n");
+        assertThat(content(flow, "matched")).isEqualTo("id\tn\tname\n2\ty\tBo\n");
+        assertThat(content(flow, "failure")).isEqualTo("id\tn\n1\t\"Old Mill\n2\tx\n3\tPipe 5\"\n");
+        assertThat(flow.errors()).contains("Lines 2 to 4", "Quote Character");
     }
 
     @Test
@@ -118,6 +148,8 @@ class CsvFormatTest {
                 List.of("id,n\n1,2\n1,\"a\n2,b\n", "A quote in the row at line 3 is never closed"),
                 List.of("id,n\n1,\"a\n2,\"b\"\n", "A quote in the row at line 2 is never closed"),
                 List.of("1,2\n2,3\n", "no header row with a column named id"),
+                List.of("ada@example.org,Ada\nbo@example.org,Bo\n", "no header row with a column named id"),
+                List.of(",n,kind\n0,a,x\n1,b,id\n2,c,1\n", "no header row with a column named id"),
                 List.of("ID,n\n1,2\n", "no header row with a column named id"),
                 List.of("id:n\n1:2\n", "set Delimiter"),
                 List.of("id,n,n\n1,2,3\n", "Columns 2 and 3 of the header row have the same name"),

@@ -11,7 +11,7 @@ import org.nifienrich.format.bytes.RecordWeight;
 
 /** Record Format CSV. */
 public final class CsvFormat implements Format {
-    /** Any cell may be decoded or copied once more, and no one keeps count of that. */
+    /** A quarter of the usual limit, since the copies that are made of a row's cells are not counted in its weight. */
     private static final int MAX_ROW_BYTES = RecordWeight.MAX_BYTES / 4;
 
     private final HeaderFinder headers;

@@ -15,6 +15,7 @@ final class CsvHeader implements Shape {
     private final int lines;
     private final List<String> names;
     private final Map<String, Integer> positions = new HashMap<>();
+    private final List<String> dottedNames;
     private String lastName = "";
     private int lastPosition = -1;
 
@@ -29,7 +30,7 @@ final class CsvHeader implements Shape {
         this.lines = lines;
         List<String> found = new ArrayList<>();
         for (int cell = 0; cell < cells.count(); cell++) {
-            String text = cells.text(cell);
+            String text = cells.name(cell);
             // No property can spell this name, so a column without one is only ever copied.
             String name = text == null ? "\0" + cell : text;
             Integer earlier = positions.put(name, cell);
@@ -40,6 +41,7 @@ final class CsvHeader implements Shape {
             found.add(name);
         }
         names = List.copyOf(found);
+        dottedNames = names.stream().filter(name -> name.contains(".")).toList();
     }
 
     byte[] preamble() {
@@ -58,6 +60,10 @@ final class CsvHeader implements Shape {
         return lines;
     }
 
+    List<String> dottedNames() {
+        return dottedNames;
+    }
+
     /** The column with this name, or -1. */
     int positionOf(String name) {
         if (!name.equals(lastName)) {
@@ -70,6 +76,11 @@ final class CsvHeader implements Shape {
     @Override
     public List<String> names() {
         return names;
+    }
+
+    @Override
+    public boolean isFlat() {
+        return true;
     }
 
     @Override

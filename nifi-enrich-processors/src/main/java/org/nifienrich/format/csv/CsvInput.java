@@ -3,7 +3,9 @@ package org.nifienrich.format.csv;
 import com.google.common.base.Utf8;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.function.Supplier;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.format.ContentException;
 import org.nifienrich.format.Format;
@@ -68,19 +70,32 @@ final class CsvInput implements Format.Input {
         if (!scanner.isAscii() && !Utf8.isWellFormed(bytes)) {
             throw notUtf8(nextLine);
         }
-        String fault = faultOf(columns.names().size());
+        String fault = faultOf(bytes, columns);
         nextLine += scanner.lines();
-        return new CsvRow(columns, new CsvLine(bytes, scanner.cellEnds(), scanner.delimiterLength()), fault);
+        return new CsvRow(columns, scanner.lineOf(bytes), fault);
     }
 
-    private @Nullable String faultOf(int columns) {
+    private @Nullable String faultOf(byte[] row, CsvHeader above) {
+        int columns = above.names().size();
         if (scanner.quotes() == RowScanner.Quotes.FOLLOWED_BY_TEXT) {
             return "On line " + nextLine + ", text follows a closing quote. " + QUOTING;
+        }
+        if (scanner.lines() > 1 && above.delimiter() == '\t' && isRowOnEachLine(row, columns)) {
+            return ("Lines %d to %d are one row if their quotes enclose a cell, and several if they are text. Use"
+                            + " Reader and Writer, whose reader has a Quote Character")
+                    .formatted(nextLine, nextLine + scanner.lines() - 1);
         }
         return scanner.cells() == columns
                 ? null
                 : "Line %d has %d %s, and the header row has %d. Quote each cell that holds the delimiter, or set Delimiter"
                         .formatted(nextLine, scanner.cells(), scanner.cells() == 1 ? "cell" : "cells", columns);
+    }
+
+    /** Many programs write tab-separated text with no quoting, where two stray quotes would merge the rows between. */
+    private static boolean isRowOnEachLine(byte[] row, int columns) {
+        return new String(row, StandardCharsets.UTF_8)
+                .lines()
+                .allMatch(line -> line.isEmpty() || StringUtils.countMatches(line, '\t') == columns - 1);
     }
 
     private ContentException unclosed() {

@@ -2,6 +2,7 @@ package org.nifienrich.format.csv;
 
 import com.google.common.base.CharMatcher;
 import java.nio.charset.StandardCharsets;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,12 @@ record CsvLine(byte[] bytes, int[] ends, int delimiterLength) {
             text = unquoted(CharMatcher.whitespace().trimFrom(text));
         }
         return text.isEmpty() ? null : text;
+    }
+
+    /** A cell as the name of a column, which has no space around it even inside quotes. */
+    @Nullable
+    String name(int cell) {
+        return StringUtils.stripToNull(text(cell));
     }
 
     private static String unquoted(String text) {

@@ -3,6 +3,7 @@ package org.nifienrich.format.csv;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.join.Leaf;
 import org.nifienrich.join.Node;
@@ -29,15 +30,23 @@ record CsvRow(CsvHeader header, CsvLine cells, @Nullable String fault) implement
     @Override
     public Object plain() {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-        names().forEach(name -> fields.put(name, text(name)));
+        names().forEach(name -> fields.put(name, valueOf(name)));
         return fields;
     }
 
     @Override
     public @Nullable Object select(FieldPath path) {
-        return !path.isRoot() && path.steps().getFirst() instanceof FieldPath.Name first
-                ? path.select(text(first.name()), 1)
-                : path.select(plain(), 0);
+        if (path.steps().size() == 1 && path.steps().getFirst() instanceof FieldPath.Name only) {
+            return valueOf(only.name());
+        }
+        List<String> names = path.names();
+        boolean dotted = !path.isRoot() && names.size() == path.steps().size();
+        return dotted ? valueOf(String.join(".", names)) : path.select(plain(), 0);
+    }
+
+    @Override
+    public boolean has(List<String> path) {
+        return path.isEmpty() || header.positionOf(String.join(".", path)) >= 0;
     }
 
     @Override
@@ -62,6 +71,11 @@ record CsvRow(CsvHeader header, CsvLine cells, @Nullable String fault) implement
     }
 
     @Override
+    public boolean isFlat() {
+        return true;
+    }
+
+    @Override
     public boolean holdsRecord(String name) {
         return false;
     }
@@ -76,8 +90,20 @@ record CsvRow(CsvHeader header, CsvLine cells, @Nullable String fault) implement
         return cells.text(position) == null ? null : new Cell(position);
     }
 
-    private @Nullable String text(String name) {
+    /** Where there is no column customer, a RecordPath finds customer.id and the like as the fields of a record. */
+    private @Nullable Object valueOf(String name) {
         int position = header.positionOf(name);
-        return position < 0 ? null : cells.text(position);
+        if (position >= 0 || header.dottedNames().isEmpty()) {
+            return position < 0 ? null : cells.text(position);
+        }
+        String prefix = name + ".";
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        for (String column : header.dottedNames()) {
+            if (column.startsWith(prefix)) {
+                String field = StringUtils.substringBefore(column.substring(prefix.length()), '.');
+                fields.computeIfAbsent(field, unused -> valueOf(prefix + field));
+            }
+        }
+        return fields.isEmpty() ? null : fields;
     }
 }

@@ -8,12 +8,10 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
-import org.apache.commons.lang3.ArrayUtils;
+import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.format.ContentException;
@@ -21,29 +19,23 @@ import org.nifienrich.format.bytes.InputWindow;
 import org.nifienrich.value.Delimiters;
 import org.nifienrich.value.InvalidValueException;
 
-/**
- * Finds a FlowFile's delimiter and header row. The header is the first row that names a column which the lookup reads,
- * and that has more filled cells than any row above it.
- */
+/** Finds a FlowFile's delimiter and header row. */
 final class HeaderFinder {
     private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(StandardCharsets.UTF_8);
-    private static final int SAMPLE_ROWS = 100;
     private static final int MAX_COLUMNS = 16_384;
     private static final int MAX_SEP_LINE = 4096;
+    /** Where no row names a key, the search for one that does ends here. */
+    private static final int ENOUGH_BYTES = 1 << 20;
 
     private final Optional<Character> configured;
     private final Set<String> keyFields;
-    /** The last header that left no doubt by itself. Small FlowFiles mostly start with the same one. */
+    /** The last header that only one delimiter splits. Small FlowFiles mostly start with the same one. */
     private @Nullable CsvHeader known;
 
-    /** A header row under one delimiter, with its place in the window. */
-    private record Candidate(char delimiter, CsvLine cells, int start, int lines) {
+    /** The header row under one delimiter. */
+    private record Candidate(FirstRows rows, FirstRows.Row header) {
         boolean splits() {
-            return cells.count() > 1;
-        }
-
-        int end() {
-            return start + cells.bytes().length;
+            return header.cells() > 1;
         }
     }
 
@@ -91,112 +83,92 @@ final class HeaderFinder {
         List<Character> delimiters =
                 configured.or(() -> announced).map(List::of).orElse(Delimiters.USUAL);
         List<Candidate> candidates = candidates(window, start, announced.isPresent(), delimiters);
-        Candidate best = best(window, candidates);
-        if (!Utf8.isWellFormed(window.bytes(), 0, best.end())) {
-            throw CsvInput.notUtf8(best.lines());
+        Candidate best = best(candidates);
+        FirstRows.Row row = best.header();
+        if (!Utf8.isWellFormed(window.bytes(), 0, row.end())) {
+            throw CsvInput.notUtf8(row.lastLine());
         }
-        if (best.cells().count() > MAX_COLUMNS) {
+        if (row.cells() > MAX_COLUMNS) {
             throw new ContentException("The header row has more than 16,384 columns, which is the limit");
         }
+        if (!keyFields.isEmpty() && !row.namesKey() && !surelyLacksKeys(best)) {
+            throw noHeader();
+        }
         CsvHeader header = new CsvHeader(
-                Arrays.copyOf(window.bytes(), best.start()), best.cells(), best.delimiter(), best.lines());
+                Arrays.copyOf(window.bytes(), row.start()),
+                best.rows().cellsOf(row, window),
+                best.rows().delimiter(),
+                row.lastLine());
         boolean alone = candidates.stream().filter(Candidate::splits).count() == 1;
-        known = (alone && window.bytes()[best.end() - 1] == '\n') ? header : null;
+        known = (alone && best.splits() && window.bytes()[row.end() - 1] == '\n') ? header : null;
         return header;
+    }
+
+    /**
+     * A column that the header lacks is null, as in any format. But a file with no header, with another delimiter or
+     * with the name in another case does have the keys, and taking them as null would make every row a false miss.
+     */
+    private static boolean surelyLacksKeys(Candidate candidate) {
+        return candidate.splits()
+                && !candidate.header().holdsValue()
+                && !candidate.rows().mentionsKey();
     }
 
     private List<Candidate> candidates(InputWindow window, int start, boolean hasSepLine, List<Character> delimiters)
             throws IOException {
         while (true) {
-            List<Candidate> found = new ArrayList<>();
-            boolean cutShort = false;
-            for (char delimiter : delimiters) {
-                cutShort |= !addCandidate(found, window, start, hasSepLine, delimiter);
+            List<FirstRows> samples = delimiters.stream()
+                    .map(delimiter -> new FirstRows(window, start, hasSepLine, delimiter, keyFields))
+                    .toList();
+            List<Candidate> named = headersOf(samples, FirstRows::headerByName);
+            if (!named.isEmpty()) {
+                return named;
             }
-            if (!found.isEmpty()) {
-                return found;
+            List<Candidate> shaped = headersOf(samples, FirstRows::headerByShape);
+            boolean complete = window.isExhausted() || samples.stream().allMatch(FirstRows::isFull);
+            if (!shaped.isEmpty() && (complete || window.end() >= ENOUGH_BYTES)) {
+                return shaped;
             }
-            if (!cutShort) {
-                throw noHeader(window);
+            if (complete) {
+                throw noHeader();
             }
             window.extend();
         }
     }
 
-    /** Returns false when the window ended before that could be decided. */
-    private boolean addCandidate(
-            List<Candidate> found, InputWindow window, int from, boolean hasSepLine, char delimiter) {
-        RowScanner scanner = new RowScanner(delimiter);
-        int mostFilled = 0;
-        int lines = 0;
-        for (int start = from, row = 0; row < SAMPLE_ROWS; start = scanner.end(), row++) {
-            if (start == window.end() || !scanner.scan(window.bytes(), start, window.end(), window.isExhausted())) {
-                return window.isExhausted();
+    private static List<Candidate> headersOf(
+            List<FirstRows> samples, Function<FirstRows, FirstRows.@Nullable Row> finder) {
+        List<Candidate> found = new ArrayList<>();
+        for (FirstRows sample : samples) {
+            FirstRows.Row header = finder.apply(sample);
+            if (header != null) {
+                found.add(new Candidate(sample, header));
             }
-            lines += scanner.lines();
-            if (hasSepLine && row == 0) {
-                continue;
-            }
-            CsvLine cells = new CsvLine(
-                    Arrays.copyOfRange(window.bytes(), start, scanner.end()),
-                    scanner.cellEnds(),
-                    scanner.delimiterLength());
-            List<String> filled = IntStream.range(0, cells.count())
-                    .mapToObj(cells::text)
-                    .filter(Objects::nonNull)
-                    .toList();
-            if (filled.size() > mostFilled
-                    && scanner.quotes() == RowScanner.Quotes.SOUND
-                    && (keyFields.isEmpty() || filled.stream().anyMatch(keyFields::contains))) {
-                found.add(new Candidate(delimiter, cells, start, lines));
-                return true;
-            }
-            boolean comment = !filled.isEmpty() && filled.getFirst().startsWith("# ");
-            mostFilled = comment ? mostFilled : Math.max(mostFilled, filled.size());
         }
-        return true;
+        return found;
     }
 
-    private ContentException noHeader(InputWindow window) {
-        int lineEnd = ArrayUtils.indexOf(window.bytes(), (byte) '\n');
-        if (!Utf8.isWellFormed(window.bytes(), 0, lineEnd < 0 ? window.end() : Math.min(lineEnd, window.end()))) {
-            return CsvInput.notUtf8(1);
-        }
+    private ContentException noHeader() {
         return new ContentException("The CSV has no header row"
                 + (keyFields.isEmpty() ? "" : " with a column named " + String.join(" or ", new TreeSet<>(keyFields)))
                 + ". Check the spelling and the case. If the cells are split wrongly, set Delimiter");
     }
 
-    private static Candidate best(InputWindow window, List<Candidate> candidates) throws ContentException {
+    private static Candidate best(List<Candidate> candidates) throws ContentException {
         Map<Character, Integer> fits = new HashMap<>();
-        for (Candidate candidate : candidates) {
-            if (candidate.splits()) {
-                fits.put(candidate.delimiter(), fit(window, candidate));
-            }
-        }
+        candidates.stream()
+                .filter(Candidate::splits)
+                .forEach(candidate ->
+                        fits.put(candidate.rows().delimiter(), candidate.rows().fit(candidate.header())));
         try {
-            char best = Delimiters.best(fits).orElse(candidates.getFirst().delimiter());
+            Optional<Character> best = Delimiters.best(fits);
             return candidates.stream()
-                    .filter(candidate -> candidate.delimiter() == best)
+                    .filter(candidate ->
+                            best.equals(Optional.of(candidate.rows().delimiter())))
                     .findFirst()
-                    .orElseThrow();
+                    .orElse(candidates.getFirst());
         } catch (InvalidValueException e) {
             throw new ContentException("In this CSV, " + e.getMessage());
         }
-    }
-
-    /** How many of the first rows have as many cells as the header. */
-    private static int fit(InputWindow window, Candidate header) {
-        RowScanner scanner = new RowScanner(header.delimiter());
-        int fit = 0;
-        int start = header.end();
-        for (int row = 0; row < SAMPLE_ROWS && start < window.end(); row++) {
-            if (!scanner.scan(window.bytes(), start, window.end(), window.isExhausted())) {
-                break;
-            }
-            fit += scanner.cells() == header.cells().count() ? 1 : 0;
-            start = scanner.end();
-        }
-        return fit;
     }
 }

@@ -77,13 +77,9 @@ final class RowScanner {
         return cells;
     }
 
-    /** Where each cell ends, counted from the row's start. */
-    int[] cellEnds() {
-        return Arrays.copyOf(cellEnds, cells);
-    }
-
-    int delimiterLength() {
-        return delimiter.length;
+    /** The row's cells, given a copy of its bytes. */
+    CsvLine lineOf(byte[] row) {
+        return new CsvLine(row, Arrays.copyOf(cellEnds, cells), delimiter.length);
     }
 
     int lines() {

@@ -196,7 +196,10 @@ class RecordLookupTableTest {
     void aDayAsDigitsInXmlIsNever1970() {
         String schema = schemaWith("{'type':'int','logicalType':'date'}");
         flow.set("Table Source", "<row><at>20240105</at></row>")
-                .use("Record Reader", new XMLReader(), Map.of("Schema Access Strategy", "schema-text-property", "Schema Text", schema));
+                .use(
+                        "Record Reader",
+                        new XMLReader(),
+                        Map.of("Schema Access Strategy", "schema-text-property", "Schema Text", schema));
 
         assertThat(flow.verify()).contains("FAILED", "only times in January 1970", "Date Format");
     }
