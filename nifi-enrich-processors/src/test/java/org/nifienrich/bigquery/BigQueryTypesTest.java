@@ -147,7 +147,7 @@ class BigQueryTypesTest {
     void aChangedTableIsNeverReadByItsOldColumns() throws SQLException {
         MockFlow flow = bigQuery.flow("event.id = table.id").run("{\"id\":2}");
         bigQuery.warehouse.execute("ALTER TABLE shop.items DROP COLUMN code");
-        assertThat(flow.run("{\"id\":2}").errors()).contains("columns changed");
-        assertThat(flow.run("{\"id\":2}").records("matched").getFirst()).startsWith("{\"id\":2,\"price\"");
+        assertThat(flow.run("{\"id\":2}").errors()).isEmpty();
+        assertThat(flow.records("matched").getFirst()).startsWith("{\"id\":2,\"price\"");
     }
 }

@@ -28,9 +28,7 @@ public class Dialect {
         return switch (metadata.getDatabaseProductName()) {
             case "PostgreSQL" -> new PostgresDialect();
             case "MySQL", "MariaDB" ->
-                new MySqlDialect(
-                        metadata.getDriverName().startsWith("MySQL"),
-                        metadata.getDatabaseProductVersion().contains("MariaDB"));
+                new MySqlDialect(metadata.getDriverName().startsWith("MySQL"), metadata.getDatabaseProductVersion());
             case "Oracle" -> new OracleDialect();
             case "Microsoft SQL Server" -> new SqlServerDialect();
             case "H2" -> new JavaDialect(true);
@@ -149,6 +147,11 @@ public class Dialect {
      */
     public Ending beginReadOnly(Connection connection, boolean procedure) throws SQLException {
         return connection.getAutoCommit() ? () -> {} : connection::commit;
+    }
+
+    /** What goes before a query to make that one statement read-only, where that spares a transaction's round trips. */
+    public String readOnlyPrefix(int maxRows) {
+        return "";
     }
 
     /** A transaction of the driver's, which is rolled back at its end. */

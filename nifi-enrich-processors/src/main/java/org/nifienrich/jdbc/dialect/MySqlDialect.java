@@ -47,9 +47,21 @@ public final class MySqlDialect extends Dialect {
 
     private final boolean mariaDb;
 
-    MySqlDialect(boolean connectorJ, boolean mariaDb) {
+    /** MariaDB 11 renames the variable that this needs, so it takes a transaction as MySQL does. */
+    private final boolean readOnlyByStatement;
+
+    MySqlDialect(boolean connectorJ, String version) {
         this.connectorJ = connectorJ;
-        this.mariaDb = mariaDb;
+        mariaDb = version.contains("MariaDB");
+        readOnlyByStatement = mariaDb && !connectorJ && version.startsWith("10.");
+    }
+
+    /** The driver sends its limit of rows in the same way, and of two such prefixes the server may keep only this one. */
+    @Override
+    public String readOnlyPrefix(int maxRows) {
+        return readOnlyByStatement
+                ? "SET STATEMENT tx_read_only = 1" + (maxRows > 0 ? ", sql_select_limit = " + maxRows : "") + " FOR "
+                : "";
     }
 
     /** What goes before a query to get its plan, with the partitions that it reads. */
@@ -196,6 +208,9 @@ public final class MySqlDialect extends Dialect {
     /** The drivers' setReadOnly would move the session to a replica, or do nothing. */
     @Override
     public Ending beginReadOnly(Connection connection, boolean procedure) throws SQLException {
+        if (readOnlyByStatement && !procedure) {
+            return super.beginReadOnly(connection, false);
+        }
         try {
             run(connection, "START TRANSACTION READ ONLY");
         } catch (SQLSyntaxErrorException e) {

@@ -94,7 +94,7 @@ public final class Session implements AutoCloseable {
     /** Runs the query so that its rows arrive a fetch at a time. The result is the session's to close. */
     public ResultSet execute(BoundSql sql, BoundSql.Frame frame, int maxRows, int fetchSize) throws SQLException {
         beginReadOnly(false);
-        return run(prepare(sql, sql.text(frame)), maxRows, fetchSize)
+        return run(prepare(sql, dialect.readOnlyPrefix(maxRows) + sql.text(frame)), maxRows, fetchSize)
                 .orElseThrow(() -> new SQLException("The query gave no result", "42000"));
     }
 
