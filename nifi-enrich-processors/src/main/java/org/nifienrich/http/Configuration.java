@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.context.PropertyContext;
 import org.apache.nifi.oauth2.OAuth2AccessTokenProvider;
@@ -24,7 +25,9 @@ import org.nifienrich.http.auth.Login;
 import org.nifienrich.http.auth.Logins;
 import org.nifienrich.http.request.AllowedHosts;
 import org.nifienrich.http.request.Header;
+import org.nifienrich.http.request.Pairs;
 import org.nifienrich.http.request.SecretNames;
+import org.nifienrich.http.request.Url;
 import org.nifienrich.http.transport.TransportSettings;
 import org.nifienrich.source.PropertyText;
 import org.nifienrich.source.RemoteOptions;
@@ -174,7 +177,19 @@ public record Configuration(
     private SecretNames secretNames(Set<String> declared) {
         Stream<String> sensitive =
                 inputProperties().filter(PropertyDescriptor::isSensitive).map(PropertyDescriptor::getName);
-        return new SecretNames(Stream.concat(sensitive, declared.stream()).collect(Collectors.toSet()));
+        Map<String, String> templates = inputs();
+        for (String pair : Pairs.of(StringUtils.substringAfter(texts.getOrDefault(UrlEndpoint.URL_NAME, ""), "?"))
+                .pairs()) {
+            templates.put(Url.QUERY_PREFIX + Pairs.nameOf(pair), pair);
+        }
+        // A placeholder in the URL may hold an ampersand, so a pair is searched and not parsed.
+        Set<String> lookedUp = Maps.filterEntries(
+                        templates,
+                        input -> input.getKey().startsWith(Url.QUERY_PREFIX)
+                                && input.getValue().contains("{{"))
+                .keySet();
+        return new SecretNames(
+                Stream.concat(sensitive, declared.stream()).collect(Collectors.toSet()), Set.copyOf(lookedUp));
     }
 
     private Stream<PropertyDescriptor> secretProperties(Set<String> declared) {

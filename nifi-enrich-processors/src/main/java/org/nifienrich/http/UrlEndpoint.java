@@ -4,8 +4,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.expression.ExpressionLanguageScope;
 import org.apache.nifi.logging.ComponentLog;
@@ -28,8 +30,16 @@ import org.nifienrich.source.TemplateChecks;
 
 /** The properties of EnrichFromHTTP, and what they mean together. Making one finds every mistake that needs no network. */
 public final class UrlEndpoint implements Endpoint<TemplatedRequests> {
+    static final String URL_NAME = "URL";
+
+    /** Two slashes after the host, or after a segment that commonly ends a base URL. */
+    private static final Pattern AFTER_BASE =
+            Pattern.compile("(?i)^(https?://[^/?#]+(?:[^?#]*?/(?:api|rest|v\\d[\\w.]*))??)//(?!/)");
+    /** The first two slashes of the path, unless they are those of a URL within it. */
+    private static final Pattern AFTER_EXPRESSION = Pattern.compile("(?i)^(https?://[^?#]*?[^:/?#])//(?!/)");
+
     private static final PropertyDescriptor URL = new PropertyDescriptor.Builder()
-            .name("URL")
+            .name(URL_NAME)
             .description("The address, with {{$.field}} for a field and @attribute.name for an attribute:"
                     + " https://api.example.com/users/{{$.id}}. Values are encoded for you, unless one is the whole URL."
                     + " For a header, add a property named header.<Name>.")
@@ -121,6 +131,14 @@ public final class UrlEndpoint implements Endpoint<TemplatedRequests> {
         return new PropertyDescriptor.Builder().fromPropertyDescriptor(property);
     }
 
+    /** A base URL that ends in a slash doubles the one after it. Other doubled slashes may be meant, and are kept. */
+    private static String urlOf(Configuration now) {
+        boolean startsWithExpression = Strings.CS.startsWith(now.properties().get(URL), "${");
+        return (startsWithExpression ? AFTER_EXPRESSION : AFTER_BASE)
+                .matcher(now.required(URL).strip())
+                .replaceFirst("$1/");
+    }
+
     private static void checkNoSecretIn(String url) {
         for (String pair : Pairs.of(StringUtils.substringAfter(url, "?")).pairs()) {
             String property = Url.QUERY_PREFIX + Pairs.nameOf(pair);
@@ -136,7 +154,7 @@ public final class UrlEndpoint implements Endpoint<TemplatedRequests> {
     public TemplatedRequests requests(Configuration now) {
         return new TemplatedRequests(
                 now.required(METHOD),
-                now.required(URL),
+                urlOf(now),
                 now.inputs(),
                 now.text(REQUEST_BODY),
                 AllowedHosts.parse(now.text(HttpProperties.ALLOWED_HOSTS)));

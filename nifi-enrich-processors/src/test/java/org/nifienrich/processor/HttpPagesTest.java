@@ -51,6 +51,9 @@ class HttpPagesTest extends WebFixture {
             page = $.meta.next      | 'meta':{'next':'a+/='}      | 'meta':{'next':''}          | /o?c=1&page=a%2B%2F%3D
             after = $.data[-1].o    | 'has_more':true             | 'has_more':false            | /o?c=1&page=0&after=1
             page[after] = $.cursor  | 'cursor':7                  | 'cursor':8,'hasNextPage':false | /o?c=1&page=0&page%5Bafter%5D=7
+            $.next                  | 'next':'/p2','truncated':false | 'next':null              | /p2
+            page = $.nextCursor     | 'nextCursor':'x'            | 'cursor':'x'                | /o?c=1&page=x
+            page = $.startCursor    | 'startCursor':'x','hasNextPage':false | 'hasNextPage':true | /o?c=1&page=x
             page = +1               | 'last':false                | 'last':true                 | /o?c=1&page=1
             $skip = +rows           | 'more':true                 | 'more':false                | /o?c=1&page=0&%24skip=1
             """)
@@ -108,6 +111,13 @@ class HttpPagesTest extends WebFixture {
             $.a.nodes  | {'a':{'nodes':[1],'pageInfo':{'hasNextPage':true}}}         | failure
             $.a.nodes  | {'a':{'nodes':[1],'pageInfo':{'hasNextPage':false,'endCursor':'x'}}} | matched
             $.a.nodes  | {'a':{'nodes':[1]},'b':{'pageInfo':{'hasNextPage':true}}}   | matched
+            $.data     | {'data':[1],'offset':'itrA/recB'}                           | failure
+            $.data     | {'data':[1],'metadata':{'continue':'x'}}                    | failure
+            $.data     | {'data':[1],'exceededTransferLimit':true}                   | failure
+            $.data     | {'data':[1],'has_more':'true'}                              | failure
+            $[?(@.ok == true)].data | {'ok':true,'data':[1],'has_more':true}         | failure
+            $.data     | {'data':[1],'pageCount':320,'next':'Oslo Central'}          | matched
+            $.rows     | {'rows':[1],'total_rows':5000,'offset':12}                  | matched
             $.data     | {'data':[1],'next_cursor':0,'total_count':1}                | matched
             $.data     | {'data':[1],'next':null,'meta':{'total':5000}}              | matched
             $.data     | {'data':[1],'total':120}                                    | matched
@@ -144,6 +154,10 @@ class HttpPagesTest extends WebFixture {
             200 | {'data':[],'errors':['Busy']} |               | Busy
             200 | {'data':[{'o':2}]}            | /o?c=1&page=0 | read already
             200 | {'data':[{'o':2}]}            | ftp://x.test/ | not followed
+            200 | {'data':[{'o':2}],'total_count':9} |          | Narrow the request
+            200 | {'data':[],'incomplete_results':true} |       | not finished
+            200 | {'data':[],'_shards':{'failed':1}} |          | not finished
+            202 | {}                            |               | not finished
             200 | {'data':[{'o':2}],'more':true} |              | Next Page
             """)
     void aPageThatFailsOrLoopsGivesNoHalfAnswer(int status, String body, String next, String error) {
@@ -153,6 +167,13 @@ class HttpPagesTest extends WebFixture {
         assertThat(records("matched")).isEmpty();
         assertThat(flow.errors()).contains(error);
         assertThat(server.calls()).hasSize(2);
+    }
+
+    @Test
+    void aHeaderMayCountMoreRows() {
+        server.answerInTurn(FIRST.withHeader("X-Total-Count", "9"));
+        run("{'id':1}");
+        assertThat(flow.errors()).contains("Total-Count 9");
     }
 
     @Test

@@ -78,6 +78,9 @@ class HttpRepliesTest extends WebFixture {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             $.data     | {'data':null,'errors':[{'message':'Busy'}]}         | failure
+            $.data     | {'ok':false,'error':'Busy'}                  | failure
+            $.data     | {'ok':false,'error':'users_not_found'}       | unmatched
+            $          | {'calls':3,'errors':3}                       | matched
             $.data     | {'errors':'Busy'}                                   | failure
             $.data     | {'data':{'user':null},'errors':['Busy']}            | failure
             $.data.all | {'data':{'all':[]},'errors':{'code':'Busy'}}        | failure
@@ -141,6 +144,21 @@ class HttpRepliesTest extends WebFixture {
         assertThat(records("matched")).containsExactly("{'id':1,'n':'a'}", "{'id':2,'n':'b'}", "{'id':2,'n':'c'}");
         assertThat(records("unmatched")).containsExactly("{'id':3}");
         assertThat(flow.errors()).contains("Response Reader cannot read");
+    }
+
+    @Test
+    void aLoginPageIsNotReadAsCsv() {
+        server.answerInTurn(WebReply.text("<!DOCTYPE html>\n<p>Log in</p>").withHeader("Content-Type", "text/html"));
+        flow.set("Response Format", "Record Reader").use("Response Reader", new CSVReader(), Map.of());
+        run("{'id':1}");
+        assertThat(flow.errors()).contains("is a web page");
+    }
+
+    @Test
+    void a403ThatAsksForAWaitIsRetryable() {
+        server.answerInTurn(WebReply.status(403).withHeader("Retry-After", "100"));
+        run("{'id':1}");
+        assertThat(retryable()).isEqualTo("true");
     }
 
     @Test

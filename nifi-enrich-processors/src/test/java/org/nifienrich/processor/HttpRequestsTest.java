@@ -85,11 +85,28 @@ class HttpRequestsTest extends WebFixture {
         assertThat(onlyCall().target()).isEqualTo("/users/1?type=event.created");
     }
 
-    @Test
-    void aBaseUrlMayEndInASlash() {
-        flow.set("URL", server.url() + "//v1//copy/https://x.test/{{$.id}}");
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            %s//copy/https://x.test         | /copy/https://x.test/1
+            %s/shop/v1//files//etc          | /shop/v1/files//etc/1
+            %s/files//etc                   | /files//etc/1
+            ${literal('%s/shop/')}/a//b     | /shop/a//b/1
+            """)
+    void onlyTheSlashAfterABaseUrlIsDropped(String url, String target) {
+        flow.set("URL", url.formatted(server.url()) + "/{{$.id}}");
         run("{'id':1}");
-        assertThat(onlyCall().target()).isEqualTo("/v1/copy/https://x.test/1");
+        assertThat(onlyCall().target()).isEqualTo(target);
+    }
+
+    @Test
+    void anOrdinaryValueIsNoSecretWhateverItsName() {
+        server.answerInTurn(WebReply.text("no 7f3a9c21d4e85b60aa").withStatus(400));
+        flow.set("URL", server.url() + "/o?token={{$.id}}&key=customer_lifetime_value&has_password=true");
+        run("{'id':'7f3a9c21d4e85b60aa'}");
+        assertThat(flow.errors()).contains("no 7f3a9c21d4e85b60aa");
+        flow.stop();
+        assertThat(flow.set("header.X-Figma-Token", "7f3a9c21d4e85b60aa").problems())
+                .contains("in the open");
     }
 
     @Test

@@ -10,6 +10,7 @@ import org.apache.commons.lang3.Strings;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.http.request.Slots;
+import org.nifienrich.http.transport.Reply;
 
 /** What a reply says about further rows, in the words that APIs commonly use around a list. */
 final class MoreRows {
@@ -19,29 +20,58 @@ final class MoreRows {
             ".*meta(data)?|links?|pag(e|es|er|ing|ination)(info|data|details)?|(result|query)?info|cursors?");
 
     private static final Pattern MORE =
-            Pattern.compile("(has)?(more|next)(page|pages|results|items|records|data)?(available)?|(is)?truncated");
+            Pattern.compile("(has)?(more|next)(page|pages|results|items|records|data)?(available)?");
+    /** True means that there is more, but false may be about something else, such as a shortened text. */
+    private static final Pattern CUT = Pattern.compile("(is)?truncated|exceededtransferlimit");
+
+    private static final Pattern PREVIOUS = Pattern.compile("hasprev(ious)?(page)?");
+
     private static final Pattern LAST = Pattern.compile("(is)?last(page)?");
-    private static final Pattern POINTER = Pattern.compile(
-            "(odata)?next(page|records)?(token|cursor|link|ur[il]|marker|key|offset|href)?|continuation(token)?|(end)?cursor|lastevaluatedkey");
+    private static final Pattern POINTER =
+            Pattern.compile("(odata)?next(page|records)?(token|cursor|link|ur[il]|marker|key|offset|href)?"
+                    + "|(next|ms)?continuation(token)?|continue|(end)?cursor|lastevaluatedkey");
+    /** Words with spaces between them are data, and no URL or cursor. */
+    private static final Pattern PROSE = Pattern.compile("\\p{L}+,? \\p{L}[\\p{L} ,.!]*");
+
     private static final Pattern ROW_COUNT =
             Pattern.compile("total(count|results|elements|entries|hits|records|rows|size)|odatacount|numfound");
     /** These are also what an order costs, or the pieces in a cart. They count rows only among words of paging. */
     private static final Pattern ANY_COUNT = Pattern.compile("total(items)?");
 
     private static final Pattern PAGING = Pattern.compile("limit|offset|skip|startat|(current)?page|perpage|pagesize");
-    private static final Pattern PAGE_COUNT = Pattern.compile("totalpages|pagecount|nbpages|numpages");
+    private static final Pattern PAGE_COUNT = Pattern.compile("totalpages|nbpages");
+    /** These are also the length of a book. They count pages of rows only among words of paging. */
+    private static final Pattern ANY_PAGE_COUNT = Pattern.compile("pagecount|numpages");
+
+    private static final List<String> HEADERS =
+            List.of("X-Total-Count", "X-Total-Pages", "X-Next-Page", "X-Next-Cursor", "X-Ms-Continuation");
+
     private static final int DEEPEST = 3;
 
     private final int rows;
+    private final int pages;
+    private final boolean backwards;
     private @Nullable String flag;
     private boolean flaggedLast;
     private @Nullable String pointer;
     private boolean pointsNowhere;
     private @Nullable String count;
 
-    MoreRows(Page.Listing listing) {
-        rows = listing.size();
+    /**
+     * @param rows those listed so far, on all pages
+     * @param backwards whether Next Page leads to earlier rows, as GraphQL's {@code before} does
+     */
+    MoreRows(Page.Listing listing, Reply reply, int rows, int pages, boolean backwards) {
+        this.rows = rows;
+        this.pages = pages;
+        this.backwards = backwards;
         listing.envelopes().forEach(envelope -> read(envelope, 0));
+        for (String name : HEADERS) {
+            String value = reply.header(name);
+            if (value != null && listing.isOutermost()) {
+                read(Map.of(name.substring("X-".length()), value), 0);
+            }
+        }
     }
 
     /** Whether a value is there: not null, false, zero or empty. */
@@ -66,7 +96,7 @@ final class MoreRows {
         return isLast() ? Optional.empty() : Optional.ofNullable(pointer);
     }
 
-    /** The field that counts more rows or pages than this one page has, unless another field says that it is the last. */
+    /** The field that counts more rows or pages than were read, unless another field says that it is the last. */
     Optional<String> count() {
         return isLast() || pointsNowhere ? Optional.empty() : Optional.ofNullable(count);
     }
@@ -77,10 +107,10 @@ final class MoreRows {
         }
         fields.forEach((key, value) -> {
             String name = folded(key);
-            if (value instanceof Boolean said) {
-                readFlag(String.valueOf(key), name, said);
-            } else if (POINTER.matcher(name).matches()) {
-                if (isSet(value) && !Strings.CS.equalsAny(String.valueOf(value), "0", "-1", "false")) {
+            if (value instanceof Boolean || "true".equals(value) || "false".equals(value)) {
+                readFlag(String.valueOf(key), name, Boolean.parseBoolean(String.valueOf(value)));
+            } else if (isPointer(name, value)) {
+                if (isSet(value) && !Strings.CS.equalsAny(String.valueOf(value), "0", "-1")) {
                     pointer = String.valueOf(key);
                 } else {
                     pointsNowhere = true;
@@ -104,9 +134,20 @@ final class MoreRows {
         });
     }
 
+    private static boolean isPointer(String name, @Nullable Object value) {
+        // An offset that is no number is a cursor, as Airtable's is.
+        return name.equals("offset")
+                ? value instanceof String text && !text.isBlank() && !NumberUtils.isParsable(text)
+                : POINTER.matcher(name).matches()
+                        && !(value instanceof String words
+                                && PROSE.matcher(words).matches());
+    }
+
     private void readFlag(String key, String name, boolean said) {
-        boolean aboutMore = MORE.matcher(name).matches();
-        if (aboutMore || LAST.matcher(name).matches()) {
+        boolean aboutMore = (backwards ? PREVIOUS : MORE).matcher(name).matches();
+        if (said && CUT.matcher(name).matches()) {
+            flag = key;
+        } else if (aboutMore || LAST.matcher(name).matches()) {
             if (said == aboutMore) {
                 flag = key;
             } else {
@@ -116,16 +157,20 @@ final class MoreRows {
     }
 
     private boolean counts(String name, long number, Map<?, ?> siblings, int depth) {
-        if (PAGE_COUNT.matcher(name).matches()) {
-            return number > 1;
+        if (PAGE_COUNT.matcher(name).matches() || (ANY_PAGE_COUNT.matcher(name).matches() && hasPagingWord(siblings))) {
+            return number > pages;
         }
+        // CouchDB counts the rows of the whole view, and not those of the key.
+        boolean countsView = siblings.keySet().containsAll(List.of("total_rows", "offset", "rows"));
         return number > rows
+                && !countsView
                 && (ROW_COUNT.matcher(name).matches()
-                        || (ANY_COUNT.matcher(name).matches()
-                                && (depth > 0
-                                        || siblings.keySet().stream()
-                                                .anyMatch(key -> PAGING.matcher(folded(key))
-                                                        .matches()))));
+                        || (ANY_COUNT.matcher(name).matches() && (depth > 0 || hasPagingWord(siblings))));
+    }
+
+    private static boolean hasPagingWord(Map<?, ?> fields) {
+        return fields.keySet().stream()
+                .anyMatch(key -> PAGING.matcher(folded(key)).matches());
     }
 
     private static String folded(@Nullable Object key) {

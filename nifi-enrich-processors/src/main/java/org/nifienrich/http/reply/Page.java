@@ -2,6 +2,7 @@ package org.nifienrich.http.reply;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,19 @@ record Page(
      * @param isOutermost false for a list within a row of another, which the reply's headers are not about
      */
     record Listing(int size, List<Map<?, ?>> envelopes, boolean isOutermost) {}
+
+    /** The field by which GitHub or Elasticsearch says that it searched only a part of its data. */
+    Optional<String> signOfPartialSearch() {
+        if (!(document instanceof Map<?, ?> fields)) {
+            return Optional.empty();
+        }
+        if (fields.get("_shards") instanceof Map<?, ?> shards) {
+            return MoreRows.isSet(shards.get("failed"))
+                    ? Optional.of("failed shards")
+                    : Optional.of("timed_out").filter(name -> MoreRows.isSet(fields.get(name)));
+        }
+        return Optional.of("incomplete_results").filter(name -> MoreRows.isSet(fields.get(name)));
+    }
 
     Set<?> names() {
         return document instanceof Map<?, ?> fields ? Set.copyOf(fields.keySet()) : Set.of();

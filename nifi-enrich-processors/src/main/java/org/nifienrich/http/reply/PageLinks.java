@@ -1,6 +1,7 @@
 package org.nifienrich.http.reply;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -25,19 +26,26 @@ final class PageLinks {
     private final Outcome outcome;
     private final Page page;
     private final Page.Listing listing;
+    private final boolean isFirst;
     private final MoreRows more;
     /** Whether Next Page itself found that this is the last page. */
     private boolean ended;
 
-    /** @param asked the page's request, before any redirect */
-    PageLinks(Caller caller, NextPage nextPage, Hop asked, Outcome outcome, Page page, Page.Listing listing) {
+    /**
+     * @param asked the page's request, before any redirect
+     * @param rows those listed so far, on all pages
+     */
+    PageLinks(Caller caller, NextPage nextPage, Hop asked, Outcome outcome, Page page, int rows, int pages) {
         this.caller = caller;
         this.nextPage = nextPage;
         this.asked = asked;
         this.outcome = outcome;
         this.page = page;
-        this.listing = listing;
-        this.more = new MoreRows(listing);
+        this.listing = Objects.requireNonNull(page.listing());
+        this.isFirst = pages == 1;
+        boolean backwards = nextPage instanceof NextPage.ByCursor cursor
+                && cursor.path().toString().endsWith("['startCursor']");
+        this.more = new MoreRows(listing, outcome.reply(), rows, pages, backwards);
     }
 
     /** Null when Next Page leads no further. */
@@ -81,7 +89,7 @@ final class PageLinks {
                 : more.flag().or(more::pointer).or(() -> linkHeader().map(link -> "a Link header"));
     }
 
-    /** What counts more rows than the page has, although {@link #next} found no other. */
+    /** What counts more rows than were read, although {@link #next} found no other. */
     Optional<String> signOfCount() {
         return ended ? Optional.empty() : more.count();
     }
@@ -99,8 +107,8 @@ final class PageLinks {
                 more.isLast() ? List.of() : path.matchesIn(page.document()).orElse(List.of());
         Object pointer = matches.isEmpty() ? null : matches.getLast();
         boolean isSet = MoreRows.isSet(pointer) && !"0".equals(pointer);
-        // A path that is not found may be mistyped, so only an empty value ends the pages for certain.
-        ended = !isSet && !matches.isEmpty();
+        // A path that has never been found may be mistyped, so it does not prove that this is the last page.
+        ended = !isSet && !(isFirst && matches.isEmpty());
         return isSet ? pointer : null;
     }
 

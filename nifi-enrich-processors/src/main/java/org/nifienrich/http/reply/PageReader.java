@@ -18,7 +18,10 @@ import org.nifienrich.value.Values;
 
 /** Finds the rows in a reply by Response Path, and its error by Error Path. Several threads use it at once. */
 public final class PageReader {
-    private static final Pattern STEP = Pattern.compile("\\['(?<name>[^']*)']|\\[(?<index>-?\\d+)]");
+    private static final Pattern STEP = Pattern.compile("\\['(?<name>[^']*)']|\\[(?<index>-?\\d+)]|\\[\\?]");
+    /** How APIs word an error that only means a miss. */
+    private static final Pattern NOT_FOUND =
+            Pattern.compile("(?i)not[ _-]?(found|exist)|\\bno[ _-]?(such|match|result|record|data)");
 
     /** A slice, several positions, or a function such as length(). */
     private static final Pattern PICKS = Pattern.compile("\\[[-\\d:, ]+].*|.*\\(\\)");
@@ -27,10 +30,7 @@ public final class PageReader {
     private final ReplyPath path;
     private final @Nullable ReplyPath errorPath;
     private final Warnings warnings;
-    /** The steps of Response Path up to where it selects several things: a field's name, or a position in a list. */
-    private final List<Object> steps = new ArrayList<>();
 
-    private final String afterSteps;
     private volatile boolean pathWasFound;
 
     public PageReader(DocumentParser parser, ReplyPath path, @Nullable ReplyPath errorPath, Warnings warnings) {
@@ -38,14 +38,6 @@ public final class PageReader {
         this.path = path;
         this.errorPath = errorPath;
         this.warnings = warnings;
-        String text = path.toString();
-        Matcher step = STEP.matcher(text);
-        int at = 1;
-        while (step.region(at, text.length()).lookingAt()) {
-            steps.add(step.group("name") == null ? Integer.valueOf(step.group("index")) : step.group("name"));
-            at = step.end();
-        }
-        afterSteps = text.substring(at);
     }
 
     Page read(Reply reply, HeapClaim heap) throws InvalidValueException, LookupException {
@@ -91,17 +83,39 @@ public final class PageReader {
                     .filter(MoreRows::isSet)
                     .forEach(errors::add);
         }
+        if (errors.isEmpty()
+                && rows.isEmpty()
+                && errorPath != null
+                && errorPath.toString().equals("$['errors']")) {
+            // Slack, JSON-RPC and many others use the singular, some of them for a miss too.
+            for (Object document : documents) {
+                if (document instanceof Map<?, ?> fields
+                        && MoreRows.isSet(fields.get("error"))
+                        && !NOT_FOUND
+                                .matcher(String.valueOf(fields.get("error")))
+                                .find()) {
+                    errors.add(fields.get("error"));
+                }
+            }
+        }
         if (errors.isEmpty()) {
             return null;
         }
-        String error = "The reply reports an error: " + Values.text(errors.size() == 1 ? errors.getFirst() : errors);
-        if (rows.stream()
-                .allMatch(row -> row instanceof Map<?, ?> fields
-                        && fields.values().stream()
-                                .allMatch(field -> Slots.isEmpty(field) || errors.contains(field)))) {
+        String error = "The reply reports an error (see Error Path): "
+                + Values.text(errors.size() == 1 ? errors.getFirst() : errors);
+        if (rows.stream().allMatch(row -> holdsOnly(errors, row))) {
             throw new InvalidValueException(error);
         }
         return error;
+    }
+
+    private static boolean holdsOnly(List<Object> errors, Object row) {
+        if (!(row instanceof Map<?, ?> fields)) {
+            return false;
+        }
+        List<?> filled =
+                fields.values().stream().filter(field -> !Slots.isEmpty(field)).toList();
+        return filled.size() <= errors.size() && errors.containsAll(filled);
     }
 
     /** Null when Response Path leads to one object, or picks rows by their position: further pages then add nothing. */
@@ -109,8 +123,13 @@ public final class PageReader {
         List<Map<?, ?>> envelopes = new ArrayList<>();
         boolean whole = true;
         Object at = document;
-        for (Object step : steps) {
-            if (step instanceof Integer index) {
+        String afterSteps = path.toString().substring(1);
+        boolean picked = false;
+        for (Matcher step = STEP.matcher(afterSteps); step.lookingAt(); step.reset(afterSteps)) {
+            String name = step.group("name");
+            if (step.group("index") != null) {
+                int index = Integer.parseInt(step.group("index"));
+                picked = true;
                 // What the reply says further out is about the outer list.
                 envelopes.clear();
                 whole = false;
@@ -118,14 +137,19 @@ public final class PageReader {
                 at = -size <= index && index < size
                         ? ((List<?>) Objects.requireNonNull(at)).get(Math.floorMod(index, size))
                         : null;
-            } else if (at instanceof Map<?, ?> fields) {
-                envelopes.add(fields);
-                at = fields.get(step);
-            } else {
-                at = null;
+            } else if (name != null) {
+                picked = false;
+                if (at instanceof Map<?, ?> fields) {
+                    envelopes.add(fields);
+                }
+                at = at instanceof Map<?, ?> fields ? fields.get(name) : null;
+            } else if (!(at instanceof Map<?, ?>)) {
+                // A filter on a list selects its rows. One on an object only tests it, so the walk goes on.
+                break;
             }
+            afterSteps = afterSteps.substring(step.end());
         }
-        if (!steps.isEmpty() && steps.getLast() instanceof Integer && !(at instanceof List<?>)) {
+        if (picked && !(at instanceof List<?>)) {
             return null;
         }
         if (at instanceof List<?> list) {

@@ -98,6 +98,9 @@ public final class Pager {
         private final Set<HashCode> fingerprints = new HashSet<>();
         private Hop hop;
         private int pages;
+        /** The rows of all pages, before any filter of Response Path. */
+        private int listed;
+
         private @Nullable String error;
         private Set<?> lastNames = Set.of();
         /** Whether the last page said that this one exists. Counting only tries it. */
@@ -131,7 +134,8 @@ public final class Pager {
             }
         }
 
-        private @Nullable Rows add(Page page, Outcome outcome) throws InvalidValueException, RequestFailure {
+        private @Nullable Rows add(Page page, Outcome outcome)
+                throws InvalidValueException, LookupException, RequestFailure {
             Page.Listing listing = page.listing();
             // Some servers leave an empty list out, but then the rest of the reply looks as before.
             if (pages > 1 && (listing == null || !(page.hasPath() || lastNames.containsAll(page.names())))) {
@@ -154,7 +158,9 @@ public final class Pager {
             if (isEnough.test(page.rows()) || listing == null) {
                 return complete();
             }
-            PageLinks links = new PageLinks(caller, nextPage, hop, outcome, page, listing);
+            checkIsFinished(page, outcome);
+            listed += listing.size();
+            PageLinks links = new PageLinks(caller, nextPage, hop, outcome, page, listed, pages);
             Hop next = links.next();
             if (next == null || next.wouldRepeatEffect() || maxPages == 1) {
                 return endAt(links, next != null);
@@ -181,6 +187,19 @@ public final class Pager {
             return null;
         }
 
+        /** A server may say that it has not finished looking. A later call can then find more. */
+        private void checkIsFinished(Page page, Outcome outcome) throws LookupException {
+            boolean stillWorking =
+                    outcome.reply().status() == 202 && page.rows().isEmpty() && hop.isRepeatable();
+            Optional<String> sign = stillWorking ? Optional.of("the status 202") : page.signOfPartialSearch();
+            if (sign.isPresent() && maxPages > 1) {
+                String reason = "The API has not finished its search (the reply has " + sign.get()
+                        + "). To take what it found, set Max Pages to 1";
+                LookupException fault = new LookupException(LookupException.Kind.TRANSIENT, reason).withSummary(reason);
+                throw hop.isRepeatable() ? fault : fault.withoutRetry();
+            }
+        }
+
         private Rows endAt(PageLinks links, boolean hasWay) {
             Optional<String> sign = links.signOfPage();
             if (maxPages == 1) {
@@ -196,9 +215,7 @@ public final class Pager {
                                 + ". If that only reads, set Treat As Read-Only, so that Next Page is followed");
             }
             return sign.map(words -> unfinished(Rows.End.UNREACHABLE_PAGE, words))
-                    .or(() -> links.signOfCount()
-                            .filter(words -> pages == 1)
-                            .map(words -> unfinished(Rows.End.HIGHER_COUNT, words)))
+                    .or(() -> links.signOfCount().map(words -> unfinished(Rows.End.HIGHER_COUNT, words)))
                     .orElseGet(this::complete);
         }
 
@@ -207,7 +224,8 @@ public final class Pager {
                     rows,
                     end,
                     "The reply has more rows (it has " + sign + "), and no way to them is known."
-                            + " Set Next Page, or set Max Pages to 1 to take only the first page");
+                            + (pages == 1 ? " Set Next Page" : " Narrow the request, check Next Page")
+                            + ", or set Max Pages to 1 to take only the first page");
         }
 
         private Rows complete() {

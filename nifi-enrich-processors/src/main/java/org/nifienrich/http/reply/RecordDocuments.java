@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.commons.lang3.Strings;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.schema.access.SchemaNotFoundException;
@@ -39,6 +40,12 @@ public final class RecordDocuments implements DocumentParser {
         List<Object> documents = new ArrayList<>();
         if (body.length == 0) {
             return documents;
+        }
+        // A CSV reader would make rows of a login page. Many servers call any text HTML, so the content decides too.
+        if (reply.mediaType().equals("text/html")
+                && Strings.CI.startsWithAny(reply.excerpt().strip(), "<!doctype html", "<html")) {
+            throw new InvalidValueException(
+                    "Response Reader cannot read the reply, which is a web page: " + reply.excerpt());
         }
         long claimed = (long) HEAP_FOR_A_BYTE * body.length;
         heap.take(claimed);

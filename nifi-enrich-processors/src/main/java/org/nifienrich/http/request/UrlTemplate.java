@@ -17,9 +17,6 @@ final class UrlTemplate {
     private static final Pattern LABELS = Pattern.compile("[\\p{L}\\p{M}\\p{N}_.-]+");
     private static final Pattern HOST_AND_PORT = Pattern.compile("[^/?#@\\s\\\\]+");
 
-    /** A base URL that ends in a slash gives these. A URL within the path keeps its own. */
-    private static final Pattern DOUBLED_SLASHES = Pattern.compile("(?<!:)//+");
-
     private final String shown;
     private final boolean whole;
     private final boolean plainHttp;
@@ -117,8 +114,8 @@ final class UrlTemplate {
 
     private static void addLiteral(List<List<Part>> sections, int section, String text) {
         if (!text.isEmpty()) {
-            String tidy = section == 1 ? DOUBLED_SLASHES.matcher(text).replaceAll("/") : text;
-            sections.get(section).add(new Part.Literal(section == 0 ? text : Url.legal(tidy)));
+
+            sections.get(section).add(new Part.Literal(section == 0 ? text : Url.legal(text)));
         }
     }
 

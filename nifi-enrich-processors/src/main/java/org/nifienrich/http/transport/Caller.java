@@ -139,7 +139,7 @@ public final class Caller implements AutoCloseable {
     /** A 429 says that the request was not carried out. A 503 does not. */
     private boolean mayResend(Hop hop, Reply refusal, RateLimits.Turn turn, int times) {
         return rateLimits.refused(turn, refusal.retryAfter(), times)
-                && (refusal.status() == 429 || !hop.wouldRepeatEffect());
+                && (refusal.isOverRateLimit() || !hop.wouldRepeatEffect());
     }
 
     /** The wait for a token is not the server's time. */

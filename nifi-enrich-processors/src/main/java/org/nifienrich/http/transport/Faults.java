@@ -19,7 +19,7 @@ import org.nifienrich.source.LookupException.Kind;
 /** Says whose fault a failed request is. Each method returns the source's fault, or throws the request's own. */
 final class Faults {
 
-    private static final Set<Integer> RETRIED = Set.of(408, 429, 500, 502, 503, 504);
+    private static final Set<Integer> RETRIED = Set.of(408, 500, 502, 503, 504);
 
     private Faults() {}
 
@@ -31,7 +31,7 @@ final class Faults {
         String excerpt = outcome.hide(reply.excerpt());
         String detail = excerpt.isBlank() ? "" : ": " + excerpt.strip();
         String summary = "The API answered " + status;
-        if (RETRIED.contains(status)) {
+        if (RETRIED.contains(status) || reply.isOverRateLimit()) {
             Duration wait = reply.retryAfter();
             String asked = wait.isZero() ? "" : " and asked for a wait of " + wait.toSeconds() + " seconds";
             // A gateway's timeout may be due to the size of a batch.
@@ -39,7 +39,9 @@ final class Faults {
             LookupException fault = new LookupException(kind, answered + asked + detail)
                     .withRetryAfter(wait)
                     .withSummary(summary + asked);
-            return hop.isRepeatable() || (status == 429 && hop.wouldRepeatEffect()) ? fault : fault.withoutRetry();
+            return hop.isRepeatable() || (reply.isOverRateLimit() && hop.wouldRepeatEffect())
+                    ? fault
+                    : fault.withoutRetry();
         }
         if (status > 501) {
             return new LookupException(Kind.TRANSIENT, answered + detail)

@@ -45,7 +45,7 @@ final class RateLimits {
     }
 
     static boolean isRefusal(Reply reply) {
-        return reply.status() == 429 || (reply.status() == 503 && reply.header("Retry-After") != null);
+        return reply.isOverRateLimit() || (reply.status() == 503 && reply.header("Retry-After") != null);
     }
 
     Turn awaitTurn(Url url) throws InterruptedException {

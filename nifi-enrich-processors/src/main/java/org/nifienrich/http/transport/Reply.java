@@ -31,6 +31,12 @@ public final class Reply {
         return status / 100 == 2;
     }
 
+    /** Whether the request was not carried out because of a rate limit. GitHub says so with a 403. */
+    boolean isOverRateLimit() {
+        return status == 429
+                || (status == 403 && (header("Retry-After") != null || "0".equals(header("X-RateLimit-Remaining"))));
+    }
+
     public int status() {
         return status;
     }
