@@ -32,7 +32,7 @@ final class Dispatcher {
     private final SortedSet<Flight> sent = new TreeSet<>(Comparator.comparingLong(flight -> flight.position));
     private final BlockingQueue<Flight> news = new LinkedBlockingQueue<>();
     private long lastPosition;
-    private long fastestNanos = Long.MAX_VALUE;
+
     private long roundTrips;
     private long roundTripNanos;
     private long retries;
@@ -42,6 +42,7 @@ final class Dispatcher {
         private final Batch batch;
         private final long position;
         private final HeapAccount.Claim heap = held.newClaim(workers, () -> news.add(this));
+        private final boolean sentUnderLeastLoad = intake.isLoadLeast();
         private final Workers.Call<List<RoundTrip.Weighed>> call;
         private boolean overdrawn;
         private boolean ended;
@@ -58,6 +59,7 @@ final class Dispatcher {
         this.intake = intake;
         this.account = account;
         held = new HeldAnswers(account);
+        intake.countTriggers(1);
     }
 
     long nextPosition() {
@@ -72,13 +74,16 @@ final class Dispatcher {
         return sent.size() + waiting.size() >= workers.depth() || held.isOverBudget();
     }
 
-    /** More keys for a batch that is still being gathered cost no round trip, so then the other triggers' do not count. */
+    /** Adding keys to a batch that is still being gathered costs no round trip, so other triggers' load does not stop that. */
     boolean wantsMore(boolean gathering) {
         return gathering ? intake.allows(sent.size() + waiting.size()) : intake.allowsBesideAllSent(waiting.size());
     }
 
+    /** True when this trigger or another waits for heap that only the writing of this one's answers may free. */
     boolean isShortOfHeap() {
-        return held.isOverBudget() || (!sent.isEmpty() && sent.first().heap.isWaiting());
+        return held.isOverBudget()
+                || held.hasOverdraft()
+                || (!sent.isEmpty() && sent.first().heap.isWaiting());
     }
 
     boolean isIdle() {
@@ -136,6 +141,7 @@ final class Dispatcher {
     void close() {
         List.copyOf(sent).forEach(this::cancel);
         held.close();
+        intake.countTriggers(-1);
     }
 
     Map<String, Long> counters() {
@@ -190,8 +196,7 @@ final class Dispatcher {
             end(flight);
             return;
         }
-        fastestNanos = Math.min(fastestNanos, flight.call.nanosSinceSubmitted());
-        intake.finished(flight.call.nanosSinceSubmitted(), fastestNanos);
+        intake.finished(flight.call.nanosSinceSubmitted(), flight.sentUnderLeastLoad && flight.call.attempts() == 1);
         try {
             flight.batch.channel().answered(flight.batch, flight.call.outcome(), flight.overdrawn);
             held.report();

@@ -188,7 +188,7 @@ public final class HeapAccount {
             return new LookupException(
                     Kind.TOO_LARGE,
                     subject + " more than " + (limit >> 20)
-                            + " MB, a quarter of NiFi's heap. Ask for fewer rows or fields, set Result Fields, or give NiFi more heap");
+                            + " MB, a quarter of NiFi's heap. Ask the source for fewer rows or fields, or give NiFi more heap");
         }
     }
 }

@@ -33,6 +33,10 @@ final class HeldAnswers {
         }
     }
 
+    boolean hasOverdraft() {
+        return hasOverdraft;
+    }
+
     boolean isOverBudget() {
         return bytes > BUDGET;
     }

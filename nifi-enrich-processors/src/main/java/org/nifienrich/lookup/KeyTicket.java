@@ -27,6 +27,11 @@ final class KeyTicket extends Ticket {
         this.asker = asker;
     }
 
+    /** False when it has failed for one other FlowFile, since that message may quote that FlowFile's other keys. */
+    boolean canBeSharedWith(Object flowFile) {
+        return !hasFailed() || asker == null || asker.equals(flowFile);
+    }
+
     @Override
     public void release() {
         if (--holders == 0) {

@@ -82,7 +82,9 @@ final class RemoteChannel {
         }
         KeyTicket ticket = new KeyTicket(this, key, values, dispatcher.nextPosition(), asker);
         KeyTicket earlier = readOnly ? held.putIfAbsent(key, ticket) : null;
-        if (earlier != null) {
+        if (earlier != null && !earlier.canBeSharedWith(asker)) {
+            held.put(key, ticket);
+        } else if (earlier != null) {
             earlier.holders++;
             earlier.asker = asker.equals(earlier.asker) ? asker : null;
             return earlier;
@@ -157,7 +159,9 @@ final class RemoteChannel {
         }
         scope.responded(failures.values().stream().mapToInt(List::size).sum() < batch.size());
         failures.forEach((failed, tickets) -> {
-            Explanation why = new Explanation(failed.reason(), failed.summary(), tickets, rules.redactor());
+            // A reason that has a summary quotes the request or the reply, which can hold any key of the batch.
+            List<KeyTicket> quoted = failed.summary() == null ? tickets : batch.tickets();
+            Explanation why = new Explanation(failed.reason(), failed.summary(), quoted, rules.redactor());
             tickets.forEach(ticket -> ticket.settle(new Answer.Failed(why.to(ticket), failed.retryable()), false));
             if (batch.size() == 1 && failed.summary() != null && !failed.retryable()) {
                 noteFailedKey(why);
@@ -182,9 +186,7 @@ final class RemoteChannel {
             }
             case TOO_LARGE, BATCH_REFUSED, OTHER_HOST -> failRecords(batch, fault, why);
             case TIMEOUT, TRANSIENT, FORBIDDEN -> {
-                // Where batches have shrunk to this key, as on a locked table, every further attempt costs a whole
-                // timeout.
-                if (scope.failedTooOften(kind == Kind.TIMEOUT && lookup.batchSize() > 1 ? attempts : 1)) {
+                if (isSourceAtFault(batch, kind, attempts)) {
                     failSource(kind, Scope.MAX_FAULTS_IN_A_ROW + " round trips in a row failed. The last: ", why);
                 }
                 failRecords(batch, fault, why);
@@ -211,6 +213,15 @@ final class RemoteChannel {
 
     long cacheHits() {
         return cacheHits;
+    }
+
+    private boolean isSourceAtFault(Batch batch, Kind kind, int attempts) {
+        if (kind == Kind.FORBIDDEN && readOnly) {
+            return scope.forbadeTooMany(batch.tickets().getFirst().key);
+        }
+        // Each attempt counts where batches have shrunk to this key, as on a locked table, since each costs a whole
+        // timeout.
+        return scope.failedTooOften(kind == Kind.TIMEOUT && lookup.batchSize() > 1 ? attempts : 1);
     }
 
     private void noteFailedKey(Explanation why) {

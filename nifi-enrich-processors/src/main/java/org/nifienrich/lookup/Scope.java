@@ -1,5 +1,7 @@
 package org.nifienrich.lookup;
 
+import java.util.HashSet;
+import java.util.Set;
 import org.nifienrich.source.RemoteLookup;
 
 /** The lookup that FlowFiles of one scope share, and what is known of its health. */
@@ -9,6 +11,7 @@ final class Scope {
 
     private final AnswerCache.Shelf shelf;
     private final BatchSizer sizer = new BatchSizer();
+    private final Set<Object> forbiddenKeys = new HashSet<>();
     private volatile RemoteLookup<Object> lookup;
     private volatile boolean doubtful;
     private int faultsInARow;
@@ -39,6 +42,7 @@ final class Scope {
 
     synchronized void doubt() {
         doubtful = true;
+        forbiddenKeys.clear();
         keysFailedAlike = 0;
     }
 
@@ -53,6 +57,7 @@ final class Scope {
     }
 
     synchronized void responded(boolean withAnswers) {
+        forbiddenKeys.clear();
         faultsInARow = 0;
         keysFailedAlike = withAnswers ? 0 : keysFailedAlike;
     }
@@ -61,6 +66,11 @@ final class Scope {
     synchronized boolean failedTooOften(int roundTrips) {
         faultsInARow = faultsInARow + roundTrips >= MAX_FAULTS_IN_A_ROW ? 0 : faultsInARow + roundTrips;
         return faultsInARow == 0;
+    }
+
+    /** The same for a 403, which counts once a key. Beside cached keys, one forbidden key can be all that is ever asked. */
+    synchronized boolean forbadeTooMany(Object key) {
+        return forbiddenKeys.add(key) && failedTooOften(1);
     }
 
     /** Counts a key that failed alone, and says whether so many have failed in these words that the keys are not at fault. */

@@ -37,6 +37,10 @@ public class Ticket {
         sourceFault = fault;
     }
 
+    final boolean hasFailed() {
+        return answer instanceof Answer.Failed || sourceFault != null;
+    }
+
     public final boolean isSettled() {
         return answer != null || sourceFault != null;
     }

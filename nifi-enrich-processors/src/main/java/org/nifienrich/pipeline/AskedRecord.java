@@ -1,5 +1,6 @@
 package org.nifienrich.pipeline;
 
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.join.Node;
@@ -26,6 +27,11 @@ record AskedRecord(
             }
         }
         return true;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // One ticket stands for every skipped child.
+    boolean isSkipped() {
+        return Arrays.stream(tickets).allMatch(ticket -> ticket == SKIPPED);
     }
 
     long weight() {

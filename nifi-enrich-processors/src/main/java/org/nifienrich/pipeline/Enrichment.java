@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.Row;
@@ -25,8 +24,6 @@ import org.nifienrich.source.Answer;
 import org.nifienrich.source.Lookup;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Warnings;
-import org.nifienrich.template.Part;
-import org.nifienrich.template.Template;
 import org.nifienrich.value.InvalidValueException;
 
 /** Everything that one run of a processor does to FlowFiles. Its concurrent tasks share it. */
@@ -39,6 +36,7 @@ public final class Enrichment implements AutoCloseable {
     private final ResultFields resultFields;
     private final Inputs inputs;
     private final Inputs defaultInputs;
+    private final Inputs conditionInputs;
     private final @Nullable OnlyIf onlyIf;
     private final Set<String> fieldsRead;
     private final AnswerRules answerRules;
@@ -55,14 +53,10 @@ public final class Enrichment implements AutoCloseable {
         defaultInputs = new Inputs(rules.defaultValues().inputs(), rules);
         fieldsRead = new HashSet<>(inputs.topLevelFields());
         RecordCondition condition = settings.onlyIf();
-        onlyIf = condition == null
-                ? null
-                : new OnlyIf(condition, new Inputs(condition.inputs(), rules), redactorFor(condition.inputs()));
-        if (onlyIf != null) {
-            fieldsRead.addAll(onlyIf.inputs().topLevelFields());
-        }
-        answerRules =
-                new AnswerRules(this::trimmerFor, redactorFor(lookups.source().inputs()));
+        conditionInputs = new Inputs(condition == null ? List.of() : condition.inputs(), rules);
+        onlyIf = condition == null ? null : new OnlyIf(condition, conditionInputs, redactorFor(conditionInputs));
+        fieldsRead.addAll(conditionInputs.topLevelFields());
+        answerRules = new AnswerRules(this::trimmerFor, redactorFor(inputs));
     }
 
     /** False while a table is catching up. */
@@ -93,8 +87,13 @@ public final class Enrichment implements AutoCloseable {
         }
     }
 
+    /** Empty where the attributes do not tell, as when an expression fails on them. That has already failed the FlowFile. */
     public String nameOfSource(Map<String, String> attributes) {
-        return lookups.source().describe(attributes);
+        try {
+            return lookups.source().describe(attributes);
+        } catch (RuntimeException e) {
+            return "";
+        }
     }
 
     public JoinRules rules() {
@@ -133,6 +132,10 @@ public final class Enrichment implements AutoCloseable {
         return defaultInputs;
     }
 
+    Inputs conditionInputs() {
+        return conditionInputs;
+    }
+
     Redactor redactor() {
         return answerRules.redactor();
     }
@@ -157,21 +160,8 @@ public final class Enrichment implements AutoCloseable {
         };
     }
 
-    private Redactor redactorFor(List<Template> templates) {
-        List<Integer> fields = new Inputs(templates, rules).secretPositions();
-        return new Redactor(
-                lookups.source(),
-                IntStream.range(0, templates.size())
-                        .filter(index -> fields.contains(index) || readsRemovedAttribute(templates.get(index)))
-                        .boxed()
-                        .toList());
-    }
-
-    /** Under Record Format Attributes, Remove Fields names attributes. */
-    private boolean readsRemovedAttribute(Template template) {
-        return rules.flat()
-                && rules.inputEdits().removals().stream()
-                        .anyMatch(path -> template.parts().contains(new Part.Attribute(String.join(".", path))));
+    private Redactor redactorFor(Inputs read) {
+        return new Redactor(lookups.source(), read.secretPositions());
     }
 
     @Override

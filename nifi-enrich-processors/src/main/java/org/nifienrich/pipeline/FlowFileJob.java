@@ -95,8 +95,8 @@ final class FlowFileJob {
         try {
             Node record = current.input().next();
             if (record != null) {
-                current.watch().see(record);
                 AskedRecord asked = current.asker().ask(read + 1, record);
+                current.watch().see(asked);
                 read++;
                 return asked;
             }

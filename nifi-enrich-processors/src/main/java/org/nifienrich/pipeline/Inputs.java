@@ -108,6 +108,14 @@ final class Inputs {
     }
 
     private boolean isSecret(Part part) {
+        if (rules.flat()) {
+            // Attributes do not nest, so card.no and 'card.no' are one name. No name at all is the whole record.
+            Stream<String> names = part instanceof Part.Attribute attribute
+                    ? Stream.of(attribute.name())
+                    : referencesOf(part).map(reference -> String.join(".", fromTop(reference)));
+            return names.anyMatch(name -> rules.inputEdits().removals().stream()
+                    .anyMatch(removed -> name.isEmpty() || name.equals(String.join(".", removed))));
+        }
         return referencesOf(part)
                 .map(this::fromTop)
                 .anyMatch(path -> rules.inputEdits().removals().stream()
@@ -115,8 +123,8 @@ final class Inputs {
                         .anyMatch(removed -> overlap(path, removed)));
     }
 
-    /** What each record should have, as nested names from the top, each with the warning for a FlowFile where none does. */
-    Map<List<String>, String> expectedPaths() {
+    /** The fields that the joining rules name, as nested names from the top, each with the warning for a FlowFile without it. */
+    Map<List<String>, String> pathsOfRules() {
         Map<List<String>, String> expected = new LinkedHashMap<>();
         if (!rules.root().isTop()) {
             expected.put(
@@ -131,10 +139,16 @@ final class Inputs {
                 .renames()
                 .keySet()
                 .forEach(path -> expected.putIfAbsent(underRoot(path), lacking("Rename Fields", path)));
+        return expected;
+    }
+
+    /** The same for the fields that these inputs read. The warnings start with the name of their user. */
+    Map<List<String>, String> pathsRead(String user) {
+        Map<List<String>, String> expected = new LinkedHashMap<>();
         references.stream()
                 .map(this::fromTop)
                 .filter(path -> !path.isEmpty())
-                .forEach(path -> expected.put(path, lacking("The lookup", path) + ", so it is taken as null"));
+                .forEach(path -> expected.put(path, lacking(user, path) + ", so it is taken as null"));
         return expected;
     }
 

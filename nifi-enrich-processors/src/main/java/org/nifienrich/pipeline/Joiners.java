@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Struct;
 import org.nifienrich.join.Joiner;
+import org.nifienrich.join.Match;
 import org.nifienrich.join.Projection;
 import org.nifienrich.join.ResultFields;
 import org.nifienrich.template.FieldPath;
@@ -37,6 +38,18 @@ final class Joiners {
                     true);
         }
         return reasonJoiner;
+    }
+
+    /** The miss of a record whose Default Values hold its own values. */
+    List<Match> missWith(Joiner joiner, Object defaults) throws InvalidValueException {
+        try {
+            return joiner.miss(defaults);
+        } catch (InvalidValueException e) {
+            throw enrichment.defaultInputs().secretPositions().isEmpty()
+                    ? e
+                    : new InvalidValueException(
+                            "Default Values do not suit the result fields. The details are withheld, since they could show a value of Remove Fields");
+        }
     }
 
     void warn(String message) {

@@ -3,7 +3,6 @@ package org.nifienrich.pipeline;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,22 +20,34 @@ final class MissingFieldWarnings {
     private final Inputs inputs;
     private final Warnings warnings;
     private final Map<List<String>, String> unwarnedPaths;
-    private final Set<String> unwarnedAttributes;
+    private final Map<String, String> usersOfUnwarnedAttributes = new HashMap<>();
 
-    MissingFieldWarnings(Inputs inputs, Warnings warnings) {
-        this.inputs = inputs;
-        this.warnings = warnings;
-        unwarnedPaths = inputs.expectedPaths();
-        unwarnedAttributes = new HashSet<>(inputs.attributeNames());
+    /** Only If often tests for a field that is absent on purpose, so these are missed only while it skips every record. */
+    private final Set<List<String>> conditionPaths;
+
+    MissingFieldWarnings(Enrichment enrichment) {
+        inputs = enrichment.inputs();
+        warnings = enrichment.warnings();
+        unwarnedPaths = inputs.pathsOfRules();
+        expect(enrichment.defaultInputs(), "Default Values");
+        expect(inputs, "The lookup");
+        Map<List<String>, String> ofCondition = enrichment.conditionInputs().pathsRead("Only If");
+        ofCondition.keySet().removeAll(unwarnedPaths.keySet());
+        conditionPaths = ofCondition.keySet();
+        unwarnedPaths.putAll(ofCondition);
+    }
+
+    private void expect(Inputs read, String user) {
+        unwarnedPaths.putAll(read.pathsRead(user));
+        read.attributeNames().forEach(name -> usersOfUnwarnedAttributes.put(name, user));
     }
 
     Watch begin(Map<String, String> attributes) {
-        for (String name : List.copyOf(unwarnedAttributes)) {
+        for (String name : List.copyOf(usersOfUnwarnedAttributes.keySet())) {
             if (!attributes.containsKey(name)) {
-                unwarnedAttributes.remove(name);
-                warnings.warn(
-                        "The lookup names the attribute " + name + ", which a FlowFile lacks, so it is taken as null"
-                                + hint("attributes", attributes.keySet(), name));
+                warnings.warn(usersOfUnwarnedAttributes.remove(name) + " names the attribute " + name
+                        + ", which a FlowFile lacks, so it is taken as null"
+                        + hint("attributes", attributes.keySet(), name));
             }
         }
         return new Watch();
@@ -47,9 +58,10 @@ final class MissingFieldWarnings {
         private final List<List<String>> unseen = new ArrayList<>(unwarnedPaths.keySet());
         private final Map<List<String>, String> hints = new HashMap<>();
 
-        void see(Node record) {
+        void see(AskedRecord asked) {
             if (!unseen.isEmpty()) {
-                unseen.removeIf(record::has);
+                Node record = asked.record();
+                unseen.removeIf(path -> record.has(path) || (conditionPaths.contains(path) && !asked.isSkipped()));
                 unseen.forEach(path -> hints.computeIfAbsent(path, missing -> hintFrom(record, missing, 0)));
             }
         }

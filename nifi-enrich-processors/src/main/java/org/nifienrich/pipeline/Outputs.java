@@ -86,7 +86,7 @@ final class Outputs implements Closeable {
     private List<Match> matchesOf(Verdict.Child child) throws InvalidValueException {
         return switch (child.kind()) {
             case FOUND -> joiner.found(child.rows());
-            case MISSED -> child.defaults() == null ? joiner.miss() : joiner.miss(child.defaults());
+            case MISSED -> child.defaults() == null ? joiner.miss() : joiners.missWith(joiner, child.defaults());
             case SKIPPED -> joiner.untouched();
         };
     }

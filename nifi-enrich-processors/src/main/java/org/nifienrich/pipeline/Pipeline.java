@@ -68,7 +68,7 @@ final class Pipeline {
     }
 
     void run(Backlog backlog) {
-        MissingFieldWarnings missingFields = new MissingFieldWarnings(enrichment.inputs(), enrichment.warnings());
+        MissingFieldWarnings missingFields = new MissingFieldWarnings(enrichment);
         try {
             for (Content content = backlog.next(); content != null; content = takesAnother() ? backlog.next() : null) {
                 jobs.add(new FlowFileJob(content, enrichment, format, joiners, missingFields, stopCheck));

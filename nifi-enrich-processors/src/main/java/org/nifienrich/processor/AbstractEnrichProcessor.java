@@ -168,16 +168,17 @@ public abstract class AbstractEnrichProcessor extends AbstractProcessor implemen
         }
         SessionBacklog backlog =
                 new SessionBacklog(session, maxFlowFiles, !running.rules().flat(), running::nameOfSource);
-        Map<String, Long> counters = running.process(backlog, () -> !isScheduled());
+        CopyLimit copyLimit = backlog.copyLimit();
+        Map<String, Long> counters = running.process(backlog, () -> !isScheduled() || copyLimit.isPassed());
         List<SessionContent> contents = backlog.taken();
         List<Fate> fates = contents.stream().map(SessionContent::fate).toList();
         int firstWaiting = fates.indexOf(Fate.WAITS_FOR_SOURCE);
         // The next trigger stops short of the FlowFile that waits, so that those before it are not undone again.
-        maxFlowFiles = firstWaiting > 0 ? firstWaiting : SessionBacklog.ENOUGH_FLOWFILES;
+        maxFlowFiles = firstWaiting > 0 ? firstWaiting : copyLimit.inputsThatFit(SessionBacklog.ENOUGH_FLOWFILES);
         if (firstWaiting == 0 || fates.contains(Fate.SOURCE_FAILED)) {
             context.yield();
         }
-        if (firstWaiting >= 0 || fates.stream().allMatch(Fate.STOPPED::equals)) {
+        if (firstWaiting >= 0 || copyLimit.isPassed() || fates.stream().allMatch(Fate.STOPPED::equals)) {
             // Only a rollback gives FlowFiles their old places in the queue.
             session.rollback();
             return;

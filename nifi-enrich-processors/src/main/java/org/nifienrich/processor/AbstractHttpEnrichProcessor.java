@@ -29,7 +29,11 @@ public abstract class AbstractHttpEnrichProcessor extends AbstractRemoteEnrichPr
     private final Set<String> applied = ConcurrentHashMap.newKeySet();
 
     AbstractHttpEnrichProcessor(List<PropertyDescriptor> properties, boolean takesBatches) {
-        super(properties, DEFAULT_CONCURRENCY, takesBatches);
+        this(properties, takesBatches ? List.of(BATCH_SIZE) : List.of());
+    }
+
+    AbstractHttpEnrichProcessor(List<PropertyDescriptor> properties, List<PropertyDescriptor> batchProperties) {
+        super(properties, DEFAULT_CONCURRENCY, batchProperties);
     }
 
     /** Throws IllegalArgumentException at any mistake that can be found without the network. */

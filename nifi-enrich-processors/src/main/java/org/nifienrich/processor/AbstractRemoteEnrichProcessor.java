@@ -101,15 +101,17 @@ public abstract class AbstractRemoteEnrichProcessor extends AbstractEnrichProces
     private final PropertyDescriptor maxConcurrentLookups;
 
     protected AbstractRemoteEnrichProcessor(List<PropertyDescriptor> sourceProperties, int defaultConcurrency) {
-        this(sourceProperties, defaultConcurrency, true);
+        this(sourceProperties, defaultConcurrency, List.of(BATCH_SIZE));
     }
 
-    /** A source that takes no batches has no Batch Size. */
+    /** The batch properties are Batch Size, or none for a source that takes no batches. */
     protected AbstractRemoteEnrichProcessor(
-            List<PropertyDescriptor> sourceProperties, int defaultConcurrency, boolean takesBatches) {
+            List<PropertyDescriptor> sourceProperties,
+            int defaultConcurrency,
+            List<PropertyDescriptor> batchProperties) {
         this(
                 sourceProperties,
-                takesBatches ? List.of(BATCH_SIZE) : List.of(),
+                batchProperties,
                 number(
                                 "Max Concurrent Lookups",
                                 "How many queries or requests may be in flight at once, for all of this processor's tasks on a node.",
@@ -141,6 +143,14 @@ public abstract class AbstractRemoteEnrichProcessor extends AbstractEnrichProces
                                         STALE_IF_ERROR))
                         .toList());
         this.maxConcurrentLookups = maxConcurrentLookups;
+    }
+
+    /** Batch Size, shown only once the property that turns batches on is set. */
+    static PropertyDescriptor batchSizeWith(PropertyDescriptor batching) {
+        return new PropertyDescriptor.Builder()
+                .fromPropertyDescriptor(BATCH_SIZE)
+                .dependsOn(batching)
+                .build();
     }
 
     /** Called at each start and for each Verify. An IllegalArgumentException tells the user what to change. */

@@ -20,6 +20,7 @@ final class SessionBacklog implements Backlog {
     private final boolean readsContent;
     private final Function<Map<String, String>, String> nameOfSource;
     private final List<SessionContent> taken = new ArrayList<>();
+    private final CopyLimit copyLimit = new CopyLimit();
     private long bytes;
 
     SessionBacklog(
@@ -40,8 +41,12 @@ final class SessionBacklog implements Backlog {
             return null;
         }
         bytes += readsContent ? flowFile.getSize() : 0;
-        taken.add(new SessionContent(session, flowFile, nameOfSource));
+        taken.add(new SessionContent(session, flowFile, nameOfSource, copyLimit));
         return taken.getLast();
+    }
+
+    CopyLimit copyLimit() {
+        return copyLimit;
     }
 
     List<SessionContent> taken() {

@@ -28,6 +28,7 @@ final class SessionContent implements Content {
     private final FlowFile original;
     private final Map<String, String> attributes;
     private final Function<Map<String, String>, String> nameOfSource;
+    private final CopyLimit copyLimit;
     private final Map<Route, PendingOutput> outputs = new EnumMap<>(Route.class);
     private final List<InputStream> inputs = new ArrayList<>(1);
     private @Nullable String problem;
@@ -41,7 +42,12 @@ final class SessionContent implements Content {
         STOPPED
     }
 
-    SessionContent(ProcessSession session, FlowFile original, Function<Map<String, String>, String> nameOfSource) {
+    SessionContent(
+            ProcessSession session,
+            FlowFile original,
+            Function<Map<String, String>, String> nameOfSource,
+            CopyLimit copyLimit) {
+        this.copyLimit = copyLimit;
         this.nameOfSource = nameOfSource;
         this.session = session;
         this.original = original;
@@ -96,17 +102,25 @@ final class SessionContent implements Content {
 
     @Override
     public void completeAsCopies(Route route, List<AttributeChanges> copies, Map<String, String> added) {
-        for (AttributeChanges changes : copies) {
-            FlowFile copy = copies.size() == 1 ? original : session.clone(original);
+        if (!copyLimit.admits(copies.size())) {
+            postpone(false);
+            return;
+        }
+        // The input itself takes the first row, once the others have been cloned from it.
+        List<FlowFile> flowFiles = new ArrayList<>(copies.size());
+        flowFiles.add(original);
+        while (flowFiles.size() < copies.size()) {
+            flowFiles.add(session.clone(original));
+        }
+        for (int index = 0; index < copies.size(); index++) {
+            AttributeChanges changes = copies.get(index);
+            FlowFile copy = flowFiles.get(index);
             if (!changes.removed().isEmpty()) {
                 copy = session.removeAllAttributes(copy, changes.removed());
             }
             Map<String, String> set = new HashMap<>(changes.set());
             set.putAll(added);
             session.getProvenanceReporter().modifyAttributes(send(copy, route, set), provenanceDetails());
-        }
-        if (copies.size() > 1) {
-            session.remove(original);
         }
     }
 
@@ -156,7 +170,8 @@ final class SessionContent implements Content {
     }
 
     private String provenanceDetails() {
-        return "Looked up in " + nameOfSource.apply(attributes);
+        String name = nameOfSource.apply(attributes);
+        return name.isEmpty() ? "The source was not opened" : "Looked up in " + name;
     }
 
     private void closeInputs() {

@@ -93,4 +93,18 @@ class PerRecordRulesTest {
                     .contains("value, whose text is not JSON");
         }
     }
+
+    @Test
+    void aMisspeltFieldIsWarnedOfWhereItDecidesTheResult() {
+        assertThat(warningsUnder("Only If", "event.totl > 1")).contains("Only If names the field totl", "total");
+        assertThat(warningsUnder("Default Values", "{\"name\": \"{{$.totl}}\"}"))
+                .contains("Default Values names the field totl");
+        assertThat(warningsUnder("Only If", "event.score IS NULL")).isEmpty();
+    }
+
+    private static String warningsUnder(String property, String value) {
+        try (MockFlow flow = new MockFlow(ScriptedProcessor.customers()).set("No Match Condition", "Blank")) {
+            return flow.set(property, value).run(quoted("{'id':9,'total':5}")).warnings();
+        }
+    }
 }

@@ -41,6 +41,7 @@ final class ScriptedProcessor extends AbstractRemoteEnrichProcessor {
     }
 
     volatile BatchScript batchScript = (keys, heap) -> {};
+    volatile Runnable onOpen = () -> {};
     final List<List<Long>> roundTrips = new CopyOnWriteArrayList<>();
     final AtomicInteger opened = new AtomicInteger();
     volatile Struct rowType;
@@ -139,6 +140,7 @@ final class ScriptedProcessor extends AbstractRemoteEnrichProcessor {
             public RemoteLookup<Long> open(Object scope, Map<String, String> attributes, Cancellation cancellation)
                     throws LookupException {
                 opened.incrementAndGet();
+                onOpen.run();
                 if (refusal != null) {
                     throw refusal;
                 }

@@ -46,8 +46,15 @@ public final class AttributeOutput implements Format.Output {
         }
         Editor.join(record, root, matches, fields -> copies.add(changesTo(fields)));
         long bytes = 0;
+        boolean blankName = false;
         for (AttributeChanges copy : copies) {
+            blankName |= hasBlankName(copy);
             bytes += Math.max(LEAST_BYTES_OF_A_COPY, bytesOf(copy));
+        }
+        if (blankName) {
+            copies.clear();
+            throw new InvalidValueException(
+                    "A result field has a blank name, which an attribute cannot have. Set Output Path or Result Fields");
         }
         if (bytes > MAX_BYTES) {
             copies.clear();
@@ -85,6 +92,15 @@ public final class AttributeOutput implements Format.Output {
             }
         }
         return new AttributeChanges(set, removed);
+    }
+
+    private static boolean hasBlankName(AttributeChanges copy) {
+        for (String name : copy.set().keySet()) {
+            if (name.trim().isEmpty()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static long bytesOf(AttributeChanges copy) {
