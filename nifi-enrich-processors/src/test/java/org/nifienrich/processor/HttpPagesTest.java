@@ -117,6 +117,10 @@ class HttpPagesTest extends WebFixture {
             $.data     | {'data':[1],'has_more':'true'}                              | failure
             $[?(@.ok == true)].data | {'ok':true,'data':[1],'has_more':true}         | failure
             $.data     | {'data':[1],'pageCount':320,'next':'Oslo Central'}          | matched
+            $.data     | {'data':[1],'offset':'+02:00'}                              | matched
+            $.hits.hits | {'hits':{'total':5,'max_score':1,'hits':[1]}}              | failure
+            $..nodes   | {'a':{'b':{'nodes':[1],'pageInfo':{'hasNextPage':true}}}}   | failure
+            $..nodes   | {'a':{'nodes':[1]},'b':{'pageInfo':{'hasNextPage':true}}}   | matched
             $.rows     | {'rows':[1],'total_rows':5000,'offset':12}                  | matched
             $.data     | {'data':[1],'next_cursor':0,'total_count':1}                | matched
             $.data     | {'data':[1],'next':null,'meta':{'total':5000}}              | matched

@@ -147,6 +147,19 @@ class HttpRepliesTest extends WebFixture {
     }
 
     @Test
+    void aReaderWithAnotherCharacterSetFailsTheRecord() {
+        server.answerInTurn(
+                WebReply.of("text/csv; charset=ISO-8859-1", "city\nKöln".getBytes(StandardCharsets.ISO_8859_1)));
+        flow.set("Response Format", "Record Reader").use("Response Reader", new CSVReader(), Map.of());
+        run("{'id':1}");
+        assertThat(flow.errors()).contains("Character Set");
+        flow.stop();
+        flow.use("Response Reader", new CSVReader(), Map.of("Character Set", "ISO-8859-1"));
+        run("{'id':1}");
+        assertThat(records("matched")).containsExactly("{'id':1,'city':'Köln'}");
+    }
+
+    @Test
     void aLoginPageIsNotReadAsCsv() {
         server.answerInTurn(WebReply.text("<!DOCTYPE html>\n<p>Log in</p>").withHeader("Content-Type", "text/html"));
         flow.set("Response Format", "Record Reader").use("Response Reader", new CSVReader(), Map.of());

@@ -30,6 +30,8 @@ final class MoreRows {
     private static final Pattern POINTER =
             Pattern.compile("(odata)?next(page|records)?(token|cursor|link|ur[il]|marker|key|offset|href)?"
                     + "|(next|ms)?continuation(token)?|continue|(end)?cursor|lastevaluatedkey");
+    /** An offset that is neither a number nor a time zone is a cursor, as Airtable's is. */
+    private static final Pattern OPAQUE_OFFSET = Pattern.compile("(?!UTC|GMT)[A-Za-z]\\S{7,}");
     /** Words with spaces between them are data, and no URL or cursor. */
     private static final Pattern PROSE = Pattern.compile("\\p{L}+,? \\p{L}[\\p{L} ,.!]*");
 
@@ -38,7 +40,8 @@ final class MoreRows {
     /** These are also what an order costs, or the pieces in a cart. They count rows only among words of paging. */
     private static final Pattern ANY_COUNT = Pattern.compile("total(items)?");
 
-    private static final Pattern PAGING = Pattern.compile("limit|offset|skip|startat|(current)?page|perpage|pagesize");
+    private static final Pattern PAGING =
+            Pattern.compile("limit|offset|skip|startat|(current)?page|perpage|pagesize|maxscore");
     private static final Pattern PAGE_COUNT = Pattern.compile("totalpages|nbpages");
     /** These are also the length of a book. They count pages of rows only among words of paging. */
     private static final Pattern ANY_PAGE_COUNT = Pattern.compile("pagecount|numpages");
@@ -135,9 +138,8 @@ final class MoreRows {
     }
 
     private static boolean isPointer(String name, @Nullable Object value) {
-        // An offset that is no number is a cursor, as Airtable's is.
         return name.equals("offset")
-                ? value instanceof String text && !text.isBlank() && !NumberUtils.isParsable(text)
+                ? value instanceof String text && OPAQUE_OFFSET.matcher(text).matches()
                 : POINTER.matcher(name).matches()
                         && !(value instanceof String words
                                 && PROSE.matcher(words).matches());

@@ -159,6 +159,10 @@ public final class PageReader {
         }
         if (at instanceof Map<?, ?> fields && afterSteps.startsWith("..")) {
             envelopes.add(fields);
+            Matcher sought = STEP.matcher(afterSteps.substring("..".length()));
+            if (sought.lookingAt() && sought.group("name") != null) {
+                addObjectsAround(sought.group("name"), fields, envelopes);
+            }
             return new Page.Listing(rows, envelopes, whole);
         }
         if (at instanceof Map<?, ?> fields && afterSteps.startsWith("[*]")) {
@@ -168,6 +172,18 @@ public final class PageReader {
             return new Page.Listing(0, envelopes, whole);
         }
         return alwaysList || documents > 1 ? new Page.Listing(documents, envelopes, whole) : null;
+    }
+
+    /** For a path such as {@code $..nodes}: finds the objects that hold a list of that name, outside any other list. */
+    private static void addObjectsAround(String name, Map<?, ?> fields, List<Map<?, ?>> found) {
+        for (Object value : fields.values()) {
+            if (value instanceof Map<?, ?> inner) {
+                if (inner.get(name) instanceof List<?>) {
+                    found.add(inner);
+                }
+                addObjectsAround(name, inner, found);
+            }
+        }
     }
 
     private static boolean isNothing(@Nullable Object value) {

@@ -1,5 +1,6 @@
 package org.nifienrich.http.reply;
 
+import com.google.common.base.Utf8;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -68,6 +69,12 @@ public final class RecordDocuments implements DocumentParser {
                 | StackOverflowError e) {
             throw new InvalidValueException("Response Reader cannot read the reply (" + reply.mediaType() + "): "
                     + ExceptionUtils.getRootCauseMessage(e) + ". It starts with: " + reply.excerpt());
+        }
+        // Readers ignore the reply's Content-Type, and put a replacement character for each byte that they cannot read.
+        if (!Utf8.isWellFormed(body)
+                && documents.stream().anyMatch(document -> Values.text(document).contains("\uFFFD"))) {
+            throw new InvalidValueException(
+                    "The reply is not text in the Character Set of Response Reader: " + reply.header("Content-Type"));
         }
         return documents;
     }
