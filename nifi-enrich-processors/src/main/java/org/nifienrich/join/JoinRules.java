@@ -10,6 +10,7 @@ import org.nifienrich.value.EpochUnit;
  *
  * @param outputPath nested field names; empty merges
  * @param flat whether records have no nesting, as attributes have none, so that a path is one name with dots
+ * @param forFailure whether the records are failed ones, which must keep every field so that they can be replayed
  */
 public record JoinRules(
         NoMatch noMatch,
@@ -21,7 +22,8 @@ public record JoinRules(
         InputEdits inputEdits,
         RootPath root,
         EpochUnit epochUnit,
-        boolean flat) {
+        boolean flat,
+        boolean forFailure) {
     public static List<String> parseOutputPath(String text) {
         FieldPath path = text.isBlank() ? FieldPath.ROOT : FieldPath.parse(text);
         if (path.names().size() != path.steps().size()) {
@@ -41,7 +43,7 @@ public record JoinRules(
         return outputPath.isEmpty() && multipleMatches != MultipleMatches.ARRAY;
     }
 
-    /** The rules that set one value at a path from the top of the record, and change nothing else. */
+    /** The rules that set a failed record's reason at a path from its top, and change nothing else. */
     public JoinRules onlySetting(List<String> path) {
         return new JoinRules(
                 NoMatch.REMOVE,
@@ -53,6 +55,7 @@ public record JoinRules(
                 InputEdits.NONE,
                 new RootPath(List.of()),
                 epochUnit,
-                flat);
+                flat,
+                true);
     }
 }

@@ -166,7 +166,8 @@ final class JoinProperties {
                         InputEdits.parseRenames(text.apply(RENAME_FIELDS))),
                 RootPath.parse(nests ? text.apply(ROOT_RECORD_PATH) : ""),
                 epochUnit(context),
-                FormatProperties.usesAttributes(context));
+                FormatProperties.usesAttributes(context),
+                false);
     }
 
     static EnrichmentSettings settings(

@@ -11,6 +11,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.avro.file.DataFileStream;
@@ -26,6 +27,8 @@ import org.apache.nifi.serialization.RecordSetWriter;
 import org.apache.nifi.serialization.record.RecordSchema;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Decimal;
 import org.nifienrich.api.FieldType.ListOf;
@@ -220,6 +223,40 @@ class RecordWritersTest {
         assertThat(flow.records("matched")).containsExactly(quoted("{'id':1,'name':'Ada'}"));
         assertThat(flow.records("unmatched")).containsExactly(quoted("{'id':9,'note':'b'}"));
         assertThat(flow.warnings()).contains("note, tier");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'name':'name','type':'string'}",
+                "{'name':'name','type':['null','string']},{'name':'why','type':'string'}"
+            })
+    void aFailedRecordKeepsTheFieldsThatAFixedSchemaLacks(String fields) {
+        flow = new MockFlow(ScriptedProcessor.customers())
+                .use("Record Writer", new JsonRecordSetWriter(), schema(fields))
+                .set("No Match Condition", "Fail")
+                .set("Error Field", "why");
+
+        assertThat(flow.run(quoted("{'id':9,'note':'b'}")).records("failure"))
+                .singleElement()
+                .asString()
+                .startsWith(quoted("{'id':9,'note':'b','why':'"));
+    }
+
+    @Test
+    void aWriterThatMustNameItsSchemaDropsTheReasonAndNoInputField() {
+        Map<String, String> naming =
+                new HashMap<>(schema("{'name':'name','type':['null','string']},{'name':'why','type':'string'}"));
+        naming.put("Schema Write Strategy", "schema-name");
+        flow = new MockFlow(ScriptedProcessor.customers())
+                .use("Record Reader", new JsonTreeReader(), schema("{'name':'note','type':'string'}"))
+                .use("Record Writer", new JsonRecordSetWriter(), naming)
+                .set("No Match Condition", "Fail")
+                .set("Error Field", "why");
+
+        assertThat(flow.run(quoted("{'id':9,'note':'b'}")).records("failure"))
+                .containsExactly(quoted("{'id':9,'note':'b'}"));
+        assertThat(flow.warnings()).contains("do not get Error Field", "which lacks note");
     }
 
     @Test

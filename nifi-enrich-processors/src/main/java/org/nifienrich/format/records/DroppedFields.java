@@ -47,6 +47,15 @@ final class DroppedFields {
         }
     }
 
+    static void requireNone(RecordSchema joined, RecordSchema written) throws InvalidValueException {
+        List<List<String>> dropped = new ArrayList<>();
+        collect(joined, written, List.of(), dropped);
+        if (!dropped.isEmpty()) {
+            throw new InvalidValueException(
+                    "The Record Writer must use its own schema, which lacks " + listed(dropped));
+        }
+    }
+
     private static void collect(
             RecordSchema joined, RecordSchema written, List<String> parents, List<List<String>> dropped) {
         for (RecordField field : joined.getFields()) {

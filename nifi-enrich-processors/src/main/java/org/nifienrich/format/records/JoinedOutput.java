@@ -17,7 +17,7 @@ import org.nifienrich.join.Node;
 import org.nifienrich.join.RootPath;
 import org.nifienrich.value.InvalidValueException;
 
-/** The records on matched. */
+/** The records on matched, or the failed ones with their Error Field. */
 final class JoinedOutput extends RecordOutput {
     private final RootPath root;
     private final WriterLayout layout;

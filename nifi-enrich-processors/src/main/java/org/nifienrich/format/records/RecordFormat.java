@@ -93,12 +93,18 @@ public final class RecordFormat implements Format {
             JoinedSchema joined = schemas.joined(joiner);
             WriterLayout layout = joined.layouts().layoutFor(writers);
             RecordSchema written = writers.schemaFor(layout.schema());
-            DroppedFields.check(
-                    layout.schema(),
-                    written,
-                    joined.resultPaths(),
-                    joiner.rules().resultFields().selections().keySet(),
-                    warnings);
+            if (!joiner.rules().forFailure()) {
+                DroppedFields.check(
+                        layout.schema(),
+                        written,
+                        joined.resultPaths(),
+                        joiner.rules().resultFields().selections().keySet(),
+                        warnings);
+            } else if (writers.accepts(layout.schema())) {
+                written = layout.schema();
+            } else {
+                DroppedFields.requireNone(layout.schema(), written);
+            }
             WriterLayout fitted = WriterLayouts.fitted(layout, written);
             return new JoinedOutput(
                     joiner, fitted, schemas.appender(joiner, fitted).orElse(null), written, writers, target);

@@ -73,6 +73,16 @@ final class Writers {
         }
     }
 
+    /** False for a writer that must name its schema, when this one has no name. */
+    boolean accepts(RecordSchema schema) {
+        try {
+            open(OutputStream.nullOutputStream(), schema, false).close();
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
     /** Only a writer knows its format, so this creates one and throws it away. */
     Kind kind() {
         if (kind == null) {

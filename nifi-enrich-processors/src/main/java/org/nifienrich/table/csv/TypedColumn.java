@@ -20,6 +20,7 @@ import org.nifienrich.value.Values;
  */
 final class TypedColumn {
     private static final Set<String> USUAL_NULLS = Set.of("NA", "N/A", "#N/A", "NULL", "\\N", "-");
+    private static final int SERIAL_DATE_DIGITS = 5;
 
     private final ColumnType declared;
     private final boolean takesUsualNulls;
@@ -133,7 +134,10 @@ final class TypedColumn {
         if ((declared.type() == CellType.DATE || declared.type() == CellType.TIMESTAMP)
                 && declared.format().isEmpty()
                 && StringUtils.isNumeric(text)) {
-            expected += ". For a count since 1970, the format is 'epoch seconds' or 'epoch milliseconds'";
+            // An epoch format would accept a spreadsheet's serial date, and read it as January 1970.
+            expected += text.length() == SERIAL_DATE_DIGITS
+                    ? ". If it is a spreadsheet's day number, save it as a date"
+                    : ". For a count since 1970, the format is 'epoch seconds' or 'epoch milliseconds'";
         }
         boolean mixed = all.stream().anyMatch(notation -> notation.read(text) != null);
         return new CsvFault(

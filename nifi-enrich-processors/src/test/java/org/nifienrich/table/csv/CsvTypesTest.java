@@ -92,7 +92,7 @@ class CsvTypesTest {
             , | DECIMAL            | 1.2.3                  | line 2 | is not a number
             , | DECIMAL '1,234.56' | 4,90                   | line 2 | in the format
             , | DATE               | 30.02.2024             | line 2 | is not a date
-            , | DATE               | 45322                  | line 2 | is not a date
+            , | DATE               | 45322                  | line 2 | save it as a date
             , | DATE               | 31/12/24               | line 2 | four-digit year
             , | DATE               | 2024-01-31 09:30       | line 2 | is not a date
             , | DATE 'dd.MM.yyyy'  | 31.04.2024             | line 2 | in the format
