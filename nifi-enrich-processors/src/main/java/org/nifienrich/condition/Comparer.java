@@ -1,8 +1,10 @@
 package org.nifienrich.condition;
 
+import com.google.common.net.InetAddresses;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.time.temporal.Temporal;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
@@ -32,17 +34,11 @@ final class Comparer {
         this.ordered = ordered;
         this.unit = unit;
         Term deciding = left.authority().compareTo(right.authority()) >= 0 ? left : right;
-        Term.Conversion conversion = deciding.conversion();
-        if (ordered
-                && deciding.authority() == Term.Authority.QUOTED
-                && deciding.operand() instanceof Operand.Literal(String text)
-                && DAY.matcher(text).matches()) {
-            // As text, epoch milliseconds and times with other offsets would be put in the wrong order.
-            conversion = to(ZONED.matcher(text).matches() ? Scalar.INSTANT : Scalar.TIMESTAMP, unit);
-            authority = Term.Authority.STATED;
-        } else {
-            authority = deciding.authority();
-        }
+        Optional<Term.Conversion> spelt = ordered && deciding.authority() == Term.Authority.QUOTED
+                ? orderSpeltBy(right).or(() -> orderSpeltBy(left))
+                : Optional.empty();
+        Term.Conversion conversion = spelt.orElse(deciding.conversion());
+        authority = spelt.isPresent() ? Term.Authority.STATED : deciding.authority();
         ofLeft = left.through(conversion);
         ofRight = right.through(conversion);
     }
@@ -54,6 +50,9 @@ final class Comparer {
         if (time == null && authority != Term.Authority.NONE) {
             return signOf(ofLeft.apply(one), ofRight.apply(other));
         }
+        if (ordered && isAddress(one) && isAddress(other)) {
+            return Network.ofAddress(one).compareTo(Network.ofAddress(other));
+        }
         Term.Conversion conversion = to(time == null ? typeOf(one, other) : time, unit);
         try {
             return signOf(conversion.apply(one), conversion.apply(other));
@@ -64,6 +63,21 @@ final class Comparer {
 
     static Term.Conversion to(FieldType type, EpochUnit unit) {
         return value -> Values.forComparison(value, type, unit);
+    }
+
+    /** A quoted time or IP address is ordered as one. As text, 10.0.0.9 would come after 10.0.0.20. */
+    private Optional<Term.Conversion> orderSpeltBy(Term term) {
+        if (!(term.operand() instanceof Operand.Literal(String text))) {
+            return Optional.empty();
+        }
+        if (isDay(text)) {
+            return Optional.of(to(isZoned(text) ? Scalar.INSTANT : Scalar.TIMESTAMP, unit));
+        }
+        return isAddress(text) ? Optional.of(Cover.IN_NETWORK::subjectOf) : Optional.empty();
+    }
+
+    private static boolean isAddress(Object value) {
+        return value instanceof String text && InetAddresses.isInetAddress(text);
     }
 
     private static @Nullable Integer signOf(@Nullable Object one, @Nullable Object other) {

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import net.sf.jsqlparser.expression.BooleanValue;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.Function;
 import net.sf.jsqlparser.expression.NotExpression;
@@ -64,7 +63,7 @@ public record ConditionParser(OperandParser operands) {
             case IsBooleanExpression test ->
                 new Condition.Is(operands.parse(test.getLeftExpression()), test.isTrue(), not != test.isNot());
             default ->
-                covered(condition, not).orElseGet(() -> compared(condition, Comparison.EQUAL, new BooleanValue(!not)));
+                covered(condition, not).orElseGet(() -> new Condition.Is(operands.parse(condition), !not, false));
         };
     }
 

@@ -4,6 +4,8 @@ import com.google.common.base.CharMatcher;
 import java.net.IDN;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType.Scalar;
@@ -21,19 +23,36 @@ public enum Cover {
     /** Before a domain, it leaves out the domain itself. */
     private static final String SUBDOMAINS_ONLY = "*.";
 
+    private static final Pattern WITH_PORT = Pattern.compile("([^:]*):\\d+");
+
+    /** A row with one of these, such as a URL or a line of a hosts file, would never match. */
+    private static final CharMatcher NOT_IN_A_DOMAIN = CharMatcher.anyOf("/@* \t");
+
     /** The value in the form that {@link #covers} takes; null when it is in no scope and outside none. */
     public @Nullable Object subjectOf(Object value) throws InvalidValueException {
         return switch (this) {
             case IN_NETWORK -> isBlank(value) ? null : Network.ofAddress(value);
             case STARTS_WITH -> textOf(value);
-            case IN_DOMAIN -> domainOf(textOf(value));
+            case IN_DOMAIN -> domainOf(hostOf(textOf(value)));
             case MATCHES_WILDCARD -> Wildcards.withoutCase(textOf(value));
         };
     }
 
     /** The value in the form that {@link #covers} takes: a {@link Network} or text. Null when it is no scope. */
     public @Nullable Object scopeOf(Object value) throws InvalidValueException {
-        return this == IN_NETWORK && !isBlank(value) ? Network.parse(value) : subjectOf(value);
+        return switch (this) {
+            case IN_NETWORK -> isBlank(value) ? null : Network.parse(value);
+            case IN_DOMAIN -> {
+                String domain = domainOf(textOf(value));
+                if (domain != null
+                        && (NOT_IN_A_DOMAIN.matchesAnyOf(parentOf(domain))
+                                || !hostOf(domain).equals(domain))) {
+                    throw InvalidValueException.isNot(value, "a domain name such as example.org or *.example.org");
+                }
+                yield domain;
+            }
+            case STARTS_WITH, MATCHES_WILDCARD -> subjectOf(value);
+        };
     }
 
     public boolean covers(Object scope, Object subject) {
@@ -76,6 +95,19 @@ public enum Cover {
 
     private static String textOf(Object value) throws InvalidValueException {
         return (String) Objects.requireNonNull(Values.forComparison(value, Scalar.TEXT, EpochUnit.DETECT));
+    }
+
+    /** Drops a port. A URL or an email address is refused, since its end need not be its host. */
+    private static String hostOf(String text) throws InvalidValueException {
+        if (text.indexOf('/') >= 0 || text.indexOf('@') >= 0) {
+            throw InvalidValueException.isNot(
+                    text, "a host name. Take the host out of a URL or an email address with a RecordPath");
+        }
+        if (text.indexOf(':') < 0) {
+            return text;
+        }
+        Matcher withPort = WITH_PORT.matcher(text.strip());
+        return withPort.matches() ? withPort.group(1) : text;
     }
 
     /** Logs hold an international name in its ASCII form, and lists in either. */

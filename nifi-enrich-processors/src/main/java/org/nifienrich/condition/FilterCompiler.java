@@ -3,6 +3,7 @@ package org.nifienrich.condition;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.value.InvalidValueException;
 
 /** Gives each kind of condition its meaning. A value that is a list is tested by its elements, unless it is ordered. */
@@ -119,9 +120,15 @@ record FilterCompiler(Terms terms) {
 
     private Filter is(Condition.Is is) {
         Term subject = terms.of(is.subject());
+        Term.Conversion ofFlag =
+                is.value() == null ? value -> value : subject.through(Comparer.to(Scalar.BOOLEAN, terms.unit()));
         Filter plain = is.value() == null
                 ? (row, values) -> subject.valueIn(row, values) == null
-                : equal(is.subject(), new Operand.Literal(is.value()), false);
+                : anyPair(
+                        subject,
+                        terms.of(new Operand.Literal(is.value())),
+                        false,
+                        (value, wanted) -> wanted.equals(ofFlag.apply(value)));
         return (row, values) -> plain.holds(row, values) != is.negated();
     }
 

@@ -39,8 +39,13 @@ public sealed interface Operand {
         }
     }
 
-    /** CAST, or a typed literal such as {@code DATE '2024-01-31'}. The type is one word, in capitals. */
-    record Cast(Operand operand, String type) implements Operand {
+    /**
+     * CAST, or a typed literal such as {@code DATE '2024-01-31'}.
+     *
+     * @param type one word, in capitals
+     * @param sizes the numbers in parentheses after it, as in {@code DECIMAL(10, 2)}
+     */
+    record Cast(Operand operand, String type, List<Integer> sizes) implements Operand {
         @Override
         public String toString() {
             return operand.toString();

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.BooleanValue;
 import net.sf.jsqlparser.expression.CastExpression;
 import net.sf.jsqlparser.expression.DateTimeLiteralExpression;
+import net.sf.jsqlparser.expression.DateUnitExpression;
 import net.sf.jsqlparser.expression.DoubleValue;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.Function;
@@ -35,6 +36,7 @@ import org.nifienrich.template.Template;
 /** Reads the sides of comparisons from JSqlParser's tree. */
 public final class OperandParser {
     private static final Pattern NAME = Pattern.compile("\"((?:[^\"]|\"\")*)\"|`([^`]*)`|([^.\\[\\]]+)");
+    private static final Pattern SIZE = Pattern.compile("(?<=[(, ])\\d{1,9}");
     private static final Pattern MARKER = Pattern.compile("\\?(\\d+)");
 
     private final List<Template> parameters;
@@ -65,11 +67,15 @@ public final class OperandParser {
         Expression expression = SqlSyntax.withoutParentheses(written);
         return switch (expression) {
             case Column column -> columns.read(namesOf(column));
+            // The parser takes a bare column named day or year for a unit of time.
+            case DateUnitExpression unit -> columns.read(List.of(unit.toString().toLowerCase(Locale.ROOT)));
             case JdbcParameter parameter -> {
                 Template input = parameters.get(SqlSyntax.positionOf(parameter));
                 yield new Operand.Input(inputs.indexOf(input), input.toString());
             }
             case NullValue none -> new Operand.Literal(null);
+            case StringValue text
+            when "E".equalsIgnoreCase(text.getPrefix()) && text.getValue().contains("\\") -> throw unsupported(text);
             case StringValue text -> new Operand.Literal(text.getValue().replace("''", "'"));
             case BooleanValue flag -> new Operand.Literal(flag.getValue());
             case Expression number when isNumber(number) -> new Operand.Literal(new BigDecimal(number.toString()));
@@ -78,7 +84,7 @@ public final class OperandParser {
                         new Operand.Literal(StringUtils.strip(time.getValue(), "'")),
                         time.getType().name());
             case CastExpression cast ->
-                cast(parse(cast.getLeftExpression()), cast.getColDataType().getDataType());
+                cast(parse(cast.getLeftExpression()), cast.getColDataType().toString());
             case TrimFunction trim
             when trim.getTrimSpecification() == null
                     && trim.getFromExpression() == null
@@ -128,7 +134,13 @@ public final class OperandParser {
 
     private static Operand cast(Operand operand, String type) {
         String name = type.toUpperCase(Locale.ROOT);
-        return new Operand.Cast(operand, name.replaceFirst("[ (].*", ""));
+        return new Operand.Cast(
+                operand,
+                name.replaceFirst("[ (].*", ""),
+                SIZE.matcher(name)
+                        .results()
+                        .map(size -> Integer.valueOf(size.group()))
+                        .toList());
     }
 
     private static boolean isNumber(Expression expression) {

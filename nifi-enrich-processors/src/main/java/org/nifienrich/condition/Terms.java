@@ -1,5 +1,7 @@
 package org.nifienrich.condition;
 
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
@@ -11,6 +13,7 @@ import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.Types;
+import org.nifienrich.value.Values;
 
 /** Prepares operands for evaluation. Its methods throw IllegalArgumentException for one that cannot be used. */
 public record Terms(Columns columns, EpochUnit unit) {
@@ -81,7 +84,8 @@ public record Terms(Columns columns, EpochUnit unit) {
                     .formatted(cast.type(), String.join(", ", new TreeSet<>(CAST_TYPES.keySet()))));
         }
         Term inner = of(cast.operand());
-        Term.Conversion conversion = inner.through(Comparer.to(type, unit));
+        Term.Conversion conversion =
+                inner.through(value -> fitted(Values.forComparison(value, type, unit), type, cast.sizes()));
         return typed(
                 cast,
                 (row, values) -> {
@@ -89,6 +93,20 @@ public record Terms(Columns columns, EpochUnit unit) {
                     return value == null ? null : conversion.apply(value);
                 },
                 type);
+    }
+
+    /** As in SQL, a cast rounds a number to its type's scale, and cuts text at its type's length. */
+    private static @Nullable Object fitted(@Nullable Object value, FieldType type, List<Integer> sizes) {
+        if (value instanceof BigDecimal number && (type == Scalar.LONG || !sizes.isEmpty())) {
+            int scale = sizes.size() > 1 ? sizes.getLast() : 0;
+            return number.scale() > scale ? number.setScale(scale, RoundingMode.HALF_UP) : number;
+        }
+        if (value instanceof String text
+                && !sizes.isEmpty()
+                && text.codePointCount(0, text.length()) > sizes.getFirst()) {
+            return text.substring(0, text.offsetByCodePoints(0, sizes.getFirst()));
+        }
+        return value;
     }
 
     private Term coalesce(Operand.Coalesce coalesce, boolean ordered) {

@@ -83,15 +83,16 @@ final class Planner {
                 criteria,
                 span.size(),
                 ranking == null ? -1 : criteria.indexOf(ranking),
-                match.filters().isEmpty() ? null : filter(),
+                match.filters().isEmpty() ? null : filter(match.filters().stream()),
+                filter(match.filters().stream()
+                        .filter(part -> part.leaves().noneMatch(Operand.Column.class::isInstance))),
                 new IndexShape(equalities.stream().map(Criterion::column).toList(), chooser.shapeOf(span), order),
                 List.copyOf(resolved));
     }
 
-    private Filter filter() {
-        List<Condition> parts = match.filters().stream()
-                .sorted(Comparator.comparing(Condition::toString))
-                .toList();
+    private Filter filter(Stream<Condition> conditions) {
+        List<Condition> parts =
+                conditions.sorted(Comparator.comparing(Condition::toString)).toList();
         return Filter.of(new Condition.And(parts), new Terms(this::termOf, match.unit()));
     }
 

@@ -52,9 +52,18 @@ final class Probe {
     boolean fill(List<@Nullable Object> record) throws InvalidValueException {
         values = record;
         hasBlankText = false;
-        boolean complete = lists.isEmpty() || fillLists();
-        for (int position = 0; position < criteria.length; position++) {
-            complete &= criteria[position].isListed() || fill(position);
+        boolean complete;
+        try {
+            complete = lists.isEmpty() || fillLists();
+            for (int position = 0; position < criteria.length; position++) {
+                complete &= criteria[position].isListed() || fill(position);
+            }
+        } catch (InvalidValueException e) {
+            // Beside event.kind = 'ip', the value of a record of another kind need not be an address.
+            if (plan.recordFilter().holds(Term.NO_ROW, record)) {
+                throw e;
+            }
+            return false;
         }
         if (!complete || (hasBlankText && plan.keys().areBlank(record))) {
             return false;

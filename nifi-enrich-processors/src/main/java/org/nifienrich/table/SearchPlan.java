@@ -15,6 +15,7 @@ import org.nifienrich.template.KeyInputs;
  * @param spanning how many criteria the span has
  * @param ranking the place among the criteria of the one whose narrowest scope is the best match, or -1
  * @param filter the conditions that no index can answer, if there are any
+ * @param recordFilter those of them that name no column
  * @param columns all that the match names
  */
 record SearchPlan(
@@ -24,6 +25,7 @@ record SearchPlan(
         int spanning,
         int ranking,
         @Nullable Filter filter,
+        Filter recordFilter,
         IndexShape shape,
         List<KeyColumn> columns) {
     List<Criterion> span() {

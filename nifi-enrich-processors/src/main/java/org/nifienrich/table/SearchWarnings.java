@@ -17,7 +17,7 @@ import org.nifienrich.value.Names;
 final class SearchWarnings {
     private final Warnings warnings;
 
-    /** The equalities with text such as 007, until a number has been compared with them. */
+    /** The criteria whose columns hold text such as 007. An equality leaves once it has been warned of. */
     private final List<Criterion> zeroPadded = new ArrayList<>();
 
     /** Gives at once the warnings that need no record. */
@@ -39,11 +39,20 @@ final class SearchWarnings {
         }
     }
 
+    /** A number against prefixes fails its record: 020 7946 read as 207946 would get the row of the prefix 20. */
     void check(List<@Nullable Object> values) throws InvalidValueException {
         for (int position = zeroPadded.size() - 1; position >= 0; position--) {
             Criterion criterion = zeroPadded.get(position);
             Object value = criterion.terms().getFirst().valueIn(Term.NO_ROW, values);
             if ((value instanceof List<?> list && !list.isEmpty() ? list.getFirst() : value) instanceof Number) {
+                if (criterion instanceof Criterion.Covering) {
+                    throw new InvalidValueException(
+                            ("%1$s is a number, so it may have lost a leading 0 or +, which prefixes in the column %2$s have."
+                                            + " Give the reader a schema in which the field is a string. If nothing was lost, put CAST(... AS TEXT) around it")
+                                    .formatted(
+                                            criterion.operand(),
+                                            criterion.column().path()));
+                }
                 zeroPadded.remove(position);
                 warnings.warn(
                         ("%s is a number, but the column %s holds text with leading zeros, which no number equals."

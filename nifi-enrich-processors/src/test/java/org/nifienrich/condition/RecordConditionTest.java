@@ -46,6 +46,15 @@ class RecordConditionTest {
             event.a >= '2024-01-01'                         | 1704456000000               |              | true
             event.a = DATE '2024-01-05'                     | "2024-01-05T12:00:00Z"      |              | true
             event.a > TIMESTAMP '2024-01-05 09:00:00'       | "2024-01-05T08:00:00"       |              | false
+            event.a BETWEEN '10.0.0.1' AND '10.0.0.20'      | "10.0.0.9"                  |              | true
+            event.a < event.b                               | "10.0.0.9"                  | "10.0.0.20"  | true
+            coalesce(event.a, '2000-01-01') >= '2024-01-01' | 1704456000000               |              | true
+            CAST(event.a AS INTEGER) = 2                    | 1.6                         |              | true
+            CAST(event.a AS DECIMAL(10, 1)) = 1.3           | "1.26"                      |              | true
+            CAST(event.a AS DECIMAL) = 1.26                 | 1.26                        |              | true
+            event.a::varchar(2) = 'ab'                      | "abc"                       |              | true
+            in_domain(event.a, 'example.org')               | "WWW.example.org.:8443"     |              | true
+            in_domain(event.a, 'example.org')               | "[2001:db8::1]:443"         |              | false
             event.a < now()                                 | "2024-01-05"                |              | true
             CAST(event.a AS INTEGER) = event.b              | "09"                        | "9"          | true
             coalesce(event.a, event.b, 0) < 5               | null                        | "4"          | true
@@ -81,6 +90,13 @@ class RecordConditionTest {
                 .isTrue();
     }
 
+    @ParameterizedTest
+    @CsvSource({"https://other.test/a.example.org", "bo@example.org"})
+    void aUrlOrAnEmailAddressIsNoHost(String value) {
+        assertThatThrownBy(() -> holds("in_domain(event.a, 'example.org')", EpochUnit.DETECT, value, null))
+                .hasMessageContaining("is not a host name");
+    }
+
     @Test
     void aNumberIsATimeInTheEpochUnit() throws Exception {
         assertThat(holds("event.a > DATE '2024-01-01'", EpochUnit.SECONDS, 1704456000, null))
@@ -104,6 +120,10 @@ class RecordConditionTest {
             in_network(event.a, '10.0.0/8')     | is not a network
             event.a > DATE '2024-13-01'         | 2024-13-01
             CAST(event.a AS BLOB) = 1           | casts to BLOB
+            event.a = E'x\\ty'                  | cannot evaluate
+            in_domain(event.a, '0.0.0.0 a.org') | is not a domain name
+            in_domain(event.a, 'a.org:8080')    | is not a domain name
+            in_domain(event.a, 'ads.*')         | is not a domain name
             event.a IN (SELECT 1)               | cannot evaluate
             """)
     void refuses(String text, String words) {

@@ -62,6 +62,24 @@ class LookupEnrichQueryTest {
     }
 
     @Test
+    void aJoinForAnotherKindOfRecordDoesNotReadItsValue() {
+        flow.set("Query", """
+                SELECT n.site, r.name FROM event
+                LEFT JOIN networks n ON in_network(event.v, n.cidr) AND event.kind = 'ip'
+                LEFT JOIN regions r ON event.kind = 'region' AND r.code = event.v""");
+        assertThat(run("[{'kind':'region','v':'n'},{'kind':'ip','v':'n'}]"))
+                .containsExactly("{'kind':'region','v':'n','site':null,'name':'North'}");
+        assertThat(flow.errors()).contains("is not an IP address");
+    }
+
+    @Test
+    void aTableMayBeNamedAsItsPropertyAndAColumnAsAUnitOfTime() {
+        table("years", "id,year\n1,2020\n", "");
+        flow.set("Query", "SELECT year FROM event JOIN table.years ON years.id = event.id ORDER BY year");
+        assertThat(run("{'id':1}")).containsExactly("{'id':1,'year':'2020'}");
+    }
+
+    @Test
     void rowsThatMultiplyBeyondTheLimitFailTheirRecord() {
         table("many", "k,v\n" + "1,x\n".repeat(400), "");
         flow.set("Query", "SELECT a.v FROM event JOIN many a ON a.k = event.k JOIN many b ON b.k = a.k");

@@ -47,6 +47,29 @@ class LookupEnrichTest {
         assertThat(records("unmatched")).containsExactly("{'code':9}", "{'code':null}");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"020", "+20"})
+    void aNumberFailsAgainstPrefixesWhoseStartItCouldHaveLost(String prefix) {
+        use("prefix,area\n20,b\n" + prefix + ",a\n", "starts_with(event.phone, table.prefix)")
+                .set("Record Format", "JSON");
+        run("[{'phone':207946},{'phone':207947},{'phone':'207946'}]");
+        assertThat(records("matched")).containsExactly("{'phone':'207946','prefix':'20','area':'b'}");
+        assertThat(flow.errors()).contains("may have lost a leading 0 or +");
+
+        flow.stop();
+        flow.set("Match Criteria", "starts_with(CAST(event.phone AS TEXT), table.prefix)");
+        run("{'phone':207946}");
+        assertThat(records("matched")).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"table.gone, 1", "NOT table.gone, 0", "table.gone IS NOT TRUE, 0"})
+    void aFlagMayBeOneOrZero(String filter, String gone) {
+        use("id,gone\n7,1\n7,0\n", "event.id = table.id AND " + filter).set("Record Format", "JSON");
+        run("{'id':7}");
+        assertThat(records("matched")).containsExactly("{'id':7,'gone':'" + gone + "'}");
+    }
+
     @Test
     void warnsOnlyWhenANumberMeetsLeadingZeros() {
         use(OFFICES, "event.code = table.code").set("Record Format", "JSON");

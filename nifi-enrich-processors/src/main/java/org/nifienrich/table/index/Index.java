@@ -6,7 +6,7 @@ import java.util.Set;
 /**
  * An index, and what building it showed about the rows.
  *
- * @param zeroPaddedColumns the equality columns that hold text such as {@code 007}, which no number equals
+ * @param zeroPaddedColumns the columns with a key such as {@code 007} or a prefix such as {@code +47}, which no number has
  * @param flaw the first cell that could not be indexed, so that its row is never found
  */
 public record Index(Finder finder, Set<KeyColumn> zeroPaddedColumns, Optional<String> flaw) {}

@@ -6,8 +6,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Row;
+import org.nifienrich.condition.Cover;
 import org.nifienrich.value.InvalidValueException;
 
 /** Reads the keys of rows while an index is built. */
@@ -60,7 +62,12 @@ final class KeyReader {
         forEachKey((position, row, hash) -> {
             List<?> found = scopes.column().scopesOf(row, scopes.cover());
             keysLeft -= Math.max(0, found.size() - 1);
-            found.forEach(scope -> receiver.accept(position, scope, hash));
+            for (Object scope : found) {
+                if (scopes.cover() == Cover.STARTS_WITH && Strings.CS.startsWithAny((String) scope, "0", "+")) {
+                    zeroPadded.add(scopes.column());
+                }
+                receiver.accept(position, scope, hash);
+            }
         });
     }
 

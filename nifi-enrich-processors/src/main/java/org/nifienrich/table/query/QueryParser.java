@@ -165,7 +165,7 @@ final class QueryParser {
             case Operand.Column column -> columnOf(column.names());
             case Operand.Input input -> new JoinQuery.RecordValue(input.position());
             case Operand.Literal literal -> new JoinQuery.Constant(literal.value());
-            case Operand.Cast(Operand.Literal(String day), String type)
+            case Operand.Cast(Operand.Literal(String day), String type, List<Integer> sizes)
             when type.equals("DATE") || type.equals("TIMESTAMP") -> new JoinQuery.Constant(day);
             default -> throw operands.unsupported(whole);
         };

@@ -5,6 +5,8 @@ import net.sf.jsqlparser.expression.Alias;
 import net.sf.jsqlparser.schema.Table;
 import net.sf.jsqlparser.statement.select.Join;
 import net.sf.jsqlparser.statement.select.PlainSelect;
+import org.apache.commons.lang3.Strings;
+import org.nifienrich.template.MatchCriteria;
 import org.nifienrich.template.SqlNames;
 import org.nifienrich.template.SqlSyntax;
 import org.nifienrich.template.SqlTemplate;
@@ -19,7 +21,9 @@ final class QuerySyntax {
 
     static PlainSelect parse(SqlTemplate sql) {
         if (!(SqlSyntax.parseSelect(sql).orElse(null) instanceof PlainSelect select)) {
-            throw new IllegalArgumentException("It is not one plain SELECT. " + SUPPORTED);
+            throw new IllegalArgumentException(
+                    "It is not one plain SELECT, or it has a name that needs double quotes, such as \"order\". "
+                            + SUPPORTED);
         }
         if (select.getFromItem() == null
                 || !select.getFromItem().toString().equalsIgnoreCase("event")
@@ -41,8 +45,10 @@ final class QuerySyntax {
         return select;
     }
 
+    /** A table may also be written as its property is named, {@code table.customers}. */
     static String tableOf(Join join) {
-        return String.join(".", SqlNames.parts(((Table) join.getFromItem()).getFullyQualifiedName()));
+        String name = String.join(".", SqlNames.parts(((Table) join.getFromItem()).getFullyQualifiedName()));
+        return Strings.CS.removeStart(name, MatchCriteria.TABLE_ALIAS + ".");
     }
 
     static String aliasOf(Join join) {
