@@ -101,11 +101,7 @@ record ProcedureLookup(
         // A limit of rows would also cut the queries inside the procedure on SQL Server.
         Optional<ResultSet> first = streams ? session.run(call, 0, FETCH_SIZE) : session.run(call, rowsPerKey, 0);
         if (first.isPresent()) {
-            read(session, first.get(), rows);
-            // An error that the procedure raises after its first result comes with the later ones.
-            while (session.moreResults().isPresent()) {
-                session.checkDeadline();
-            }
+            readToTheEnd(session, first.get(), rows);
         } else if (!returned.isEmpty()) {
             readReturned(session, call, returned, rows);
         }
@@ -139,6 +135,22 @@ record ProcedureLookup(
         for (int count = 0; count < rowsPerKey && result.next(); count++) {
             session.checkDeadline();
             rows.add(0, reader.read(result, 1));
+        }
+    }
+
+    /** An error that the procedure raises after its first result comes with the later ones. */
+    private void readToTheEnd(Session session, ResultSet first, RowCollector rows)
+            throws SQLException, LookupException {
+        try {
+            read(session, first, rows);
+            while (session.moreResults().isPresent()) {
+                session.checkDeadline();
+            }
+        } catch (SQLException e) {
+            if (!query.dialect().survivesErrorAmongResults()) {
+                session.abort();
+            }
+            throw e;
         }
     }
 

@@ -6,6 +6,7 @@ import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -62,6 +63,17 @@ class StoredProceduresTest {
                 assertThat(flow.records("failure")).hasSize(2);
                 assertThat(flow.errors()).contains("unlucky");
             }
+        }
+    }
+
+    @Test
+    @Timeout(60)
+    void anErrorAfterTheFirstResultDoesNotHoldTheConnectionUntilRequestTimeout() {
+        try (MockFlow flow = Flows.query(mariaDb, "CALL up_to(@data.k)")
+                .set("Max Concurrent Lookups", "1")
+                .set("Request Timeout", "10 mins")) {
+            assertThat(Flows.answers(flow, Flows.keyed("3", "1"))).containsExactly("[[1, n1]]");
+            assertThat(flow.errors()).contains("unlucky");
         }
     }
 

@@ -184,6 +184,11 @@ public class Dialect {
         return rows;
     }
 
+    /** Whether a connection can be used again after an error that followed a procedure's first result. */
+    public boolean survivesErrorAmongResults() {
+        return true;
+    }
+
     public Fault classify(SQLException failure) {
         return Fault.of(failure);
     }

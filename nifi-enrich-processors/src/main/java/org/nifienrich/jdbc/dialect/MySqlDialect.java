@@ -229,6 +229,12 @@ public final class MySqlDialect extends Dialect {
         return connectorJ ? Integer.MIN_VALUE : FETCH_SIZE;
     }
 
+    /** MariaDB's driver still expects a result then, and takes the next statement's reply for it. */
+    @Override
+    public boolean survivesErrorAmongResults() {
+        return connectorJ;
+    }
+
     @Override
     public Fault classify(SQLException failure) {
         return switch (failure.getErrorCode()) {

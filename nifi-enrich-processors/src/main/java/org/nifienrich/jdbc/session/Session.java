@@ -229,7 +229,7 @@ public final class Session implements AutoCloseable {
             }
         } catch (SQLException e) {
             // The pool must not lend a connection that is still in our transaction.
-            quietly(() -> connection.abort(Runnable::run));
+            abort();
             throw e;
         } finally {
             closed.countDown();
@@ -249,8 +249,13 @@ public final class Session implements AutoCloseable {
 
     private void abortConnection() {
         if (!Uninterruptibles.awaitUninterruptibly(closed, GRACE)) {
-            quietly(() -> connection.abort(Runnable::run));
+            abort();
         }
+    }
+
+    /** Ends the connection, so that the pool replaces it. */
+    public void abort() {
+        quietly(() -> connection.abort(Runnable::run));
     }
 
     private interface Step {
