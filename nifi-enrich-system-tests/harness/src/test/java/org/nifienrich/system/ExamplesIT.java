@@ -23,7 +23,9 @@ class ExamplesIT {
     void givesItsRecordsWithNoWarning(Example example) {
         try (Group group = example.importInto(SharedNiFi.get())) {
             example.check(group);
-            assertThat(group.bulletins()).isEmpty();
+            // This example fails records on purpose.
+            assertThat(group.bulletins())
+                    .allMatch(bulletin -> example == Example.REPLAY_FAILURES && bulletin.contains("went to failure"));
         }
     }
 
