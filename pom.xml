@@ -91,6 +91,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <!-- Many tests wait for a server, so two JVMs nearly halve the time. -->
+            <forkCount>2</forkCount>
             <!-- A zone far from UTC, with daylight saving, shows any time that is shifted. -->
             <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED -Duser.timezone=Pacific/Auckland</argLine>
             <systemPropertyVariables>
