@@ -1,6 +1,8 @@
 package org.nifienrich.bench;
 
 import com.google.common.util.concurrent.RateLimiter;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.nifienrich.bench.Line.Rival;
@@ -20,6 +22,8 @@ final class Throttling {
 
     static String measure(Engine engine) {
         RateLimiter limit = RateLimiter.create(CALLS_A_SECOND);
+        // The limiter starts empty, and saves up a second's calls as an idle API would.
+        Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(1));
         AtomicInteger refused = new AtomicInteger();
         try (WebServer api = WebServer.http(call -> {
             if (limit.tryAcquire()) {
