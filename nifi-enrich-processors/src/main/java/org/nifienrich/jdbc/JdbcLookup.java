@@ -37,6 +37,7 @@ final class JdbcLookup implements RemoteLookup<Key> {
     private final Database database;
     private final Query query;
     private final ResultColumns columns;
+    private final FieldType.Struct rowType;
     private final Batching batching;
     private final KeyMaker keyMaker;
     private final DatabaseOptions options;
@@ -54,6 +55,7 @@ final class JdbcLookup implements RemoteLookup<Key> {
         this.database = database;
         this.query = query;
         this.columns = columns;
+        this.rowType = columns.reader().type();
         this.batching = batching;
         this.keyMaker = keyMaker;
         this.options = options;
@@ -62,7 +64,7 @@ final class JdbcLookup implements RemoteLookup<Key> {
 
     @Override
     public FieldType.Struct rowType() {
-        return columns.reader().type();
+        return rowType;
     }
 
     @Override

@@ -59,6 +59,10 @@ public record SqlComparison(
         };
     }
 
+    public boolean isWithColumn() {
+        return operand instanceof Column || operand instanceof DateUnitExpression;
+    }
+
     /** By position in {@link SqlTemplate#parameters()}. A parameter that stands anywhere else is absent. */
     public static Map<Integer, SqlComparison> findAll(Select select) {
         Finder finder = new Finder();

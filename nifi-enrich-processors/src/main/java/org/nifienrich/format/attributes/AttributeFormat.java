@@ -24,12 +24,12 @@ public final class AttributeFormat implements Format {
 
             @Override
             public Output unchanged(Supplier<OutputStream> target) {
-                return new AttributeOutput(attributes, null);
+                return new AttributeOutput(attributes, false);
             }
 
             @Override
             public Output joined(Joiner joiner, Supplier<OutputStream> target) {
-                return new AttributeOutput(attributes, joiner.rules().root());
+                return new AttributeOutput(attributes, true);
             }
 
             @Override

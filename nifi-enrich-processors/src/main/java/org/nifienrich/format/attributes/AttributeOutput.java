@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.nifi.flowfile.attributes.CoreAttributes;
-import org.jspecify.annotations.Nullable;
 import org.nifienrich.format.Format;
+import org.nifienrich.join.Edited;
 import org.nifienrich.join.Editor;
+import org.nifienrich.join.JoinPlan;
 import org.nifienrich.join.Match;
 import org.nifienrich.join.Node;
-import org.nifienrich.join.RootPath;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
@@ -29,22 +29,24 @@ public final class AttributeOutput implements Format.Output {
     private static final String UUID = CoreAttributes.UUID.key();
 
     private final Map<String, String> input;
-    private final @Nullable RootPath root;
+    private final boolean joins;
     private final List<AttributeChanges> copies = new ArrayList<>(1);
 
-    /** Without a root path, the FlowFile goes out unchanged. */
-    AttributeOutput(Map<String, String> input, @Nullable RootPath root) {
+    /** Without a join, the FlowFile goes out unchanged. */
+    AttributeOutput(Map<String, String> input, boolean joins) {
         this.input = input;
-        this.root = root;
+        this.joins = joins;
     }
 
     @Override
     public void write(Node record, List<List<Match>> matches) throws IOException, InvalidValueException {
-        if (root == null) {
+        if (!joins) {
             copies.add(new AttributeChanges(Map.of(), Set.of()));
             return;
         }
-        Editor.join(record, root, matches, fields -> copies.add(changesTo(fields)));
+        for (Match match : matches.getFirst()) {
+            copies.add(changesTo(Editor.edit(record, match)));
+        }
         long bytes = 0;
         boolean blankName = false;
         for (AttributeChanges copy : copies) {
@@ -78,19 +80,23 @@ public final class AttributeOutput implements Format.Output {
         return Map.of();
     }
 
-    private AttributeChanges changesTo(Map<?, ?> fields) {
+    /** Where the join only appends, the input's own attributes are not looked at. */
+    private AttributeChanges changesTo(Edited edited) {
+        JoinPlan plan = edited.plan();
         Map<String, String> set = new HashMap<>();
-        fields.forEach((name, value) -> {
-            if (value != null && !UUID.equals(name) && !value.equals(input.get(String.valueOf(name)))) {
-                set.put(String.valueOf(name), Values.text(value));
-            }
-        });
-        Set<String> removed = new HashSet<>();
-        for (String name : input.keySet()) {
-            if (fields.get(name) == null && !UUID.equals(name)) {
-                removed.add(name);
+        Set<String> removed = new HashSet<>(plan.appended() == null ? input.keySet() : Set.of());
+        for (int index = plan.copiedAtOnce(); index < plan.steps().size(); index++) {
+            String name = plan.steps().get(index).name();
+            Object value = Editor.asMaps(edited.value(index));
+            if (value != null && value != Node.ABSENT) {
+                removed.remove(name);
+                if (!value.equals(input.get(name))) {
+                    set.put(name, Values.text(value));
+                }
             }
         }
+        set.remove(UUID);
+        removed.remove(UUID);
         return new AttributeChanges(set, removed);
     }
 

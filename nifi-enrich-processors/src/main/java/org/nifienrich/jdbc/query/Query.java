@@ -94,10 +94,13 @@ public record Query(
 
     /** How many marks the key's statement has. */
     public int marksOf(Key key) {
-        return key.values().stream()
-                .mapToInt(value ->
-                        value instanceof Elements elements ? elements.values().size() : 1)
-                .sum();
+        int marks = 0;
+        for (int position = 0; position < parameters.size(); position++) {
+            marks += key.get(position) instanceof Elements elements
+                    ? elements.values().size()
+                    : 1;
+        }
+        return marks;
     }
 
     /** A key to describe the query with: null for each column, and this where a value keeps its own type. */
