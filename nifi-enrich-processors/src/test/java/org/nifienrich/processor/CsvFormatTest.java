@@ -60,6 +60,19 @@ class CsvFormatTest {
     }
 
     @Test
+    void whatNiFisWriterEscapesFailsItsRowWhereItMattersAndNamesTheSetting() {
+        run("""
+                id,n
+                1,"c:\\\\dir"
+                2,"say \\"hi\\""
+                "lab\\\\ada",3
+                """);
+        assertThat(content(flow, "matched")).isEqualTo("id,n,name\n1,\"c:\\\\dir\",Ada\n");
+        assertThat(flow.errors())
+                .contains("On line 3, text follows", "On line 4, each two backslashes", "Escape Character");
+    }
+
+    @Test
     void findsEachFlowFilesOwnHeader() {
         Stream.of("id,n\n1,2\n", "id,n\n2,3\n", "n;id\n2;1\n", "id,n\n1,4\n").forEach(flow.runner()::enqueue);
         assertThat(flow.drain().flowFiles("matched"))

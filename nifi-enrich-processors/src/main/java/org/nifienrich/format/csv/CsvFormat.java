@@ -15,16 +15,18 @@ public final class CsvFormat implements Format {
     private static final int MAX_ROW_BYTES = RecordWeight.MAX_BYTES / 4;
 
     private final HeaderFinder headers;
+    private final Set<String> keyFields;
 
     /** The key fields are the columns that lookups read. Without a delimiter, each FlowFile's first rows show it. */
     public CsvFormat(Optional<Character> delimiter, Set<String> keyFields) {
         headers = new HeaderFinder(delimiter, keyFields);
+        this.keyFields = keyFields;
     }
 
     @Override
     public Input read(InputStream content, long size, Map<String, String> attributes) throws IOException {
         InputWindow window = new InputWindow(content, size, MAX_ROW_BYTES, "one CSV row");
-        return new CsvInput(window, headers.find(window));
+        return new CsvInput(window, headers.find(window), keyFields);
     }
 
     /** The header row names every result field. */

@@ -4,6 +4,7 @@ import com.google.common.base.Utf8;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -16,16 +17,25 @@ import org.nifienrich.value.InvalidValueException;
 
 /** The rows below a header. */
 final class CsvInput implements Format.Input {
-    private static final String QUOTING = "Inside a quoted cell, write a quote twice";
+    private static final String NO_ESCAPES =
+            "If NiFi's CSVRecordSetWriter wrote it, set that writer's Escape Character to an empty string";
+    private static final String QUOTING = "Inside a quoted cell, write a quote twice. " + NO_ESCAPES;
 
     private final InputWindow window;
     /** Null for empty content. */
     private final @Nullable CsvHeader header;
 
+    private final int[] keyColumns;
     private final RowScanner scanner;
     private long nextLine;
 
-    CsvInput(InputWindow window, @Nullable CsvHeader header) {
+    CsvInput(InputWindow window, @Nullable CsvHeader header, Set<String> keyFields) {
+        keyColumns = header == null
+                ? new int[0]
+                : keyFields.stream()
+                        .mapToInt(header::positionOf)
+                        .filter(column -> column >= 0)
+                        .toArray();
         this.window = window;
         this.header = header;
         scanner = new RowScanner(header == null ? ',' : header.delimiter());
@@ -70,20 +80,27 @@ final class CsvInput implements Format.Input {
         if (!scanner.isAscii() && !Utf8.isWellFormed(bytes)) {
             throw notUtf8(nextLine);
         }
-        String fault = faultOf(bytes, columns);
+        CsvLine line = scanner.lineOf(bytes);
+        String fault = faultOf(line, columns);
         nextLine += scanner.lines();
-        return new CsvRow(columns, scanner.lineOf(bytes), fault);
+        return new CsvRow(columns, line, fault);
     }
 
-    private @Nullable String faultOf(byte[] row, CsvHeader above) {
+    private @Nullable String faultOf(CsvLine row, CsvHeader above) {
         int columns = above.names().size();
         if (scanner.quotes() == RowScanner.Quotes.FOLLOWED_BY_TEXT) {
             return "On line " + nextLine + ", text follows a closing quote. " + QUOTING;
         }
-        if (scanner.lines() > 1 && above.delimiter() == '\t' && isRowOnEachLine(row, columns)) {
+        if (scanner.lines() > 1 && above.delimiter() == '\t' && isRowOnEachLine(row.bytes(), columns)) {
             return ("Lines %d to %d are one row if their quotes enclose a cell, and several if they are text. Use"
                             + " Reader and Writer, whose reader has a Quote Character")
                     .formatted(nextLine, nextLine + scanner.lines() - 1);
+        }
+        for (int column : keyColumns) {
+            if (row.mayHaveDoubledBackslashes(column)) {
+                return "On line %d, each two backslashes in the column %s may stand for one. %s. Otherwise use Reader and Writer"
+                        .formatted(nextLine, above.names().get(column), NO_ESCAPES);
+            }
         }
         return scanner.cells() == columns
                 ? null

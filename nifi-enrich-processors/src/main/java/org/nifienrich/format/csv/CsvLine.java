@@ -43,6 +43,12 @@ record CsvLine(byte[] bytes, int[] ends, int delimiterLength) {
         return text.isEmpty() ? null : text;
     }
 
+    /** Whether the cell is as NiFi's own writer would by default write a text with backslashes: quoted, and each one doubled. */
+    boolean mayHaveDoubledBackslashes(int cell) {
+        String text = cell < ends.length && start(cell) < ends[cell] && bytes[start(cell)] == '"' ? text(cell) : null;
+        return text != null && text.contains("\\") && !text.replace("\\\\", "").contains("\\");
+    }
+
     /** A cell as the name of a column, which has no space around it even inside quotes. */
     @Nullable
     String name(int cell) {
