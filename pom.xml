@@ -49,6 +49,8 @@
       <!-- Marks the system class path and nifi-standard-services-api-nar as "provided", which keeps them out of the NAR. -->
       <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-standard-services-api-bom</artifactId><version>${nifi.version}</version><type>pom</type><scope>import</scope></dependency>
       <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-api</artifactId><version>${nifi-api.version}</version><scope>provided</scope></dependency>
+      <!-- The parent NAR has this interface too, and its copy wins. Ours lets the tables load under nifi-mock, which lacks it. -->
+      <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-file-resource-service-api</artifactId><version>${nifi.version}</version><scope>compile</scope></dependency>
       <!-- The benchmark uses it outside tests. -->
       <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-mock</artifactId><version>${nifi.version}</version></dependency>
       <dependency><groupId>org.jspecify</groupId><artifactId>jspecify</artifactId><version>1.0.1</version></dependency>

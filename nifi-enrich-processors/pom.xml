@@ -24,8 +24,7 @@
     <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-proxy-configuration-api</artifactId><version>${nifi.version}</version><scope>provided</scope></dependency>
     <dependency><groupId>com.google.auto.service</groupId><artifactId>auto-service-annotations</artifactId><version>${auto-service.version}</version><scope>provided</scope></dependency>
     <!-- Bundled -->
-    <!-- The parent NAR has this interface too, and its copy wins. Ours lets the tables load under nifi-mock, which lacks it. -->
-    <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-file-resource-service-api</artifactId><version>${nifi.version}</version><scope>compile</scope></dependency>
+    <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-file-resource-service-api</artifactId></dependency>
     <dependency><groupId>org.nifienrich</groupId><artifactId>nifi-enrich-services-api</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jspecify</groupId><artifactId>jspecify</artifactId></dependency>
     <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId></dependency>

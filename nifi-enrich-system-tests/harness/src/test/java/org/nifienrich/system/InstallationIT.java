@@ -46,6 +46,22 @@ class InstallationIT {
                 .containsExactlyInAnyOrder("EnrichFromDatabase", "EnrichFromHTTP", "EnrichFromOpenAPI", "LookupEnrich");
     }
 
+    /** The NAR has a copy of this interface, which must not stand between a table and NiFi's services for S3 and the like. */
+    @Test
+    void aFileResourceServiceIsNiFisOwn() {
+        String path =
+                "/flow/controller-service-definition/org.nifienrich/nifi-enrich-nar/%s/org.nifienrich.table.csv.CsvLookupTable";
+        String version = empty.rest()
+                .get("/flow/processor-types?bundleGroupFilter=org.nifienrich")
+                .findValue("version")
+                .asText();
+        assertThat(empty.rest()
+                        .get(path.formatted(version))
+                        .at("/propertyDescriptors/File Resource Service/typeProvidedByValue/artifact")
+                        .asText())
+                .isEqualTo("nifi-standard-services-api-nar");
+    }
+
     @Test
     void theNarIsUnderSixtyMegabytes() throws IOException {
         assertThat(Files.size(Layout.productNar())).isLessThan(60_000_000);
