@@ -31,9 +31,10 @@ import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
 import net.sf.jsqlparser.util.TablesNamesFinder;
+import org.apache.commons.lang3.Strings;
 
 /**
- * A parameter that is compared directly with a column, or with an expression that has no parameter.
+ * A parameter that is compared with a column, or with an expression that has no parameter.
  *
  * @param scopes the SELECT that holds the comparison, and then those around it
  * @param required whether the comparison is one of the conditions that AND joins in that SELECT's WHERE
@@ -46,7 +47,7 @@ public record SqlComparison(
         /** {@code <}, {@code <=}, {@code >}, {@code >=} and BETWEEN. */
         RANGE,
         IN,
-        /** {@code <>}, NOT IN, NOT BETWEEN, and comparisons that take null for a value. */
+        /** {@code <>}, NOT IN, NOT BETWEEN, comparisons that take null for a value, and any through a COALESCE or CASE. */
         OTHER
     }
 
@@ -170,7 +171,35 @@ public record SqlComparison(
                 add(whole, left, parameter, operator);
             } else if (left instanceof JdbcParameter parameter) {
                 add(whole, right, parameter, operator);
+            } else {
+                addChoices(whole, left, right);
+                addChoices(whole, right, left);
             }
+        }
+
+        private void addChoices(Expression whole, Expression operand, Expression other) {
+            choicesOf(other).map(SqlSyntax::withoutParentheses).forEach(choice -> {
+                if (choice instanceof JdbcParameter parameter) {
+                    add(whole, operand, parameter, Operator.OTHER);
+                } else {
+                    addChoices(whole, operand, choice);
+                }
+            });
+        }
+
+        /** The parts of a COALESCE, IF or CASE that can become its value, and so are compared in its place. */
+        private static Stream<? extends Expression> choicesOf(Expression expression) {
+            if (expression instanceof CaseExpression choice) {
+                return Stream.concat(
+                        choice.getWhenClauses().stream().map(WhenClause::getThenExpression),
+                        Stream.ofNullable(choice.getElseExpression()));
+            }
+            if (expression instanceof Function call
+                    && call.getParameters() != null
+                    && Strings.CI.equalsAny(call.getName(), "COALESCE", "IFNULL", "NVL", "IF")) {
+                return call.getParameters().stream().skip("IF".equalsIgnoreCase(call.getName()) ? 1 : 0);
+            }
+            return Stream.empty();
         }
 
         private void add(Expression whole, Expression operand, JdbcParameter parameter, Operator operator) {

@@ -14,6 +14,8 @@ import org.apache.commons.lang3.StringUtils;
  * @param outline {@code text(position -> "?")} with underscores for all that is quoted, so that a search finds only syntax
  */
 public record SqlTemplate(List<String> fragments, List<Template> parameters, String outline, SqlStyle style) {
+    private static final Pattern BEFORE_CAST_OR_OPERAND =
+            Pattern.compile("(?i)(?:[-+*/%]|\\b(?:CAST|CONVERT)\\s*\\(|\\bINTERVAL)\\s*$");
     private static final Pattern BEFORE_ROW_COUNT =
             Pattern.compile("(?i)\\b(?:LIMIT(?:\\s+[\\d?]+\\s*,)?|OFFSET|FETCH\\s+(?:FIRST|NEXT)|TOP\\s*\\()\\s*$");
     private static final Pattern IN = Pattern.compile("(?i)\\bIN\\s*$");
@@ -69,6 +71,13 @@ public record SqlTemplate(List<String> fragments, List<Template> parameters, Str
         return BEFORE_ROW_COUNT
                 .matcher(outline.substring(0, offsetOf(position)))
                 .find();
+    }
+
+    /** Whether the parameter is cast or calculated with, which says what kind of value is meant. */
+    public boolean isCastOrOperand(int position) {
+        int offset = offsetOf(position);
+        return BEFORE_CAST_OR_OPERAND.matcher(outline.substring(0, offset)).find()
+                || StringUtils.indexOfAny(outline.substring(offset + 1).strip(), '+', '-', '*', '/', '%') == 0;
     }
 
     /** Where the parameter is in the outline. */

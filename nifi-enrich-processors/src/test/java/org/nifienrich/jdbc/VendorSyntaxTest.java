@@ -13,6 +13,7 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.nifienrich.template.SqlSyntax;
 import org.nifienrich.template.SqlTemplate;
@@ -83,6 +84,8 @@ class VendorSyntaxTest {
             '[5]'::jsonb -> @data.k = '5'                          ¦ 0            ¦ 1
             @data.k > @data.k - 1 AND @data.k > 9                  ¦ 10           ¦ 8
             upper(code) LIKE @data.k                               ¦ "N%"         ¦ 5
+            day = COALESCE(@data.k, @data.k)                       ¦ 20240310     ¦ 20240311
+            mood = CASE WHEN id = 1 THEN @data.k ELSE 'sad' END    ¦ "calm"       ¦ "sad"
             """)
     void postgresConditions(String condition, String hit, String miss) {
         assertFinds(postgres, condition, hit, miss);
@@ -108,10 +111,28 @@ class VendorSyntaxTest {
             FIELD(@data.k, `ship to`)               ¦ "it's"       ¦ 0
             @data.k = 'all' AND id = 1              ¦ "all"        ¦ 0
             id * 1 = @data.k                        ¦ true         ¦ false
+            `ship to` = COALESCE(@data.k, @data.k)              ¦ "it's" ¦ 0
+            IF(id > 0, (@data.k), @data.k) = `ship to`          ¦ "it's" ¦ 0
+            day = CASE WHEN id = 1 THEN IFNULL(@data.k, day) END ¦ 1710028800000 ¦ 20240311
+            `ship to` = 0 AND id * @data.k = 2                  ¦ 2      ¦ 3
             id > 0 AND id >= @data.k /*! ORDER BY id LIMIT 1 */ ¦ 1 ¦ 3
             """)
     void mariaDbConditions(String condition, String hit, String miss) {
         assertFinds(mariaDb, condition, hit, miss);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "MYSQL"})
+    void aNumberThatMeetsTextOutOfSightFailsItsRecordUntilItIsCast(Server kind) {
+        String query = "WITH p AS (SELECT %s AS wanted) SELECT id FROM t JOIN p ON name = wanted";
+        try (TestPool pool = kind.newPool();
+                MockFlow bare = Flows.query(pool, query.formatted("@data.k"));
+                MockFlow cast = Flows.query(pool, query.formatted("CAST(@data.k AS CHAR)"))) {
+            String records = Flows.keyed("0", "\"n1\"", "5", "false");
+            assertThat(Flows.answers(bare, records)).containsExactly("[[1]]");
+            assertThat(bare.errors()).contains("CAST(... AS CHAR)").doesNotContain("n2");
+            assertThat(Flows.answers(cast, records)).containsExactly("[]", "[[1]]", "[]", "[]");
+        }
     }
 
     @ParameterizedTest

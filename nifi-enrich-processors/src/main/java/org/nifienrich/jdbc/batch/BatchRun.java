@@ -1,9 +1,12 @@
 package org.nifienrich.jdbc.batch;
 
 import java.sql.ResultSet;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.nifienrich.api.Row;
 import org.nifienrich.jdbc.batch.BatchForm.ResultLayout;
@@ -21,12 +24,16 @@ import org.nifienrich.source.HeapClaim;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.source.RowCollector;
+import org.nifienrich.template.Template;
 import org.nifienrich.value.Values;
 
 /** Runs the statements for some keys on one connection, and sorts their rows by key, within bounds of rows and bytes. */
 public final class BatchRun {
     /** A batch that brings more than this is split. */
     private static final long MAX_BATCH_BYTES = 16 << 20;
+
+    /** MySQL's warning "Truncated incorrect DOUBLE value", or "Incorrect datetime value". */
+    private static final int TRUNCATED_VALUE = 1292;
 
     private final Query query;
     private final ResultColumns columns;
@@ -129,6 +136,23 @@ public final class BatchRun {
             if (ordinal <= positions.size() && counts[positions.get(ordinal - 1)]++ < rowsPerKey) {
                 collector.add(positions.get(ordinal - 1), row);
                 bytes += weight;
+            }
+        }
+        if (query.dialect().warnsOfMisreading()) {
+            requireNoMisreading(result, keys.get(positions.getFirst()));
+        }
+    }
+
+    /** The number 0 equals any text that is no number. The warning's own words are left out, since they quote other rows. */
+    private void requireNoMisreading(ResultSet result, Key key) throws SQLException {
+        Optional<Template> number = query.unexplainedNumberOf(key);
+        SQLWarning warnings = number.isEmpty() ? null : result.getStatement().getWarnings();
+        for (SQLWarning warning = warnings; warning != null; warning = warning.getNextWarning()) {
+            if (warning.getErrorCode() == TRUNCATED_VALUE) {
+                throw new SQLDataException(
+                        "%s is a number, and the server misread it or the text that it met. In Query, write CAST(... AS CHAR) around it, or cast it to the type that is meant"
+                                .formatted(number.orElseThrow()),
+                        "22018");
             }
         }
     }

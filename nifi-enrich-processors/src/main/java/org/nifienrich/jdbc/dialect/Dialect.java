@@ -184,6 +184,11 @@ public class Dialect {
         return rows;
     }
 
+    /** Whether the server only warns where it takes text for a number, or a number for a date, and gets it wrong. */
+    public boolean warnsOfMisreading() {
+        return false;
+    }
+
     /** Whether a connection can be used again after an error that followed a procedure's first result. */
     public boolean survivesErrorAmongResults() {
         return true;

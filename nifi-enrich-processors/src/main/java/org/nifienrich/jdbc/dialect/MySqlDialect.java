@@ -229,6 +229,11 @@ public final class MySqlDialect extends Dialect {
         return connectorJ ? Integer.MIN_VALUE : FETCH_SIZE;
     }
 
+    @Override
+    public boolean warnsOfMisreading() {
+        return true;
+    }
+
     /** MariaDB's driver still expects a result then, and takes the next statement's reply for it. */
     @Override
     public boolean survivesErrorAmongResults() {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import net.sf.jsqlparser.statement.Statement;
 import net.sf.jsqlparser.statement.select.Select;
 import net.sf.jsqlparser.util.TablesNamesFinder;
@@ -17,6 +18,7 @@ import org.nifienrich.jdbc.dialect.Dialect;
 import org.nifienrich.jdbc.dialect.ValueBinding;
 import org.nifienrich.jdbc.query.Parameter.Elements;
 import org.nifienrich.template.SqlTemplate;
+import org.nifienrich.template.Template;
 
 /**
  * A query whose parameters know their columns.
@@ -90,6 +92,16 @@ public record Query(
             }
         }
         return bound;
+    }
+
+    /** A placeholder to which the key gives a number or a flag, where nothing says that one is meant. */
+    public Optional<Template> unexplainedNumberOf(Key key) {
+        return IntStream.range(0, parameters.size())
+                .filter(position -> parameters.get(position).type() == Scalar.ANY
+                        && (key.get(position) instanceof Number || key.get(position) instanceof Boolean)
+                        && !sql.isCastOrOperand(position))
+                .mapToObj(position -> parameters.get(position).template())
+                .findFirst();
     }
 
     /** How many marks the key's statement has. */
