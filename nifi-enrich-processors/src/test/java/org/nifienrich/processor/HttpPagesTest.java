@@ -173,11 +173,16 @@ class HttpPagesTest extends WebFixture {
         assertThat(server.calls()).hasSize(2);
     }
 
-    @Test
-    void aHeaderMayCountMoreRows() {
-        server.answerInTurn(FIRST.withHeader("X-Total-Count", "9"));
+    @ParameterizedTest
+    @CsvSource({
+        "X-Total-Count, 9, Total-Count 9",
+        "Content-Range, 0-1/9, Content-Range 0-1/9",
+        "Content-Range, items 0-1/9, items"
+    })
+    void aHeaderMayCountMoreRows(String name, String value, String shown) {
+        server.answerInTurn(FIRST.withHeader(name, value));
         run("{'id':1}");
-        assertThat(flow.errors()).contains("Total-Count 9");
+        assertThat(flow.errors()).contains("more rows", shown);
     }
 
     @Test

@@ -80,6 +80,9 @@ class HttpRepliesTest extends WebFixture {
             $.data     | {'data':null,'errors':[{'message':'Busy'}]}         | failure
             $.data     | {'ok':false,'error':'Busy'}                  | failure
             $.data     | {'ok':false,'error':'users_not_found'}       | unmatched
+            $.results  | {'results':[],'error_message':'Busy'}        | failure
+            $.Body.R   | {'Body':{'Fault':{'faultstring':'Busy'}}}    | failure
+            $.Body.R   | {'Body':{'Fault':{'faultstring':'No such order'}}} | unmatched
             $          | {'calls':3,'errors':3}                       | matched
             $.data     | {'errors':'Busy'}                                   | failure
             $.data     | {'data':{'user':null},'errors':['Busy']}            | failure

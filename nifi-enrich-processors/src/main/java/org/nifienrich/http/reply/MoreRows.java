@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.Strings;
 import org.apache.commons.lang3.math.NumberUtils;
@@ -49,6 +50,9 @@ final class MoreRows {
     private static final List<String> HEADERS =
             List.of("X-Total-Count", "X-Total-Pages", "X-Next-Page", "X-Next-Cursor", "X-Ms-Continuation");
 
+    /** PostgREST and others count rows as HTTP counts bytes: {@code 0-24/3573}. */
+    private static final Pattern ROW_RANGE = Pattern.compile("(?!bytes)(?:\\w+ )?\\d+-\\d+/(\\d{1,18})");
+
     private static final int DEEPEST = 3;
 
     private final int rows;
@@ -74,6 +78,10 @@ final class MoreRows {
             if (value != null && listing.isOutermost()) {
                 read(Map.of(name.substring("X-".length()), value), 0);
             }
+        }
+        Matcher range = ROW_RANGE.matcher(String.valueOf(reply.header("Content-Range")));
+        if (listing.isOutermost() && range.matches() && Long.parseLong(range.group(1)) > rows) {
+            count = "Content-Range " + range.group();
         }
     }
 

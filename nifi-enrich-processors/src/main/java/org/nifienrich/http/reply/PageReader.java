@@ -7,18 +7,25 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.http.request.Slots;
 import org.nifienrich.http.transport.Reply;
 import org.nifienrich.source.HeapClaim;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Warnings;
+import org.nifienrich.template.FieldPath;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
 /** Finds the rows in a reply by Response Path, and its error by Error Path. Several threads use it at once. */
 public final class PageReader {
     private static final Pattern STEP = Pattern.compile("\\['(?<name>[^']*)']|\\[(?<index>-?\\d+)]|\\[\\?]");
+    /** Where Slack, JSON-RPC, Google Maps and SOAP put an error. Some of them report a miss there too. */
+    private static final List<FieldPath> OTHER_ERROR_PLACES = Stream.of(
+                    "error", "error_message", "errorMessage", "Body.Fault")
+            .map(FieldPath::parse)
+            .toList();
     /** How APIs word an error that only means a miss. */
     private static final Pattern NOT_FOUND =
             Pattern.compile("(?i)not[ _-]?(found|exist)|\\bno[ _-]?(such|match|result|record|data)");
@@ -87,14 +94,13 @@ public final class PageReader {
                 && rows.isEmpty()
                 && errorPath != null
                 && errorPath.toString().equals("$['errors']")) {
-            // Slack, JSON-RPC and many others use the singular, some of them for a miss too.
             for (Object document : documents) {
-                if (document instanceof Map<?, ?> fields
-                        && MoreRows.isSet(fields.get("error"))
-                        && !NOT_FOUND
-                                .matcher(String.valueOf(fields.get("error")))
-                                .find()) {
-                    errors.add(fields.get("error"));
+                for (FieldPath place : OTHER_ERROR_PLACES) {
+                    Object said = place.select(document, 0);
+                    if (MoreRows.isSet(said)
+                            && !NOT_FOUND.matcher(String.valueOf(said)).find()) {
+                        errors.add(said);
+                    }
                 }
             }
         }
@@ -106,6 +112,8 @@ public final class PageReader {
         if (rows.stream().allMatch(row -> holdsOnly(errors, row))) {
             throw new InvalidValueException(error);
         }
+        warnings.warn(
+                "A reply has rows and also an error at Error Path, so some of their fields may be missing. Verify shows the reply");
         return error;
     }
 
