@@ -41,7 +41,7 @@ public final class OpenApiProperties {
             .addValidator(HttpProperties.TEMPLATE)
             .addValidator(Checks.parsedBy(Servers::parse))
             .build();
-    static final PropertyDescriptor BATCH_INPUT = new PropertyDescriptor.Builder()
+    public static final PropertyDescriptor BATCH_INPUT = new PropertyDescriptor.Builder()
             .name("Batch Input")
             .description("For an operation that takes a list of keys: that input, such as query.ids or body.items[].id."
                     + " Its dynamic property gives one record's key, and keys then travel Batch Size (100) at a time.")

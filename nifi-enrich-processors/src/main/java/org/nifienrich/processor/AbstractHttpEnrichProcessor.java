@@ -28,10 +28,6 @@ public abstract class AbstractHttpEnrichProcessor extends AbstractRemoteEnrichPr
     /** Before Apply, NiFi gives Verify a new dynamic property as a plain one, even when the user made it sensitive. */
     private final Set<String> applied = ConcurrentHashMap.newKeySet();
 
-    AbstractHttpEnrichProcessor(List<PropertyDescriptor> properties, boolean takesBatches) {
-        this(properties, takesBatches ? List.of(BATCH_SIZE) : List.of());
-    }
-
     AbstractHttpEnrichProcessor(List<PropertyDescriptor> properties, List<PropertyDescriptor> batchProperties) {
         super(properties, DEFAULT_CONCURRENCY, batchProperties);
     }

@@ -1,6 +1,7 @@
 package org.nifienrich.processor;
 
 import com.google.auto.service.AutoService;
+import java.util.List;
 import org.apache.nifi.annotation.behavior.DynamicProperties;
 import org.apache.nifi.annotation.behavior.DynamicProperty;
 import org.apache.nifi.annotation.behavior.SupportsSensitiveDynamicProperties;
@@ -53,7 +54,7 @@ import org.nifienrich.source.RemoteOptions;
                 """)
 public final class EnrichFromHTTP extends AbstractHttpEnrichProcessor {
     public EnrichFromHTTP() {
-        super(UrlEndpoint.PROPERTIES, false);
+        super(UrlEndpoint.PROPERTIES, List.of());
     }
 
     /** A saved Batch Size, which never had an effect here, would otherwise load as an unknown dynamic property. */
