@@ -50,7 +50,7 @@ public final class BigQueryConnection extends AbstractControllerService
             .description(
                     "The content of a service account's JSON key file. Empty uses application default credentials.")
             .sensitive(true)
-            .addValidator(Checks.parsedBy(Login::ofKey))
+            .addValidator(Checks.parsedBy(GoogleLogin::ofKey))
             .build();
     private static final PropertyDescriptor PROJECT_ID = new PropertyDescriptor.Builder()
             .name("Project ID")
@@ -82,7 +82,7 @@ public final class BigQueryConnection extends AbstractControllerService
             .build();
 
     private volatile @Nullable Account account;
-    private volatile @Nullable Login login;
+    private volatile @Nullable GoogleLogin login;
 
     @Override
     protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
@@ -99,7 +99,7 @@ public final class BigQueryConnection extends AbstractControllerService
 
     @OnEnabled
     public void connect(ConfigurationContext context) {
-        Login opened = loginOf(context);
+        GoogleLogin opened = loginOf(context);
         account = accountOf(context, opened);
         login = opened;
     }
@@ -132,7 +132,7 @@ public final class BigQueryConnection extends AbstractControllerService
 
     @Override
     public List<String> secrets() {
-        Login current = login;
+        GoogleLogin current = login;
         return current == null ? List.of() : current.secrets();
     }
 
@@ -142,7 +142,7 @@ public final class BigQueryConnection extends AbstractControllerService
         List<String> secrets = new ArrayList<>();
         Findings findings = new Findings(message -> Secrets.hide(message, secrets));
         try {
-            Login trial = loginOf(context);
+            GoogleLogin trial = loginOf(context);
             Account tried = accountOf(context, trial);
             try {
                 tried.dryRun(new Statement("SELECT 1", List.of()), new Deadline(VERIFY_TIMEOUT, new Cancellation()));
@@ -160,12 +160,12 @@ public final class BigQueryConnection extends AbstractControllerService
         return Objects.requireNonNull(account, "BigQueryConnection is not enabled");
     }
 
-    private static Login loginOf(PropertyContext context) {
+    private static GoogleLogin loginOf(PropertyContext context) {
         String key = context.getProperty(SERVICE_ACCOUNT_KEY).getValue();
-        return key == null ? Login.ofEnvironment() : Login.ofKey(key);
+        return key == null ? GoogleLogin.ofEnvironment() : GoogleLogin.ofKey(key);
     }
 
-    private static Account accountOf(PropertyContext context, Login login) {
+    private static Account accountOf(PropertyContext context, GoogleLogin login) {
         return new Account(
                 login.client(read(context, ENDPOINT).orElseThrow()),
                 read(context, PROJECT_ID)

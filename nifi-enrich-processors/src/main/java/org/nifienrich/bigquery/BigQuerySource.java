@@ -137,8 +137,9 @@ public final class BigQuerySource implements DatabaseSource {
 
     private BigQueryLookup open(Clauses clauses, Deadline deadline) throws LookupException {
         boolean batched = batchSize > 1 && !inputs().isEmpty();
-        DryRunPlan plan =
-                new Planner(account, options.cache(), deadline, clauses, ComparedColumn.findAll(clauses)).plan(batched);
+        DryRunPlan plan = new DryRunPlanner(
+                        account, options.cache(), deadline, clauses, ComparedColumn.findAll(clauses))
+                .plan(batched);
         boolean oneRow = plan.batch() != null && plan.batch().variant().aggregates();
         return new BigQueryLookup(plan, jobs, options, batchSize, oneRow || clauses.has(Clause.ORDER_BY));
     }

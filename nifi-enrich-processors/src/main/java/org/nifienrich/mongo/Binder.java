@@ -8,7 +8,7 @@ import org.nifienrich.value.InvalidValueException;
 /** A part of a query, compiled once and filled in for each record. */
 @FunctionalInterface
 interface Binder<T extends @Nullable Object> {
-    T bind(RecordValues values) throws InvalidValueException;
+    T bind(InputValues values) throws InvalidValueException;
 
     static <T extends @Nullable Object> Binder<List<T>> all(List<? extends Binder<? extends T>> parts) {
         return values -> {

@@ -69,7 +69,7 @@ final class FormTrial {
     private static Optional<List<BsonDocument>> emptied(MongoQuery query, @Nullable Object standIn) {
         try {
             List<BsonDocument> stages = new ArrayList<>(query.pipeline()
-                    .bind(new RecordValues(Collections.nCopies(query.inputs().size(), standIn), EpochUnit.DETECT)));
+                    .bind(new InputValues(Collections.nCopies(query.inputs().size(), standIn), EpochUnit.DETECT)));
             BsonDocument first = stages.isEmpty() ? new BsonDocument() : stages.getFirst();
             if (first.get("$match") instanceof BsonDocument filter) {
                 // The filter stays first, as $text demands.

@@ -63,7 +63,7 @@ final class KeyFields {
 
     private static boolean isUnique(BsonDocument index) {
         return fieldsOf(index).equals(List.of("_id"))
-                || (Boolean.TRUE.equals(Documents.plain(index.get("unique")))
+                || (Boolean.TRUE.equals(PlainDocuments.plain(index.get("unique")))
                         && !index.containsKey("partialFilterExpression"));
     }
 

@@ -53,7 +53,7 @@ record MongoLookup(
                 new BsonDocument(
                         STAGES,
                         new BsonArray(query.pipeline()
-                                .bind(new RecordValues(values, options.remote().epochUnit())))),
+                                .bind(new InputValues(values, options.remote().epochUnit())))),
                 EncoderContext.builder().build());
         return Optional.of(ByteBuffer.wrap(bytes.toByteArray()));
     }

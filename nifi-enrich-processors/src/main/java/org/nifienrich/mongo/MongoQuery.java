@@ -44,12 +44,12 @@ record MongoQuery(
             return Row.of(
                     SHAPES.intern(List.copyOf(document.keySet())),
                     document.values().stream()
-                            .<@Nullable Object>map(Documents::plain)
+                            .<@Nullable Object>map(PlainDocuments::plain)
                             .toArray());
         }
         @Nullable Object[] values = new Object[columns.size()];
         for (int position = 0; position < values.length; position++) {
-            values[position] = Documents.plain(document.get(projectedName(position)));
+            values[position] = PlainDocuments.plain(document.get(projectedName(position)));
         }
         return Row.of(columns, values);
     }

@@ -32,7 +32,7 @@ final class BatchLookup implements RemoteLookup<BatchKey> {
 
     private record Call(List<BatchKey> keys, Request request) {}
 
-    BatchLookup(Api api, OperationRequests requests, Batch batch, RowLimit rowLimit, OptionalInt batchSize) {
+    BatchLookup(Api api, OperationRequests requests, BatchInput batch, RowLimit rowLimit, OptionalInt batchSize) {
         this.api = api;
         this.requests = new BatchRequests(requests, batch);
         this.rowLimit = rowLimit;

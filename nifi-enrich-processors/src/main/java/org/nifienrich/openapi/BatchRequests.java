@@ -21,13 +21,13 @@ import org.nifienrich.value.Values;
 /** Puts many keys into one request, and finds the key that a row of its reply echoes. */
 final class BatchRequests {
     private final OperationRequests requests;
-    private final Batch batch;
+    private final BatchInput batch;
     private final int keyIndex;
     private final boolean[] varies;
 
     private record Group(List<@Nullable Object> shared, int repeat) {}
 
-    BatchRequests(OperationRequests requests, Batch batch) {
+    BatchRequests(OperationRequests requests, BatchInput batch) {
         this.requests = requests;
         this.batch = batch;
         List<Input> inputs = requests.inputs();

@@ -40,7 +40,7 @@ public final class Binding implements Endpoint<OperationRequests> {
     private final Authentication authentication;
     private final Targets targets;
     private final FieldType rowType;
-    private final @Nullable Batch batch;
+    private final @Nullable BatchInput batch;
     private final RowLimit rowLimit = new RowLimit();
     private final OperationRequests firstRequests;
     private final NextPage nextPage;
@@ -122,7 +122,7 @@ public final class Binding implements Endpoint<OperationRequests> {
     }
 
     private void checkInputs(List<Input> inputs) {
-        Batch batched = batch;
+        BatchInput batched = batch;
         if (batched != null && inputs.stream().noneMatch(input -> batched.isKey(input.target()) && input.holdsKey())) {
             throw new IllegalArgumentException("Batch Input needs the dynamic property "
                     + batched.input().property() + ", with the placeholder of one record's key, such as {{$.id}}");
@@ -174,12 +174,12 @@ public final class Binding implements Endpoint<OperationRequests> {
                 : new BatchLookup(api, requests, batch, rowLimit, batchSize);
     }
 
-    private static @Nullable Batch batchOf(
+    private static @Nullable BatchInput batchOf(
             Configuration configuration, Targets targets, Schemas schemas, FieldType rowType) {
         String input = configuration.text(OpenApiProperties.BATCH_INPUT);
         return input == null
                 ? null
-                : Batch.of(
+                : BatchInput.of(
                         input.strip(),
                         configuration.required(OpenApiProperties.BATCH_KEY_FIELD),
                         targets,

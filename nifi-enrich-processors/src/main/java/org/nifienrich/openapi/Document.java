@@ -20,13 +20,13 @@ final class Document {
     private static final int NEAREST = 10;
 
     private final References references;
-    private final Node root;
+    private final DocumentNode root;
     private final List<Entry> entries = new ArrayList<>();
     private final Map<String, String> brokenPaths = new LinkedHashMap<>();
     private final Map<String, Operation> operations = new HashMap<>();
 
     /** An operation where the document has it. */
-    record Entry(String method, String path, Node item, Node operation) {
+    record Entry(String method, String path, DocumentNode item, DocumentNode operation) {
         String id() {
             return operation.get("operationId").text();
         }
@@ -41,7 +41,7 @@ final class Document {
         }
     }
 
-    Document(References references, Node root) {
+    Document(References references, DocumentNode root) {
         this.references = references;
         this.root = root;
         if (!root.get("openapi").text().startsWith("3")
@@ -57,9 +57,9 @@ final class Document {
         return new Document(references, references.hold(tree));
     }
 
-    private void index(String path, Node pathItem) {
+    private void index(String path, DocumentNode pathItem) {
         try {
-            Node item = references.follow(pathItem);
+            DocumentNode item = references.follow(pathItem);
             item.fields().forEach((method, operation) -> {
                 if (METHODS.contains(method) && !path.startsWith("x-")) {
                     entries.add(new Entry(method.toUpperCase(Locale.ROOT), path, item, references.follow(operation)));

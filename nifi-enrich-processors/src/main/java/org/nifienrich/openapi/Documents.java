@@ -47,7 +47,7 @@ public final class Documents {
         return document;
     }
 
-    private Node rootOf(String text) {
+    private DocumentNode rootOf(String text) {
         String pasted = Strings.CS.removeStart(text, "\uFEFF");
         String stripped = pasted.strip();
         if (stripped.startsWith("{") || stripped.contains("\n")) {

@@ -22,12 +22,12 @@ final class OperationReader {
     private static final ObjectMapper TREES = new ObjectMapper();
 
     private final References references;
-    private final Node root;
+    private final DocumentNode root;
     private final Document.Entry entry;
     private final SchemaCopier schemas;
     private final boolean swagger;
 
-    OperationReader(References references, Node root, Document.Entry entry) {
+    OperationReader(References references, DocumentNode root, Document.Entry entry) {
         this.references = references;
         this.root = root;
         this.entry = entry;
@@ -37,13 +37,13 @@ final class OperationReader {
 
     Operation read() {
         Map<String, Object> operation = new LinkedHashMap<>();
-        List<Node> parameters = parameters();
+        List<DocumentNode> parameters = parameters();
         if (swagger) {
             operation.putAll(new Swagger2(root, entry.operation(), schemas).upgrade(parameters));
         } else {
             operation.put("parameters", parameters.stream().map(this::parameter).toList());
             operation.put("servers", servers());
-            Node body = references.follow(entry.operation().get("requestBody"));
+            DocumentNode body = references.follow(entry.operation().get("requestBody"));
             if (body.exists()) {
                 operation.put(
                         "requestBody", Map.of("required", body.get("required").isTrue(), "content", content(body)));
@@ -70,8 +70,8 @@ final class OperationReader {
     }
 
     /** The operation's own parameter replaces the path's. */
-    private List<Node> parameters() {
-        Map<String, Node> parameters = new LinkedHashMap<>();
+    private List<DocumentNode> parameters() {
+        Map<String, DocumentNode> parameters = new LinkedHashMap<>();
         Stream.of(entry.item(), entry.operation())
                 .flatMap(owner -> references.follow(owner.get("parameters")).elements().stream())
                 .map(references::follow)
@@ -80,7 +80,7 @@ final class OperationReader {
         return List.copyOf(parameters.values());
     }
 
-    private Map<String, Object> parameter(Node parameter) {
+    private Map<String, Object> parameter(DocumentNode parameter) {
         // These are new in OpenAPI 3.2, and the parser would drop them without a word.
         for (String field : List.of("in", "style")) {
             String word = parameter.get(field).text();
@@ -101,10 +101,10 @@ final class OperationReader {
     }
 
     /** Only JSON and forms are ever sent or read, so only their schemas matter. */
-    private Map<String, Object> content(Node owner) {
+    private Map<String, Object> content(DocumentNode owner) {
         Map<String, Object> content = new LinkedHashMap<>();
         owner.get("content").fields().forEach((type, written) -> {
-            Node media = references.follow(written);
+            DocumentNode media = references.follow(written);
             Map<String, Object> encodings = new LinkedHashMap<>();
             media.get("encoding")
                     .fields()
@@ -127,15 +127,15 @@ final class OperationReader {
     /** Every status is kept, but only the lowest success with a body has its content read. */
     private Map<String, Object> responses() {
         Map<String, Object> responses = new LinkedHashMap<>();
-        Map<String, Node> declared = new TreeMap<>(
+        Map<String, DocumentNode> declared = new TreeMap<>(
                 references.follow(entry.operation().get("responses")).fields());
         boolean hasSuccess = declared.keySet().stream().anyMatch(status -> status.startsWith("2"));
         boolean found = false;
-        for (Map.Entry<String, Node> response : declared.entrySet()) {
+        for (Map.Entry<String, DocumentNode> response : declared.entrySet()) {
             String status = response.getKey().toUpperCase(Locale.ROOT);
             Map<String, Object> content = Map.of();
             if (!found && (hasSuccess ? status.startsWith("2") : status.equals("DEFAULT"))) {
-                Node success = references.follow(response.getValue());
+                DocumentNode success = references.follow(response.getValue());
                 content = swagger
                         ? new Swagger2(root, entry.operation(), schemas).responseContent(success)
                         : content(success);
@@ -147,7 +147,7 @@ final class OperationReader {
     }
 
     private List<Map<String, String>> servers() {
-        List<Node> servers = Stream.of(entry.operation(), entry.item(), root)
+        List<DocumentNode> servers = Stream.of(entry.operation(), entry.item(), root)
                 .map(owner -> owner.get("servers").elements())
                 .filter(list -> !list.isEmpty())
                 .findFirst()
@@ -157,10 +157,11 @@ final class OperationReader {
                 .toList();
     }
 
-    private static String withDefaults(Node server) {
+    private static String withDefaults(DocumentNode server) {
         String url = server.get("url").text();
-        for (Map.Entry<String, Node> variable : server.get("variables").fields().entrySet()) {
-            Node value = variable.getValue().get("default");
+        for (Map.Entry<String, DocumentNode> variable :
+                server.get("variables").fields().entrySet()) {
+            DocumentNode value = variable.getValue().get("default");
             url = value.exists() ? url.replace("{" + variable.getKey() + "}", value.text()) : url;
         }
         return url;
@@ -168,7 +169,7 @@ final class OperationReader {
 
     private List<Map<String, List<String>>> security() {
         List<Map<String, List<String>>> alternatives = new ArrayList<>();
-        for (Node alternative :
+        for (DocumentNode alternative :
                 entry.operation().get("security").or(root.get("security")).elements()) {
             Map<String, List<String>> needed = new LinkedHashMap<>();
             alternative.fields().keySet().forEach(name -> needed.put(name, List.of()));
@@ -178,7 +179,7 @@ final class OperationReader {
     }
 
     private Map<String, Object> schemes(List<Map<String, List<String>>> security) {
-        Node declared = references.follow(
+        DocumentNode declared = references.follow(
                 swagger
                         ? root.get("securityDefinitions")
                         : root.get("components").get("securitySchemes"));
@@ -189,7 +190,7 @@ final class OperationReader {
                 .filter(name -> declared.get(name).get("type").text().equals("apiKey"));
         Stream.concat(security.stream().flatMap(alternative -> alternative.keySet().stream()), keys)
                 .forEach(name -> {
-                    Node scheme = references.follow(declared.get(name));
+                    DocumentNode scheme = references.follow(declared.get(name));
                     schemes.put(
                             name,
                             scheme.get("type").text().equals("basic")

@@ -19,20 +19,20 @@ final class References {
     private static final int MAX_HOPS = 100;
     private static final Pattern NOT_RELATIVE = Pattern.compile("(?s)([a-zA-Z][\\w+.-]*:|[/\\\\]).*");
 
-    private final Map<Path, Node> files = new HashMap<>();
+    private final Map<Path, DocumentNode> files = new HashMap<>();
     private final Map<Path, String> stamps = new ConcurrentHashMap<>();
-    private Node text = new Node(null, null);
+    private DocumentNode text = new DocumentNode(null, null);
 
     /** Starts from a document that is not a file. */
-    Node hold(@Nullable Object tree) {
-        text = new Node(tree, null);
+    DocumentNode hold(@Nullable Object tree) {
+        text = new DocumentNode(tree, null);
         return text;
     }
 
-    Node load(Path file) {
+    DocumentNode load(Path file) {
         return files.computeIfAbsent(file.toAbsolutePath().normalize(), path -> {
             stamps.put(path, stampOf(path));
-            return new Node(DocumentText.read(path), path);
+            return new DocumentNode(DocumentText.read(path), path);
         });
     }
 
@@ -42,17 +42,17 @@ final class References {
                 .allMatch(stamp -> stampOf(stamp.getKey()).equals(stamp.getValue()));
     }
 
-    static boolean isReference(Node node) {
+    static boolean isReference(DocumentNode node) {
         return node.get("$ref").value() instanceof String;
     }
 
-    Node follow(Node start) {
+    DocumentNode follow(DocumentNode start) {
         return follow(start, node -> true);
     }
 
     /** Follows references for as long as they pass the test. */
-    Node follow(Node start, Predicate<Node> test) {
-        Node node = start;
+    DocumentNode follow(DocumentNode start, Predicate<DocumentNode> test) {
+        DocumentNode node = start;
         for (int hops = 0; isReference(node) && test.test(node); hops++) {
             if (hops == MAX_HOPS) {
                 throw new IllegalArgumentException(
@@ -63,9 +63,9 @@ final class References {
         return node;
     }
 
-    Node target(Node from) {
+    DocumentNode target(DocumentNode from) {
         String reference = from.get("$ref").text().strip();
-        Node node = rootOf(from, StringUtils.substringBefore(reference, "#"), reference);
+        DocumentNode node = rootOf(from, StringUtils.substringBefore(reference, "#"), reference);
         for (String step :
                 Splitter.on('/').omitEmptyStrings().split(decode(StringUtils.substringAfter(reference, "#")))) {
             node = node.get(step.replace("~1", "/").replace("~0", "~"));
@@ -76,7 +76,7 @@ final class References {
         return node;
     }
 
-    private Node rootOf(Node from, String location, String reference) {
+    private DocumentNode rootOf(DocumentNode from, String location, String reference) {
         Path file = from.file();
         if (location.isEmpty()) {
             return file == null ? text : load(file);

@@ -25,15 +25,15 @@ final class SchemaCopier {
 
     private final References references;
     private final IdentityHashMap<Object, String> names = new IdentityHashMap<>();
-    private final Deque<Node> waiting = new ArrayDeque<>();
+    private final Deque<DocumentNode> waiting = new ArrayDeque<>();
 
     SchemaCopier(References references) {
         this.references = references;
     }
 
     /** What stands for the schema in the copy. */
-    Map<String, Object> refer(Node schema) {
-        Node target = references.follow(schema, SchemaCopier::isOnlyReference);
+    Map<String, Object> refer(DocumentNode schema) {
+        DocumentNode target = references.follow(schema, SchemaCopier::isOnlyReference);
         if (!(target.value() instanceof Map<?, ?> identity)) {
             return Map.of();
         }
@@ -47,19 +47,19 @@ final class SchemaCopier {
     Map<String, Object> table() {
         Map<String, Object> table = new LinkedHashMap<>();
         while (!waiting.isEmpty()) {
-            Node schema = waiting.remove();
+            DocumentNode schema = waiting.remove();
             table.put(Objects.requireNonNull(names.get(schema.value())), copy(schema));
         }
         return table;
     }
 
-    private static boolean isOnlyReference(Node schema) {
+    private static boolean isOnlyReference(DocumentNode schema) {
         return Stream.of("properties", "required", "enum", "const", "minimum", "maximum", "allOf", "oneOf", "anyOf")
                         .noneMatch(keyword -> schema.get(keyword).exists())
                 && schema.scalars(SCALARS).isEmpty();
     }
 
-    private Map<String, Object> copy(Node schema) {
+    private Map<String, Object> copy(DocumentNode schema) {
         Map<String, Object> copy = schema.scalars(SCALARS);
         putUnlessEmpty(
                 copy,
@@ -72,17 +72,20 @@ final class SchemaCopier {
         }
         copyBound(schema, "minimum", "exclusiveMinimum", copy);
         copyBound(schema, "maximum", "exclusiveMaximum", copy);
-        List<Node> choices = schema.get("const").exists()
+        List<DocumentNode> choices = schema.get("const").exists()
                 ? List.of(schema.get("const"))
                 : schema.get("enum").elements();
         if (choices.stream().allMatch(choice -> choice.isScalar() || !choice.exists())) {
             putUnlessEmpty(
                     copy,
                     "enum",
-                    choices.stream().map(Node::value).filter(Objects::nonNull).toList());
+                    choices.stream()
+                            .map(DocumentNode::value)
+                            .filter(Objects::nonNull)
+                            .toList());
         }
         for (String keyword : COMPOSITIONS) {
-            List<Node> parts = new ArrayList<>(schema.get(keyword).elements());
+            List<DocumentNode> parts = new ArrayList<>(schema.get(keyword).elements());
             if (keyword.equals("allOf") && References.isReference(schema)) {
                 parts.addFirst(references.target(schema));
             }
@@ -92,7 +95,7 @@ final class SchemaCopier {
         return copy;
     }
 
-    private void copyContents(Node schema, Map<String, Object> copy) {
+    private void copyContents(DocumentNode schema, Map<String, Object> copy) {
         Map<String, Object> properties = new LinkedHashMap<>();
         references
                 .follow(schema.get("properties"))
@@ -105,7 +108,7 @@ final class SchemaCopier {
         if (schema.get("items").exists() && !schema.get("prefixItems").exists()) {
             copy.put("items", refer(schema.get("items")));
         }
-        Node others = schema.get("additionalProperties").or(schema.get("unevaluatedProperties"));
+        DocumentNode others = schema.get("additionalProperties").or(schema.get("unevaluatedProperties"));
         boolean hasSubtypes = schema.get("discriminator").exists()
                 && !schema.get("oneOf").or(schema.get("anyOf")).exists();
         if (hasSubtypes
@@ -118,7 +121,7 @@ final class SchemaCopier {
     }
 
     /** Before 3.1, the exclusive keyword is a flag on the bound. */
-    private static void copyBound(Node schema, String inclusive, String exclusive, Map<String, Object> copy) {
+    private static void copyBound(DocumentNode schema, String inclusive, String exclusive, Map<String, Object> copy) {
         if (schema.get(inclusive).value() instanceof Number bound) {
             copy.put(schema.get(exclusive).isTrue() ? exclusive : inclusive, bound);
         }

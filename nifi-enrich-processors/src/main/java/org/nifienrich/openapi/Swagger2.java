@@ -16,22 +16,22 @@ final class Swagger2 {
     /** Keeps a list's format, as OpenAPI 3 has no style for tabs, nor for spaces and bars outside a query. */
     static final String COLLECTION_FORMAT = "x-collection-format";
 
-    private final Node root;
-    private final Node operation;
+    private final DocumentNode root;
+    private final DocumentNode operation;
     private final SchemaCopier schemas;
 
-    Swagger2(Node root, Node operation, SchemaCopier schemas) {
+    Swagger2(DocumentNode root, DocumentNode operation, SchemaCopier schemas) {
         this.root = root;
         this.operation = operation;
         this.schemas = schemas;
     }
 
     /** The operation's servers, parameters and requestBody. */
-    Map<String, Object> upgrade(List<Node> declared) {
+    Map<String, Object> upgrade(List<DocumentNode> declared) {
         Map<String, Object> upgraded = new LinkedHashMap<>();
         List<Map<String, Object>> parameters = new ArrayList<>();
-        List<Node> form = new ArrayList<>();
-        for (Node parameter : declared) {
+        List<DocumentNode> form = new ArrayList<>();
+        for (DocumentNode parameter : declared) {
             switch (parameter.get("in").text()) {
                 case "formData" -> form.add(parameter);
                 case "body" ->
@@ -55,14 +55,14 @@ final class Swagger2 {
         return upgraded;
     }
 
-    Map<String, Object> responseContent(Node response) {
+    Map<String, Object> responseContent(DocumentNode response) {
         return response.get("schema").exists()
                 ? content("produces", Bodies.JSON, Map.of("schema", schemas.refer(response.get("schema"))))
                 : Map.of();
     }
 
     /** The parameter carries its schema's keywords itself. */
-    private Map<String, Object> parameter(Node parameter) {
+    private Map<String, Object> parameter(DocumentNode parameter) {
         Map<String, Object> copy = parameter.scalars("in", "required");
         copy.put("name", parameter.get("name").text());
         copy.put("schema", schemas.refer(parameter));
@@ -70,11 +70,11 @@ final class Swagger2 {
         return copy;
     }
 
-    private Map<String, Object> formBody(List<Node> fields) {
+    private Map<String, Object> formBody(List<DocumentNode> fields) {
         Map<String, Object> properties = new LinkedHashMap<>();
         Map<String, Object> encodings = new LinkedHashMap<>();
         List<String> required = new ArrayList<>();
-        for (Node field : fields) {
+        for (DocumentNode field : fields) {
             String name = field.get("name").text();
             properties.put(name, schemas.refer(field));
             encodings.put(name, Map.of(COLLECTION_FORMAT, collectionFormat(field)));
@@ -98,7 +98,7 @@ final class Swagger2 {
         return content;
     }
 
-    private static String collectionFormat(Node parameter) {
+    private static String collectionFormat(DocumentNode parameter) {
         return StringUtils.defaultIfEmpty(parameter.get("collectionFormat").text(), "csv");
     }
 

@@ -23,9 +23,9 @@ import org.nifienrich.source.Source;
 import org.nifienrich.source.TemplateChecks;
 import org.nifienrich.source.Warnings;
 import org.nifienrich.table.ChangingSource;
-import org.nifienrich.table.criteria.Match;
-import org.nifienrich.table.criteria.Match.Wanted;
 import org.nifienrich.table.criteria.Ordering;
+import org.nifienrich.table.criteria.TableMatch;
+import org.nifienrich.table.criteria.TableMatch.Wanted;
 import org.nifienrich.table.query.JoinQuery;
 import org.nifienrich.value.EpochUnit;
 
@@ -100,7 +100,7 @@ public final class LookupEnrich extends AbstractEnrichProcessor {
             .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
             .addValidator(TemplateChecks.EXPRESSIONS)
             .addValidator(TemplateChecks.DOUBLE_BRACES)
-            .addValidator(Checks.parsedBy(criteria -> Match.parse(criteria, null, Wanted.ALL, EpochUnit.DETECT)))
+            .addValidator(Checks.parsedBy(criteria -> TableMatch.parse(criteria, null, Wanted.ALL, EpochUnit.DETECT)))
             .build();
     private static final PropertyDescriptor ORDER_BY = new PropertyDescriptor.Builder()
             .name("Order By")
@@ -145,7 +145,7 @@ public final class LookupEnrich extends AbstractEnrichProcessor {
         String orderBy = context.getProperty(ORDER_BY).getValue();
         return ChangingSource.of(
                 new PropertyText(context.getProperty(MATCH_CRITERIA)),
-                text -> LookupServices.sourceOf(Match.parse(text, orderBy, wanted, unit), service, warnings));
+                text -> LookupServices.sourceOf(TableMatch.parse(text, orderBy, wanted, unit), service, warnings));
     }
 
     @Override
@@ -169,7 +169,8 @@ public final class LookupEnrich extends AbstractEnrichProcessor {
             if (hasQuery) {
                 LookupServices.check(JoinQuery.parse(text, Wanted.ALL, unit), context);
             } else {
-                Match match = Match.parse(text, context.getProperty(ORDER_BY).getValue(), Wanted.ALL, unit);
+                TableMatch match =
+                        TableMatch.parse(text, context.getProperty(ORDER_BY).getValue(), Wanted.ALL, unit);
                 LookupServices.check(match, context.getProperty(LOOKUP_SERVICE).asControllerService(), context);
             }
             return List.of();

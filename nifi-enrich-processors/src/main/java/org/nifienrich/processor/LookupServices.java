@@ -14,7 +14,7 @@ import org.nifienrich.source.LocalSource;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Warnings;
 import org.nifienrich.table.LookupTable;
-import org.nifienrich.table.criteria.Match;
+import org.nifienrich.table.criteria.TableMatch;
 import org.nifienrich.table.query.JoinQuery;
 import org.nifienrich.table.query.QuerySource;
 import org.nifienrich.table.stock.Coordinates;
@@ -42,7 +42,7 @@ final class LookupServices {
                         .build();
     }
 
-    static LocalSource sourceOf(Match match, LookupService<?> service, Warnings warnings) {
+    static LocalSource sourceOf(TableMatch match, LookupService<?> service, Warnings warnings) {
         return service instanceof LookupTable table
                 ? table.sourceFor(match, warnings)
                 : new StockSource(service, match);
@@ -59,7 +59,7 @@ final class LookupServices {
     }
 
     /** Returns the service's columns, as far as they are known. A service that is not enabled yet is checked once it is. */
-    static FieldType.Struct check(Match match, @Nullable ControllerService service, ValidationContext context)
+    static FieldType.Struct check(TableMatch match, @Nullable ControllerService service, ValidationContext context)
             throws LookupException {
         if (service != null && context.getControllerServiceLookup().isControllerServiceEnabled(service)) {
             if (service instanceof LookupTable table) {

@@ -21,7 +21,7 @@ import org.nifienrich.source.Findings;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Secrets;
-import org.nifienrich.table.criteria.Match;
+import org.nifienrich.table.criteria.TableMatch;
 
 /** A table that is loaded whole, and loaded again at each Refresh Interval. */
 public abstract class AbstractLoadedTable extends AbstractLookupTable {
@@ -90,7 +90,7 @@ public abstract class AbstractLoadedTable extends AbstractLookupTable {
     }
 
     @Override
-    public final void check(Match match) throws LookupException {
+    public final void check(TableMatch match) throws LookupException {
         Refresher running = refresher.get();
         if (running != null) {
             running.current().snapshot().plan(match);

@@ -21,12 +21,12 @@ import org.nifienrich.source.LookupException;
 import org.nifienrich.source.RateLimitedWarnings;
 import org.nifienrich.source.Warnings;
 import org.nifienrich.table.criteria.ColumnPath;
-import org.nifienrich.table.criteria.Match;
+import org.nifienrich.table.criteria.TableMatch;
 
 /** What every table service has: it knows which matches are in use, and it serves NiFi's LookupRecord. */
 public abstract class AbstractLookupTable extends AbstractControllerService
         implements LookupTable, VerifiableControllerService {
-    private final Multiset<Match> sources = ConcurrentHashMultiset.create();
+    private final Multiset<TableMatch> sources = ConcurrentHashMultiset.create();
     /** A service gets its logger only after it has been constructed. */
     private final Supplier<Warnings> ownWarnings = Suppliers.memoize(() -> new RateLimitedWarnings(getLogger()));
 
@@ -37,10 +37,10 @@ public abstract class AbstractLookupTable extends AbstractControllerService
     protected abstract LocalLookup open(TableQuery query) throws LookupException;
 
     @Override
-    public void check(Match match) throws LookupException {}
+    public void check(TableMatch match) throws LookupException {}
 
     @Override
-    public final LocalSource sourceFor(Match match, Warnings warnings) {
+    public final LocalSource sourceFor(TableMatch match, Warnings warnings) {
         sources.add(match);
         return new TableSource(toString(), match, () -> open(new TableQuery(match, warnings)), () -> {
             sources.remove(match);
@@ -69,7 +69,7 @@ public abstract class AbstractLookupTable extends AbstractControllerService
         return new LiveTable(keyColumns.stream().map(ColumnPath::parse).toList(), limit, this::matches);
     }
 
-    final Collection<Match> matches() {
+    final Collection<TableMatch> matches() {
         return Stream.concat(sources.elementSet().stream(), recordLookups.matches().stream())
                 .toList();
     }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 import org.nifienrich.api.Row;
 import org.nifienrich.source.Answer;
-import org.nifienrich.table.criteria.Match.Wanted;
+import org.nifienrich.table.criteria.TableMatch.Wanted;
 import org.nifienrich.table.index.RowOrder;
 
 /** The rows that have matched one record so far, which become its answer. It is used again for each record. */

@@ -13,8 +13,8 @@ import org.nifienrich.source.Findings;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Warnings;
 import org.nifienrich.table.criteria.ColumnPath;
-import org.nifienrich.table.criteria.Match;
 import org.nifienrich.table.criteria.OrderedLookup;
+import org.nifienrich.table.criteria.TableMatch;
 import org.nifienrich.value.InvalidValueException;
 
 /**
@@ -23,7 +23,7 @@ import org.nifienrich.value.InvalidValueException;
  */
 public final class LiveTable implements AutoCloseable {
     private final List<ColumnPath> keyColumns;
-    private final Supplier<Collection<Match>> matches;
+    private final Supplier<Collection<TableMatch>> matches;
     private final LiveRows rows;
     /** Only the key columns of an unreadable message are known, so it is searched by those alone. */
     private final LiveRows unreadable;
@@ -32,7 +32,7 @@ public final class LiveTable implements AutoCloseable {
 
     private record Published(Snapshot rows, Snapshot unreadable, int size) {}
 
-    LiveTable(List<ColumnPath> keyColumns, SizeLimit limit, Supplier<Collection<Match>> matches) {
+    LiveTable(List<ColumnPath> keyColumns, SizeLimit limit, Supplier<Collection<TableMatch>> matches) {
         this.keyColumns = keyColumns;
         this.matches = matches;
         rows = new LiveRows(limit);
@@ -69,8 +69,8 @@ public final class LiveTable implements AutoCloseable {
     /** Indexes the changes since the last call, and then shows them all at once. */
     public void publish() {
         if (rows.isChanged() || unreadable.isChanged()) {
-            Collection<Match> registered = matches.get();
-            List<Match> byKey = registered.stream()
+            Collection<TableMatch> registered = matches.get();
+            List<TableMatch> byKey = registered.stream()
                     .flatMap(match -> match.restrictedTo(keyColumns).stream())
                     .toList();
             published = new Published(
@@ -96,17 +96,17 @@ public final class LiveTable implements AutoCloseable {
         unreadable.clear();
     }
 
-    OrderedLookup open(Match match, Warnings warnings) throws LookupException {
+    OrderedLookup open(TableMatch match, Warnings warnings) throws LookupException {
         Published now = published;
         Search search = new Search(now.rows(), match, false, warnings);
-        Optional<Match> byKey =
+        Optional<TableMatch> byKey =
                 now.unreadable().segments().isEmpty() ? Optional.empty() : match.restrictedTo(keyColumns);
         return byKey.isEmpty()
                 ? search
                 : new Guarded(search, new Search(now.unreadable(), byKey.get(), false, warning -> {}));
     }
 
-    private static Snapshot indexed(Snapshot snapshot, Collection<Match> matches) {
+    private static Snapshot indexed(Snapshot snapshot, Collection<TableMatch> matches) {
         // A match that cannot be answered is reported by its own lookups.
         snapshot.keepOnly(matches.stream().filter(snapshot::canAnswer).toList());
         return snapshot;

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Row;
-import org.nifienrich.table.criteria.Match.Wanted;
+import org.nifienrich.table.criteria.TableMatch.Wanted;
 import org.nifienrich.table.index.Finder;
 import org.nifienrich.table.row.PackedRow;
 import org.nifienrich.value.InvalidValueException;

@@ -5,12 +5,12 @@ import org.nifienrich.api.FieldType;
 import org.nifienrich.source.LocalSource;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Warnings;
-import org.nifienrich.table.criteria.Match;
+import org.nifienrich.table.criteria.TableMatch;
 
 /** A table in memory. LookupEnrich uses these methods; NiFi's LookupRecord uses the inherited ones. */
 public interface LookupTable extends RecordLookupService {
     /** Refuses a match that the table, as it is now, cannot answer. It does no I/O and builds no index. */
-    void check(Match match) throws LookupException;
+    void check(TableMatch match) throws LookupException;
 
     /** The table's columns as they are now. */
     default FieldType.Struct rowType() {
@@ -18,5 +18,5 @@ public interface LookupTable extends RecordLookupService {
     }
 
     /** Until the source is closed, each new version of the table is indexed for this match before anyone sees it. */
-    LocalSource sourceFor(Match match, Warnings warnings);
+    LocalSource sourceFor(TableMatch match, Warnings warnings);
 }

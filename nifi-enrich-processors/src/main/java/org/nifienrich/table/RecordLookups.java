@@ -19,7 +19,7 @@ import org.nifienrich.source.Answer;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Warnings;
-import org.nifienrich.table.criteria.Match;
+import org.nifienrich.table.criteria.TableMatch;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Types;
 
@@ -36,7 +36,7 @@ final class RecordLookups {
         LocalLookup open(TableQuery query) throws LookupException;
     }
 
-    private record Coordinates(List<String> columns, Match match) {}
+    private record Coordinates(List<String> columns, TableMatch match) {}
 
     RecordLookups(Opener opener, Warnings warnings) {
         this.opener = opener;
@@ -62,7 +62,7 @@ final class RecordLookups {
         }
     }
 
-    List<Match> matches() {
+    List<TableMatch> matches() {
         return known.values().stream().map(Coordinates::match).toList();
     }
 
@@ -82,7 +82,7 @@ final class RecordLookups {
         Coordinates coordinates = known.get(names);
         if (coordinates == null) {
             List<String> columns = List.copyOf(names);
-            coordinates = new Coordinates(columns, Match.ofCoordinates(columns));
+            coordinates = new Coordinates(columns, TableMatch.ofCoordinates(columns));
             known.put(Set.copyOf(names), coordinates);
         }
         return coordinates;

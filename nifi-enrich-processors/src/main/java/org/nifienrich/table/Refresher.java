@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Secrets;
-import org.nifienrich.table.criteria.Match;
+import org.nifienrich.table.criteria.TableMatch;
 
 /** Holds the last good snapshot of a loaded table, and replaces it only by one that is whole and indexed. */
 final class Refresher implements AutoCloseable {
@@ -22,7 +22,7 @@ final class Refresher implements AutoCloseable {
 
     private final TableLoader loader;
     private final String maxSize;
-    private final Supplier<Collection<Match>> matches;
+    private final Supplier<Collection<TableMatch>> matches;
     private final ComponentLog log;
     private final Cancellation cancellation = new Cancellation();
     private volatile @Nullable ScheduledExecutorService timer;
@@ -33,7 +33,7 @@ final class Refresher implements AutoCloseable {
      */
     record Current(Snapshot snapshot, boolean stale) {}
 
-    Refresher(TableLoader loader, String maxSize, Supplier<Collection<Match>> matches, ComponentLog log) {
+    Refresher(TableLoader loader, String maxSize, Supplier<Collection<TableMatch>> matches, ComponentLog log) {
         this.loader = loader;
         this.maxSize = maxSize;
         this.matches = matches;
@@ -91,7 +91,7 @@ final class Refresher implements AutoCloseable {
                     LookupException.Kind.REJECTED,
                     "It has no rows now. If that is meant, disable and enable the service");
         }
-        for (Match match : matches.get()) {
+        for (TableMatch match : matches.get()) {
             try {
                 next.indexFor(match);
             } catch (LookupException e) {

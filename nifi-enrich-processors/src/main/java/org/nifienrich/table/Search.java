@@ -7,8 +7,8 @@ import org.nifienrich.api.Row;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Warnings;
-import org.nifienrich.table.criteria.Match;
 import org.nifienrich.table.criteria.OrderedLookup;
+import org.nifienrich.table.criteria.TableMatch;
 import org.nifienrich.table.index.Finder;
 import org.nifienrich.table.index.Index;
 import org.nifienrich.table.index.IndexShape;
@@ -37,7 +37,7 @@ final class Search implements OrderedLookup, Finder.Visitor {
     private int segment;
     private int turn;
 
-    Search(Snapshot snapshot, Match match, boolean stale, Warnings warnings) throws LookupException {
+    Search(Snapshot snapshot, TableMatch match, boolean stale, Warnings warnings) throws LookupException {
         Snapshot.Indexed indexed = snapshot.indexFor(match);
         this.snapshot = snapshot;
         this.plan = indexed.plan();

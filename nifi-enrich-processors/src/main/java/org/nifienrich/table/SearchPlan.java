@@ -3,7 +3,7 @@ package org.nifienrich.table;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.condition.Filter;
-import org.nifienrich.table.criteria.Match;
+import org.nifienrich.table.criteria.TableMatch;
 import org.nifienrich.table.index.IndexShape;
 import org.nifienrich.table.index.KeyColumn;
 import org.nifienrich.template.KeyInputs;
@@ -19,7 +19,7 @@ import org.nifienrich.template.KeyInputs;
  * @param columns all that the match names
  */
 record SearchPlan(
-        Match match,
+        TableMatch match,
         KeyInputs keys,
         List<Criterion> criteria,
         int spanning,

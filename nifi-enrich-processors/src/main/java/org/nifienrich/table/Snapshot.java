@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.Row;
 import org.nifienrich.source.LookupException;
-import org.nifienrich.table.criteria.Match;
+import org.nifienrich.table.criteria.TableMatch;
 import org.nifienrich.table.index.Index;
 import org.nifienrich.table.index.IndexShape;
 
@@ -24,7 +24,7 @@ final class Snapshot {
     private final List<Segment> segments;
     private final long version;
     private final SizeLimit limit;
-    private final Map<Match, Indexed> indexed = new ConcurrentHashMap<>();
+    private final Map<TableMatch, Indexed> indexed = new ConcurrentHashMap<>();
 
     /** A plan, with the index of each segment. */
     record Indexed(SearchPlan plan, List<Index> indexes) {}
@@ -58,12 +58,12 @@ final class Snapshot {
         return rows().findAny().isEmpty();
     }
 
-    SearchPlan plan(Match match) throws LookupException {
-        return new Planner(match, columns, segments).plan();
+    SearchPlan plan(TableMatch match) throws LookupException {
+        return new SearchPlanner(match, columns, segments).plan();
     }
 
     /** Builds the indexes unless they are there. */
-    Indexed indexFor(Match match) throws LookupException {
+    Indexed indexFor(TableMatch match) throws LookupException {
         Indexed known = indexed.get(match);
         if (known != null) {
             return known;
@@ -86,7 +86,7 @@ final class Snapshot {
     }
 
     /** Builds the indexes if it can. */
-    boolean canAnswer(Match match) {
+    boolean canAnswer(TableMatch match) {
         try {
             indexFor(match);
             return true;
@@ -95,12 +95,12 @@ final class Snapshot {
         }
     }
 
-    boolean isIndexedFor(Match match) {
+    boolean isIndexedFor(TableMatch match) {
         return indexed.containsKey(match);
     }
 
     /** Frees the indexes that no other matches than these need. */
-    void keepOnly(Collection<Match> matches) {
+    void keepOnly(Collection<TableMatch> matches) {
         indexed.keySet().retainAll(matches);
         Set<IndexShape> shapes =
                 indexed.values().stream().map(each -> each.plan().shape()).collect(Collectors.toSet());

@@ -12,15 +12,15 @@ import org.nifienrich.source.Answer;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Warnings;
-import org.nifienrich.table.criteria.Match;
 import org.nifienrich.table.criteria.OrderedLookup;
+import org.nifienrich.table.criteria.TableMatch;
 import org.nifienrich.template.KeyInputs;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
 /** A match that is being opened for one FlowFile. The table says which rows it runs on. */
 public final class TableQuery {
-    private final Match match;
+    private final TableMatch match;
     private final Warnings warnings;
 
     @FunctionalInterface
@@ -29,7 +29,7 @@ public final class TableQuery {
         LiveTable tableOf(String key) throws LookupException;
     }
 
-    TableQuery(Match match, Warnings warnings) {
+    TableQuery(TableMatch match, Warnings warnings) {
         this.match = match;
         this.warnings = warnings;
     }

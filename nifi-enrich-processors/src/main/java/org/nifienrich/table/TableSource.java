@@ -5,13 +5,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.nifienrich.source.Findings;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
-import org.nifienrich.table.criteria.Match;
 import org.nifienrich.table.criteria.MatchingSource;
+import org.nifienrich.table.criteria.TableMatch;
 
 /** A table as one run of a processor uses it. */
 final class TableSource implements MatchingSource {
     private final String name;
-    private final Match match;
+    private final TableMatch match;
     private final Opener opener;
     private final Runnable withdraw;
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -21,7 +21,7 @@ final class TableSource implements MatchingSource {
         LocalLookup open() throws LookupException;
     }
 
-    TableSource(String name, Match match, Opener opener, Runnable withdraw) {
+    TableSource(String name, TableMatch match, Opener opener, Runnable withdraw) {
         this.name = name;
         this.match = match;
         this.opener = opener;
@@ -29,7 +29,7 @@ final class TableSource implements MatchingSource {
     }
 
     @Override
-    public Match match() {
+    public TableMatch match() {
         return match;
     }
 

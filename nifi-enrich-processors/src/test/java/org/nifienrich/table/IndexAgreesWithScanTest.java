@@ -20,8 +20,8 @@ import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.nifienrich.source.LocalLookup;
-import org.nifienrich.table.criteria.Match;
-import org.nifienrich.table.criteria.Match.Wanted;
+import org.nifienrich.table.criteria.TableMatch;
+import org.nifienrich.table.criteria.TableMatch.Wanted;
 import org.nifienrich.value.EpochUnit;
 
 /** Every index gives the rows, in the order, that a plain scan with the same rules in plain Java gives. */
@@ -156,7 +156,7 @@ class IndexAgreesWithScanTest {
         RandomRows source = new RandomRows(random);
         int found = 0;
         for (Wanted wanted : Wanted.values()) {
-            Match match = Match.parse(shape.criteria(), shape.orderBy(), wanted, EpochUnit.DETECT);
+            TableMatch match = TableMatch.parse(shape.criteria(), shape.orderBy(), wanted, EpochUnit.DETECT);
             for (int table = 0; table < TABLES; table++) {
                 List<Map<String, Object>> rows =
                         Stream.generate(source::row).limit(table * table * 2L).toList();
@@ -174,7 +174,7 @@ class IndexAgreesWithScanTest {
         RandomRows source = new RandomRows(random);
         int found = 0;
         for (Wanted wanted : Wanted.values()) {
-            Match match = Match.parse(shape.criteria(), shape.orderBy(), wanted, EpochUnit.DETECT);
+            TableMatch match = TableMatch.parse(shape.criteria(), shape.orderBy(), wanted, EpochUnit.DETECT);
             LiveTable table = new LiveTable(List.of(), Tables.ampleLimit(), () -> List.of(match));
             Map<Integer, Map<String, Object>> latest = new LinkedHashMap<>();
             for (int round = 0; round < TABLES; round++) {
@@ -198,7 +198,7 @@ class IndexAgreesWithScanTest {
     }
 
     private static int compare(
-            LocalLookup lookup, Match match, Shape shape, List<Map<String, Object>> rows, RandomRows source)
+            LocalLookup lookup, TableMatch match, Shape shape, List<Map<String, Object>> rows, RandomRows source)
             throws Exception {
         int found = 0;
         List<Map<String, Object>> events =

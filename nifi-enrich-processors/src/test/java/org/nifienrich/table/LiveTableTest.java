@@ -12,11 +12,11 @@ import org.nifienrich.source.Answer;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.table.criteria.ColumnPath;
-import org.nifienrich.table.criteria.Match;
+import org.nifienrich.table.criteria.TableMatch;
 import org.nifienrich.value.EpochUnit;
 
 class LiveTableTest {
-    private final Match byKey = Tables.match("table.key = event.id");
+    private final TableMatch byKey = Tables.match("table.key = event.id");
     private final List<String> warnings = new ArrayList<>();
     private LiveTable table = limitedTo(Tables.ampleLimit());
 
@@ -37,7 +37,7 @@ class LiveTableTest {
                 Map.of("meta", Map.of("ID", 42), "links", List.of(Map.of("to", "x"), Map.of("to", "y")));
         table.put("a", message, Map.of("tier", "gold"));
         table.publish();
-        Match nested = Tables.match("table.meta.id = event.id AND table.links.to = event.link");
+        TableMatch nested = Tables.match("table.meta.id = event.id AND table.links.to = event.link");
 
         Answer answer = Tables.find(table.open(nested, warnings::add), nested, Map.of("id", "042", "link", "y"));
 
@@ -49,8 +49,8 @@ class LiveTableTest {
         put("a", Map.of("key", "k", "tier", "old", "meta", Map.of("version", 9)));
         put("b", Map.of("key", "k", "tier", "new", "meta", Map.of("version", 10)));
         table.publish();
-        Match latest =
-                Match.parse("table.key = event.id", "table.meta.version DESC", Match.Wanted.FIRST, EpochUnit.DETECT);
+        TableMatch latest = TableMatch.parse(
+                "table.key = event.id", "table.meta.version DESC", TableMatch.Wanted.FIRST, EpochUnit.DETECT);
         assertThat(tiers(latest, Map.of("id", "k"))).containsExactly("new");
     }
 
@@ -75,7 +75,8 @@ class LiveTableTest {
 
     @Test
     void warnsOfAColumnThatNoRowHasOnceThereAreRows() throws Exception {
-        Match misspelt = Match.parse("table.emial = event.id", "sinse", Match.Wanted.FIRST, EpochUnit.DETECT);
+        TableMatch misspelt =
+                TableMatch.parse("table.emial = event.id", "sinse", TableMatch.Wanted.FIRST, EpochUnit.DETECT);
         find(misspelt, Map.of("id", "a"));
         assertThat(warnings).isEmpty();
         put("a", Map.of("email", "a", "since", 1));
@@ -94,7 +95,7 @@ class LiveTableTest {
         table.markUnreadable("a", Map.of("key", "a"), "broken a");
         table.markUnreadable("b", Map.of("key", "b"), "broken b");
         table.publish();
-        Match filtered = Tables.match("table.key = event.id AND table.active = true");
+        TableMatch filtered = Tables.match("table.key = event.id AND table.active = true");
 
         assertThat(find(filtered, Map.of("id", "b"))).isEqualTo(Answer.Failed.permanently("broken b"));
         assertThat(find(Tables.match("table.email = event.id"), Map.of("id", "a@example.com")))
@@ -149,11 +150,11 @@ class LiveTableTest {
         table.put(key, message, message);
     }
 
-    private Answer find(Match match, Map<String, ?> event) throws Exception {
+    private Answer find(TableMatch match, Map<String, ?> event) throws Exception {
         return Tables.find(table.open(match, warnings::add), match, event);
     }
 
-    private List<Object> tiers(Match match, Map<String, ?> event) throws Exception {
+    private List<Object> tiers(TableMatch match, Map<String, ?> event) throws Exception {
         return Tables.column(find(match, event), "tier");
     }
 }

@@ -28,7 +28,7 @@ import org.nifienrich.api.Row;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LocalSource;
-import org.nifienrich.table.criteria.Match.Wanted;
+import org.nifienrich.table.criteria.TableMatch.Wanted;
 import org.nifienrich.table.query.JoinQuery;
 import org.nifienrich.table.query.QuerySource;
 import org.nifienrich.testing.PostgresServer;

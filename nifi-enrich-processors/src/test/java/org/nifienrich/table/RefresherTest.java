@@ -17,13 +17,13 @@ import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
-import org.nifienrich.table.criteria.Match;
+import org.nifienrich.table.criteria.TableMatch;
 import org.nifienrich.table.index.Collation;
 
 class RefresherTest {
-    private final Match byCode = Tables.match("event.code = table.code");
+    private final TableMatch byCode = Tables.match("event.code = table.code");
     private final MockComponentLog log = new MockComponentLog("table", this);
-    private final List<Match> inUse = new ArrayList<>();
+    private final List<TableMatch> inUse = new ArrayList<>();
     private TableLoader next = (table, cancellation) -> fill(table, 100);
 
     private final TableLoader loader = new TableLoader() {
@@ -68,7 +68,7 @@ class RefresherTest {
     @Test
     void aSecondIndexCountsTowardsTheLimitUntilTheFirstIsDropped() throws Exception {
         Snapshot table = new Refresher(loader, "8000 B", () -> inUse, log).loadFirst();
-        Match range = Tables.match("event.code >= table.code");
+        TableMatch range = Tables.match("event.code >= table.code");
         table.indexFor(byCode);
         table.indexFor(Tables.match("event.other_field = table.code"));
 
@@ -111,7 +111,7 @@ class RefresherTest {
         builder.add("one", "A@example.com");
         builder.add("two", List.of("a@example.com", "a@EXAMPLE.com"));
         builder.convert(mail, new FieldType.ListOf(Scalar.TEXT), cell -> cell instanceof List ? cell : List.of(cell));
-        Match byMail = Tables.match("event.mail = table.mail");
+        TableMatch byMail = Tables.match("event.mail = table.mail");
 
         Answer answer = Tables.find(Tables.open(builder.build(), byMail), byMail, Map.of("mail", "a@Example.com"));
 

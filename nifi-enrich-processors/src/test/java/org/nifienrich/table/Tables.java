@@ -10,8 +10,8 @@ import org.nifienrich.api.FieldType;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
-import org.nifienrich.table.criteria.Match;
-import org.nifienrich.table.criteria.Match.Wanted;
+import org.nifienrich.table.criteria.TableMatch;
+import org.nifienrich.table.criteria.TableMatch.Wanted;
 import org.nifienrich.table.index.Collation;
 import org.nifienrich.value.EpochUnit;
 
@@ -34,19 +34,19 @@ final class Tables {
         return table.build();
     }
 
-    static Match match(String criteria) {
-        return Match.parse(criteria, null, Wanted.NARROWEST, EpochUnit.DETECT);
+    static TableMatch match(String criteria) {
+        return TableMatch.parse(criteria, null, Wanted.NARROWEST, EpochUnit.DETECT);
     }
 
-    static LocalLookup open(Snapshot table, Match match) throws LookupException {
+    static LocalLookup open(Snapshot table, TableMatch match) throws LookupException {
         return new Search(table, match, false, warning -> {});
     }
 
-    static Answer find(LocalLookup lookup, Match match, Map<String, ?> event) throws Exception {
+    static Answer find(LocalLookup lookup, TableMatch match, Map<String, ?> event) throws Exception {
         return lookup.find(valuesOf(match, event));
     }
 
-    static List<Object> valuesOf(Match match, Map<String, ?> event) {
+    static List<Object> valuesOf(TableMatch match, Map<String, ?> event) {
         List<Object> values = new ArrayList<>();
         match.inputs().forEach(input -> values.add(event.get(input.toString())));
         return values;

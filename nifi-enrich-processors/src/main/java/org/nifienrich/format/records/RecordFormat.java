@@ -26,7 +26,7 @@ public final class RecordFormat implements Format {
     private final ComponentLog log;
     private final Warnings warnings;
     /** Small FlowFiles in a row mostly have one schema, though each brings its own copy of it. */
-    private @Nullable Schemas last;
+    private @Nullable PlannedSchema last;
 
     public RecordFormat(
             RecordReaderFactory readers, RecordSetWriterFactory writers, ComponentLog log, Warnings warnings) {
@@ -42,7 +42,7 @@ public final class RecordFormat implements Format {
             RecordReader reader = new LosslessReader(readers, attributes, content, size, log);
             RecordSchema schema = reader.getSchema();
             if (last == null || !last.isFor(schema)) {
-                last = new Schemas(schema);
+                last = new PlannedSchema(schema);
             }
             return new RecordInput(reader, last.inputFor(schema), last, new Writers(writers, attributes, log));
         } catch (MalformedRecordException | SchemaNotFoundException e) {
@@ -58,11 +58,11 @@ public final class RecordFormat implements Format {
     private final class RecordInput implements Input {
         private final RecordReader reader;
         private final RecordSchema schema;
-        private final Schemas schemas;
+        private final PlannedSchema schemas;
         private final Writers writers;
         private final boolean dropsUnknownFields;
 
-        RecordInput(RecordReader reader, RecordSchema schema, Schemas schemas, Writers writers) {
+        RecordInput(RecordReader reader, RecordSchema schema, PlannedSchema schemas, Writers writers) {
             this.reader = reader;
             this.schema = schema;
             this.schemas = schemas;

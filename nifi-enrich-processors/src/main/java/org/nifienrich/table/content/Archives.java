@@ -32,16 +32,16 @@ final class Archives {
 
     private Archives() {}
 
-    static boolean isPacked(Content content) throws IOException {
+    static boolean isPacked(TableContent content) throws IOException {
         return startsWith(content, GZIP) || startsWith(content, ZIP);
     }
 
-    static boolean isWorkbook(Content unpacked) throws IOException {
+    static boolean isWorkbook(TableContent unpacked) throws IOException {
         return startsWith(unpacked, ZIP) || startsWith(unpacked, PROTECTED_WORKBOOK);
     }
 
     /** The file in an archive, or else the content itself. The caller closes both. */
-    static Content unpack(Content content, SizeLimit limit) throws ContentFault {
+    static TableContent unpack(TableContent content, SizeLimit limit) throws ContentFault {
         try {
             if (startsWith(content, GZIP)) {
                 return gunzip(content, limit);
@@ -54,16 +54,16 @@ final class Archives {
         }
     }
 
-    private static Content gunzip(Content content, SizeLimit limit) throws IOException, ContentFault {
+    private static TableContent gunzip(TableContent content, SizeLimit limit) throws IOException, ContentFault {
         try (InputStream file = GzipCompressorInputStream.builder()
                 .setInputStream(content.open())
                 .setDecompressConcatenated(true)
                 .get()) {
-            return Content.copyOf(file, limit, EXCESS);
+            return TableContent.copyOf(file, limit, EXCESS);
         }
     }
 
-    private static Content unzip(Content content, SizeLimit limit) throws IOException, ContentFault {
+    private static TableContent unzip(TableContent content, SizeLimit limit) throws IOException, ContentFault {
         try (ZipFile zip = ZipFile.builder()
                 .setSeekableByteChannel(CloseShieldChannel.wrap(content.channel()))
                 .get()) {
@@ -89,10 +89,10 @@ final class Archives {
         return files.getFirst();
     }
 
-    private static Content extract(ZipFile zip, ZipArchiveEntry entry, SizeLimit limit)
+    private static TableContent extract(ZipFile zip, ZipArchiveEntry entry, SizeLimit limit)
             throws IOException, ContentFault {
         try (CheckedInputStream file = new CheckedInputStream(zip.getInputStream(entry), new CRC32())) {
-            Content unpacked = Content.copyOf(file, limit, EXCESS);
+            TableContent unpacked = TableContent.copyOf(file, limit, EXCESS);
             if (file.getChecksum().getValue() != entry.getCrc()) {
                 unpacked.close();
                 throw new ZipException("its checksum is wrong");
@@ -101,7 +101,7 @@ final class Archives {
         }
     }
 
-    private static boolean startsWith(Content content, byte[] signature) throws IOException {
+    private static boolean startsWith(TableContent content, byte[] signature) throws IOException {
         return Bytes.indexOf(content.open().readNBytes(signature.length), signature) == 0;
     }
 }

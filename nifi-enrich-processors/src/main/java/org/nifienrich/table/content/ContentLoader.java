@@ -68,8 +68,8 @@ final class ContentLoader implements TableLoader {
             }
             Opened opened = changed.get();
             ContentFault fault = null;
-            try (Content packed = opened.content();
-                    Content content = Archives.unpack(packed, limit)) {
+            try (TableContent packed = opened.content();
+                    TableContent content = Archives.unpack(packed, limit)) {
                 parser.parse(content, table, cancellation);
             } catch (ContentFault e) {
                 fault = e;

@@ -8,6 +8,6 @@ import org.nifienrich.table.TableBuilder;
 /** Reads a table's columns and rows from content of one format. */
 public interface ContentParser {
     /** Adds every row or throws. */
-    void parse(Content content, TableBuilder table, Cancellation cancellation)
+    void parse(TableContent content, TableBuilder table, Cancellation cancellation)
             throws IOException, ContentFault, LookupException, InterruptedException;
 }

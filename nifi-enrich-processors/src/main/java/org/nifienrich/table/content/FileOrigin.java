@@ -33,7 +33,7 @@ record FileOrigin(Path path) implements Origin {
             return Optional.empty();
         }
         Stamp settled = awaitQuiet();
-        return Optional.of(new Opened(new Content(Files.newByteChannel(path), false), settled));
+        return Optional.of(new Opened(new TableContent(Files.newByteChannel(path), false), settled));
     }
 
     @Override

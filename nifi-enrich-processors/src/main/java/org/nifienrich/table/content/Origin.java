@@ -8,7 +8,7 @@ import org.nifienrich.source.Cancellation;
 /** Where a table's bytes come from. Equal origins are the same place, and toString names the place for the user. */
 interface Origin {
     /** Content, with what its origin needs to tell later whether it has changed. */
-    record Opened(Content content, @Nullable Object version) {}
+    record Opened(TableContent content, @Nullable Object version) {}
 
     /**
      * Opens the content, which the caller closes.

@@ -14,7 +14,7 @@ record PastedOrigin(String property, String text) implements Origin {
             return Optional.empty();
         }
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        return Optional.of(new Opened(new Content(new SeekableInMemoryByteChannel(bytes), true), text));
+        return Optional.of(new Opened(new TableContent(new SeekableInMemoryByteChannel(bytes), true), text));
     }
 
     @Override

@@ -30,13 +30,13 @@ record ResourceOrigin(FileResourceService service, SizeLimit limit) implements O
         return "File Resource Service";
     }
 
-    private Content copy(FileResource resource, Cancellation cancellation) throws IOException, ContentFault {
+    private TableContent copy(FileResource resource, Cancellation cancellation) throws IOException, ContentFault {
         InputStream bytes = resource.getInputStream();
         try (Cancellation.Registration unused = cancellation.onCancel(() -> IOUtils.closeQuietly(bytes))) {
             if (resource.getSize() > limit.room()) {
                 throw ContentFault.tooLarge(EXCESS, limit);
             }
-            Content content = Content.copyOf(bytes, limit, EXCESS);
+            TableContent content = TableContent.copyOf(bytes, limit, EXCESS);
             long copied = content.size();
             if (copied < resource.getSize()) {
                 content.close();

@@ -30,7 +30,7 @@ record UrlOrigin(
             return Optional.empty();
         }
         try (Download download = changed.get()) {
-            Content content = Content.copyOf(download, limit, "the download is larger than");
+            TableContent content = TableContent.copyOf(download, limit, "the download is larger than");
             try {
                 requireTable(content, download.isDelimited());
                 return Optional.of(new Opened(content, download.version()));
@@ -47,7 +47,7 @@ record UrlOrigin(
         return Download.describe(url);
     }
 
-    private static void requireTable(Content content, boolean delimited) throws IOException, ContentFault {
+    private static void requireTable(TableContent content, boolean delimited) throws IOException, ContentFault {
         String start = new String(content.open().readNBytes(START_BYTES), StandardCharsets.UTF_8);
         if (Strings.CI.startsWithAny(start.strip(), "<!DOCTYPE html", "<html")) {
             throw new ContentFault("it is a web page, such as a login form, and not a table. Use the address of the raw"

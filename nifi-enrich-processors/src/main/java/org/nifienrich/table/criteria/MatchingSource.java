@@ -7,7 +7,7 @@ import org.nifienrich.template.Template;
 
 /** A source whose inputs are those of a match. */
 public interface MatchingSource extends LocalSource {
-    Match match();
+    TableMatch match();
 
     @Override
     default List<Template> inputs() {

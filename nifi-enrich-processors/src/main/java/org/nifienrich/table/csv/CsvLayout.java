@@ -8,4 +8,4 @@ import java.util.Optional;
  * @param header empty when Has Header Row is false
  * @param lastSkipped the line on which the last row before the data starts, or 0
  */
-record CsvLayout(Dialect dialect, Optional<Line> header, long lastSkipped) {}
+record CsvLayout(CsvSyntax dialect, Optional<Line> header, long lastSkipped) {}

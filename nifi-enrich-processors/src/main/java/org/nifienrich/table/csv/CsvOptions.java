@@ -23,7 +23,7 @@ record CsvOptions(
     static Optional<Character> parseQuote(@Nullable String written) {
         String text = StringUtils.stripToEmpty(written);
         if (text.equalsIgnoreCase("None")) {
-            return Optional.of(Dialect.NO_QUOTE);
+            return Optional.of(CsvSyntax.NO_QUOTE);
         }
         if (text.length() > 1 || StringUtils.containsAny(text, ",;|#")) {
             throw new IllegalArgumentException("Write None, or one character that is not a comma, semicolon, bar or #");

@@ -5,13 +5,13 @@ import java.nio.charset.Charset;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.table.TableBuilder;
-import org.nifienrich.table.content.Content;
 import org.nifienrich.table.content.ContentParser;
+import org.nifienrich.table.content.TableContent;
 
 /** Finds the table in CSV, and adds its rows. */
 record CsvParser(Charset charset, CsvOptions options) implements ContentParser {
     @Override
-    public void parse(Content content, TableBuilder table, Cancellation cancellation)
+    public void parse(TableContent content, TableBuilder table, Cancellation cancellation)
             throws IOException, CsvFault, LookupException, InterruptedException {
         CsvText text = new CsvText(content, charset);
         CsvLayout layout = LayoutFinder.find(text, options);

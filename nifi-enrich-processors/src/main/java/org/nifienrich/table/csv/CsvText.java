@@ -8,10 +8,10 @@ import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
-import org.nifienrich.table.content.Content;
+import org.nifienrich.table.content.TableContent;
 
 /** Content as text, which can be read any number of times. A byte-order mark overrides the character set. */
-record CsvText(Content content, Charset charset) {
+record CsvText(TableContent content, Charset charset) {
     /** Stands for bytes that are not in the character set, so that the line that holds them can be named. */
     static final char UNDECODABLE = '\uFFFF';
 

@@ -28,28 +28,29 @@ final class LayoutFinder {
         if (!options.hasHeader()) {
             preamble += commentLines(top.subList(preamble, top.size()));
         }
-        char quote = options.quote().orElse(Dialect.USUAL_QUOTE);
+        char quote = options.quote().orElse(CsvSyntax.USUAL_QUOTE);
         List<Character> candidates =
                 options.delimiter().or(() -> announced).map(List::of).orElse(Delimiters.USUAL);
         char delimiter = candidates.size() == 1
                 ? candidates.getFirst()
-                : bestDelimiter(text, new Dialect(candidates.getFirst(), quote, preamble), options);
-        Dialect dialect = new Dialect(delimiter, quote, preamble);
-        return Sample.read(
+                : bestDelimiter(text, new CsvSyntax(candidates.getFirst(), quote, preamble), options);
+        CsvSyntax dialect = new CsvSyntax(delimiter, quote, preamble);
+        return SampleRows.read(
                         text,
                         mayBeUnquoted(dialect, options) ? TabQuoting.settle(text, dialect, options) : dialect,
                         options)
                 .layout();
     }
 
-    private static char bestDelimiter(CsvText text, Dialect fallback, CsvOptions options) throws IOException, CsvFault {
+    private static char bestDelimiter(CsvText text, CsvSyntax fallback, CsvOptions options)
+            throws IOException, CsvFault {
         Map<Character, Integer> fits = new HashMap<>();
         long firstLine = 1;
         for (char delimiter : Delimiters.USUAL) {
-            Dialect dialect = new Dialect(delimiter, fallback.quote(), fallback.preamble());
-            Sample sample = Sample.read(text, dialect, options);
+            CsvSyntax dialect = new CsvSyntax(delimiter, fallback.quote(), fallback.preamble());
+            SampleRows sample = SampleRows.read(text, dialect, options);
             if (sample.isMalformed() && mayBeUnquoted(dialect, options)) {
-                sample = Sample.read(text, dialect.unquoted(), options);
+                sample = SampleRows.read(text, dialect.unquoted(), options);
             }
             if (sample.isSplit()) {
                 fits.put(delimiter, sample.fit());
@@ -63,7 +64,7 @@ final class LayoutFinder {
         }
     }
 
-    private static boolean mayBeUnquoted(Dialect dialect, CsvOptions options) {
+    private static boolean mayBeUnquoted(CsvSyntax dialect, CsvOptions options) {
         return dialect.delimiter() == '\t' && options.quote().isEmpty();
     }
 

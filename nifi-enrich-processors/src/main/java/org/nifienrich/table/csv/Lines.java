@@ -24,7 +24,7 @@ final class Lines implements Closeable {
     private final CsvReader<Line> reader;
     private final Iterator<Line> lines;
 
-    Lines(CsvText text, Dialect dialect) throws IOException {
+    Lines(CsvText text, CsvSyntax dialect) throws IOException {
         reader = CsvReader.builder()
                 .fieldSeparator(dialect.delimiter())
                 .quoteCharacter(dialect.quote())

@@ -26,7 +26,7 @@ final class TabQuoting {
 
     private TabQuoting() {}
 
-    static Dialect settle(CsvText text, Dialect quoted, CsvOptions options) throws IOException, CsvFault {
+    static CsvSyntax settle(CsvText text, CsvSyntax quoted, CsvOptions options) throws IOException, CsvFault {
         Outcome withQuotes = scan(text, quoted, options);
         if (withQuotes.form() != Form.MALFORMED && withQuotes.tabInCell() == 0) {
             return quoted;
@@ -44,11 +44,11 @@ final class TabQuoting {
         return quoted;
     }
 
-    private static Outcome scan(CsvText text, Dialect dialect, CsvOptions options) throws IOException {
+    private static Outcome scan(CsvText text, CsvSyntax dialect, CsvOptions options) throws IOException {
         Form form = Form.EVEN;
         long tabInCell = 0;
         try {
-            CsvLayout layout = Sample.read(text, dialect, options).layout();
+            CsvLayout layout = SampleRows.read(text, dialect, options).layout();
             int width = layout.header().map(Line::extent).orElse(options.names().size());
             try (Lines lines = new Lines(text, dialect)) {
                 for (Line line = lines.next(); line != null; line = lines.next()) {

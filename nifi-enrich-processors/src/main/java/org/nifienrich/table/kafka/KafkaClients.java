@@ -45,7 +45,7 @@ final class KafkaClients {
     private final Map<String, Object> settings = new HashMap<>(DEFAULTS);
     private final List<String> secrets;
 
-    KafkaClients(String servers, String topic, String name, Security security) throws LookupException {
+    KafkaClients(String servers, String topic, String name, KafkaSecurity security) throws LookupException {
         this.servers = servers;
         this.topic = topic;
         secrets = security.secrets();

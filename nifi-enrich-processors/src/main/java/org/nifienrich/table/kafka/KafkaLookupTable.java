@@ -42,7 +42,7 @@ import org.nifienrich.table.AbstractLookupTable;
 import org.nifienrich.table.SizeLimit;
 import org.nifienrich.table.TableQuery;
 import org.nifienrich.table.criteria.ColumnPath;
-import org.nifienrich.table.criteria.Match;
+import org.nifienrich.table.criteria.TableMatch;
 
 @AutoService(ControllerService.class)
 @Tags({"enrich", "lookup", "table", "kafka", "stream", "join"})
@@ -89,7 +89,7 @@ public final class KafkaLookupTable extends AbstractLookupTable {
                 .ifPresent(problems::add);
         Checks.problemOf(
                         "Security",
-                        () -> Security.check(
+                        () -> KafkaSecurity.check(
                                 context.getProperty(KafkaProperties.CREDENTIALS).isSet(),
                                 context.getProperty(KafkaProperties.SSL_CONTEXT).isSet(),
                                 ClientProperties.values(set, context)))
@@ -155,7 +155,7 @@ public final class KafkaLookupTable extends AbstractLookupTable {
     }
 
     @Override
-    public void check(Match match) throws LookupException {
+    public void check(TableMatch match) throws LookupException {
         Running now = running.get();
         if (now != null && now.partitionKey() != null) {
             match.requireEquality(now.partitionKey());

@@ -106,7 +106,7 @@ final class KafkaProperties {
     }
 
     static KafkaClients clients(PropertyContext context, Collection<PropertyDescriptor> set) throws LookupException {
-        Security security = new Security(
+        KafkaSecurity security = new KafkaSecurity(
                 context.getProperty(CREDENTIALS).asControllerService(Credentials.class),
                 context.getProperty(SSL_CONTEXT).asControllerService(SSLContextProvider.class),
                 ClientProperties.values(set, context));

@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.table.criteria.ColumnPath;
-import org.nifienrich.table.criteria.Match;
-import org.nifienrich.table.criteria.Match.Wanted;
+import org.nifienrich.table.criteria.TableMatch;
+import org.nifienrich.table.criteria.TableMatch.Wanted;
 import org.nifienrich.template.Template;
 import org.nifienrich.value.EpochUnit;
 
@@ -30,7 +30,7 @@ public record JoinQuery(
      * @param optional whether it is a LEFT JOIN
      * @param borrows the positions in {@link JoinQuery#borrowed} of the columns that its ON uses
      */
-    public record Join(String table, String alias, boolean optional, Match match, List<Integer> borrows) {}
+    public record Join(String table, String alias, boolean optional, TableMatch match, List<Integer> borrows) {}
 
     /** What the select list can take a value from. */
     sealed interface Choice {}

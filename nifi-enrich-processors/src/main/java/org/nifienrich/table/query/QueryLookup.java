@@ -10,7 +10,7 @@ import org.nifienrich.api.Row;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
-import org.nifienrich.table.criteria.Match.Wanted;
+import org.nifienrich.table.criteria.TableMatch.Wanted;
 import org.nifienrich.value.InvalidValueException;
 
 /** Answers the records of one FlowFile, by searching the tables in turn as nested loops do. */

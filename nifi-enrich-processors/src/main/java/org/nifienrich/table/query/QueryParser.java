@@ -18,9 +18,9 @@ import org.nifienrich.condition.ConditionParser;
 import org.nifienrich.condition.Operand;
 import org.nifienrich.condition.OperandParser;
 import org.nifienrich.table.criteria.ColumnPath;
-import org.nifienrich.table.criteria.Match;
-import org.nifienrich.table.criteria.Match.Wanted;
 import org.nifienrich.table.criteria.Ordering;
+import org.nifienrich.table.criteria.TableMatch;
+import org.nifienrich.table.criteria.TableMatch.Wanted;
 import org.nifienrich.table.query.JoinQuery.Choice;
 import org.nifienrich.table.query.JoinQuery.Named;
 import org.nifienrich.table.query.JoinQuery.Selected;
@@ -89,7 +89,7 @@ final class QueryParser {
             Join join = select.getJoins().get(index);
             Wanted ofJoin = wanted == Wanted.FIRST && !needsOnlyFirstRow(index) ? Wanted.NARROWEST : wanted;
             try {
-                Match match = Match.of(conditions.get(index), values, orderings.get(index), ofJoin, unit);
+                TableMatch match = TableMatch.of(conditions.get(index), values, orderings.get(index), ofJoin, unit);
                 joins.add(new JoinQuery.Join(
                         QuerySyntax.tableOf(join),
                         aliases.get(index),

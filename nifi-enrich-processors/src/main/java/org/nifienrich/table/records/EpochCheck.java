@@ -16,8 +16,8 @@ import org.apache.nifi.serialization.RecordReader;
 import org.apache.nifi.serialization.record.Record;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType.Scalar;
-import org.nifienrich.table.content.Content;
 import org.nifienrich.table.content.ContentFault;
+import org.nifienrich.table.content.TableContent;
 import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
@@ -95,7 +95,7 @@ final class EpochCheck {
     }
 
     /** Readers convert digits in text even when asked not to, so those show only in a column as a whole. */
-    void checkText(Content content) throws IOException, ContentFault {
+    void checkText(TableContent content) throws IOException, ContentFault {
         String sample = new String(content.open().readNBytes(SAMPLE_BYTES), StandardCharsets.ISO_8859_1);
         boolean writesDaysAsDigits = sample.indexOf('\0') < 0
                 && DAY_AS_DIGITS.matcher(sample).find()

@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
 import org.apache.commons.io.EndianUtils;
 import org.apache.nifi.serialization.record.RecordSchema;
 import org.nifienrich.api.FieldType.Decimal;
-import org.nifienrich.table.content.Content;
 import org.nifienrich.table.content.ContentFault;
+import org.nifienrich.table.content.TableContent;
 
 /**
  * The decimal columns that a Parquet file stores as whole numbers, as Spark and DuckDB store those of up to 18 digits.
@@ -37,7 +37,7 @@ final class ParquetDecimals {
     private final Multiset<String> wholeNumbers = HashMultiset.create();
 
     /** Content in another format has no such columns. */
-    ParquetDecimals(Content content) throws IOException {
+    ParquetDecimals(TableContent content) throws IOException {
         String footer = footerOf(content);
         Matcher element = WHOLE_NUMBER.matcher(footer);
         while (element.find()) {
@@ -67,7 +67,7 @@ final class ParquetDecimals {
         return types;
     }
 
-    private static String footerOf(Content content) throws IOException {
+    private static String footerOf(TableContent content) throws IOException {
         InputStream bytes = content.open();
         long tail = content.size() - TAIL_BYTES;
         if (tail < MAGIC.length() || !text(bytes, MAGIC.length()).equals(MAGIC)) {

@@ -17,9 +17,9 @@ import org.nifienrich.format.records.LosslessReader;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.table.TableBuilder;
-import org.nifienrich.table.content.Content;
 import org.nifienrich.table.content.ContentFault;
 import org.nifienrich.table.content.ContentParser;
+import org.nifienrich.table.content.TableContent;
 import org.nifienrich.value.InvalidValueException;
 
 /** Adds each record that a Record Reader reads as a row. */
@@ -27,7 +27,7 @@ record RecordParser(RecordReaderFactory readers, ComponentLog log) implements Co
     private static final int REASON_LENGTH = 300;
 
     @Override
-    public void parse(Content content, TableBuilder table, Cancellation cancellation)
+    public void parse(TableContent content, TableBuilder table, Cancellation cancellation)
             throws IOException, ContentFault, LookupException, InterruptedException {
         if (content.size() == 0) {
             throw new ContentFault("it is empty");
@@ -61,7 +61,7 @@ record RecordParser(RecordReaderFactory readers, ComponentLog log) implements Co
         }
     }
 
-    private RecordReader open(InputStream bytes, Content content)
+    private RecordReader open(InputStream bytes, TableContent content)
             throws IOException, MalformedRecordException, SchemaNotFoundException {
         return new LosslessReader(readers, Map.of(), bytes, content.size(), log);
     }

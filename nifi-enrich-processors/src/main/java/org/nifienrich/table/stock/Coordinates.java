@@ -14,7 +14,7 @@ import org.nifienrich.condition.Term;
 import org.nifienrich.format.RowRecords;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.table.criteria.ColumnCondition;
-import org.nifienrich.table.criteria.Match;
+import org.nifienrich.table.criteria.TableMatch;
 import org.nifienrich.template.KeyInputs;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Names;
@@ -23,7 +23,7 @@ import org.nifienrich.value.Types;
 /** The equalities of a match, under the names that a lookup service knows them by. */
 public record Coordinates(Map<String, Term> operands, KeyInputs keys) {
     /** Refuses whatever only our own tables can do, and a match that lacks a coordinate that the service requires. */
-    public static Coordinates of(Match match, LookupService<?> service) throws LookupException {
+    public static Coordinates of(TableMatch match, LookupService<?> service) throws LookupException {
         if (!match.order().isEmpty()) {
             throw refusal("This Lookup Service gives one row for a key, so leave Order By empty");
         }

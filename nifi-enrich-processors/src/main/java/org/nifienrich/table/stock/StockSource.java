@@ -22,8 +22,8 @@ import org.nifienrich.format.RowRecords;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
-import org.nifienrich.table.criteria.Match;
 import org.nifienrich.table.criteria.MatchingSource;
+import org.nifienrich.table.criteria.TableMatch;
 import org.nifienrich.value.InvalidValueException;
 
 /** Asks a lookup service for each record. It declares no columns, unless it says that its values are text. */
@@ -32,16 +32,16 @@ public final class StockSource implements MatchingSource {
     private static final int OUTAGE = 20;
 
     private final LookupService<?> service;
-    private final Match match;
+    private final TableMatch match;
     private final AtomicInteger failuresInARow = new AtomicInteger();
 
-    public StockSource(LookupService<?> service, Match match) {
+    public StockSource(LookupService<?> service, TableMatch match) {
         this.service = service;
         this.match = match;
     }
 
     @Override
-    public Match match() {
+    public TableMatch match() {
         return match;
     }
 

@@ -18,8 +18,8 @@ import org.nifienrich.condition.Terms;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.table.criteria.ColumnCondition;
 import org.nifienrich.table.criteria.ColumnPath;
-import org.nifienrich.table.criteria.Match;
-import org.nifienrich.table.criteria.Match.Wanted;
+import org.nifienrich.table.criteria.TableMatch;
+import org.nifienrich.table.criteria.TableMatch.Wanted;
 import org.nifienrich.table.index.Collation;
 import org.nifienrich.table.index.IndexShape;
 import org.nifienrich.table.index.KeyColumn;
@@ -27,16 +27,16 @@ import org.nifienrich.table.index.RowOrder;
 import org.nifienrich.value.InvalidValueException;
 
 /** Makes the {@link SearchPlan} of one match on one table. The order of the conditions never decides its speed. */
-final class Planner {
+final class SearchPlanner {
     private static final Comparator<Criterion> BY_NAME =
             Comparator.comparing(criterion -> criterion.column().path() + " " + criterion.operand());
 
-    private final Match match;
+    private final TableMatch match;
     private final Columns columns;
     private final List<Segment> segments;
     private final List<KeyColumn> resolved = new ArrayList<>();
 
-    Planner(Match match, Columns columns, List<Segment> segments) {
+    SearchPlanner(TableMatch match, Columns columns, List<Segment> segments) {
         this.match = match;
         this.columns = columns;
         this.segments = segments;

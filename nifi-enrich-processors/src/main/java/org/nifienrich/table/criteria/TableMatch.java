@@ -30,7 +30,7 @@ import org.nifienrich.value.EpochUnit;
  * @param filters the other conditions that AND joins
  * @param sharedColumns the columns that a merged result does not repeat
  */
-public record Match(
+public record TableMatch(
         List<Template> inputs,
         List<ColumnCondition> conditions,
         List<Condition> filters,
@@ -46,7 +46,7 @@ public record Match(
         ALL
     }
 
-    public Match {
+    public TableMatch {
         inputs = List.copyOf(inputs);
         conditions = List.copyOf(conditions);
         filters = List.copyOf(filters);
@@ -55,7 +55,7 @@ public record Match(
     }
 
     /** Reads Match Criteria and Order By. Throws IllegalArgumentException for what tables do not match on. */
-    public static Match parse(String criteria, @Nullable String orderBy, Wanted wanted, EpochUnit unit) {
+    public static TableMatch parse(String criteria, @Nullable String orderBy, Wanted wanted, EpochUnit unit) {
         MatchCriteria parsed = MatchCriteria.parse(criteria);
         Expression written = parsed.condition()
                 .orElseThrow(() -> new IllegalArgumentException(
@@ -70,17 +70,17 @@ public record Match(
                                 ? names.subList(1, names.size())
                                 : names),
                 sql -> "A table cannot match on " + sql + ". " + ConditionParser.SYNTAX);
-        Match match =
+        TableMatch match =
                 of(new ConditionParser(operands).parse(written), inputs, Ordering.parseAll(orderBy), wanted, unit);
         Set<String> shared = parsed.sharedColumns().stream()
                 .filter(name ->
                         match.conditions.stream().anyMatch(each -> each.column().equals(ColumnPath.of(name))))
                 .collect(Collectors.toSet());
-        return new Match(inputs, match.conditions, match.filters, shared, match.order, wanted, unit);
+        return new TableMatch(inputs, match.conditions, match.filters, shared, match.order, wanted, unit);
     }
 
     /** Throws IllegalArgumentException for a condition that would have each record scan the table. */
-    public static Match of(
+    public static TableMatch of(
             Condition condition, List<Template> inputs, List<Ordering> order, Wanted wanted, EpochUnit unit) {
         List<ColumnCondition> conditions = new ArrayList<>();
         List<Condition> filters = new ArrayList<>();
@@ -92,11 +92,11 @@ public record Match(
                     "It needs a condition that finds a record's rows by an index, joined to the rest with AND: an equality, a range,"
                             + " table.id IN (event.ids), or in_network, starts_with, in_domain or matches_wildcard of a field and then a column");
         }
-        return new Match(inputs, conditions, filters, Set.of(), order, wanted, unit);
+        return new TableMatch(inputs, conditions, filters, Set.of(), order, wanted, unit);
     }
 
     /** The first row whose columns equal the inputs, one for one. */
-    public static Match ofCoordinates(List<String> columns) {
+    public static TableMatch ofCoordinates(List<String> columns) {
         List<Condition> equalities = IntStream.range(0, columns.size())
                 .<Condition>mapToObj(position -> new Condition.Compared(
                         new Operand.Column(List.of(columns.get(position))),
@@ -110,12 +110,12 @@ public record Match(
     }
 
     /** Any row that passes the conditions on these columns; empty when they alone cannot find a record's rows. */
-    public Optional<Match> restrictedTo(List<ColumnPath> columns) {
+    public Optional<TableMatch> restrictedTo(List<ColumnPath> columns) {
         List<ColumnCondition> kept = conditions.stream()
                 .filter(condition -> columns.stream().anyMatch(condition.column()::isSameAs))
                 .toList();
         return kept.stream().anyMatch(ColumnCondition::usesInput)
-                ? Optional.of(new Match(inputs, kept, List.of(), Set.of(), List.of(), Wanted.FIRST, unit))
+                ? Optional.of(new TableMatch(inputs, kept, List.of(), Set.of(), List.of(), Wanted.FIRST, unit))
                 : Optional.empty();
     }
 

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.value.EpochUnit;
 
 /** A record's values for a query's inputs, and what a number among them means where a time is needed. */
-record RecordValues(List<?> values, EpochUnit unit) {
+record InputValues(List<?> values, EpochUnit unit) {
     @Nullable
     Object get(int input) {
         return values.get(input);

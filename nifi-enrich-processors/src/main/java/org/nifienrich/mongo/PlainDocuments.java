@@ -12,10 +12,10 @@ import org.bson.types.Decimal128;
 import org.jspecify.annotations.Nullable;
 
 /** Documents as plain values. */
-final class Documents {
+final class PlainDocuments {
     private static final int UUID_LENGTH = 16;
 
-    private Documents() {}
+    private PlainDocuments() {}
 
     static Map<String, @Nullable Object> fields(BsonDocument document) {
         Map<String, @Nullable Object> fields = LinkedHashMap.newLinkedHashMap(document.size());
@@ -40,7 +40,9 @@ final class Documents {
             case BINARY -> binary(value.asBinary());
             case DOCUMENT -> fields(value.asDocument());
             case ARRAY ->
-                value.asArray().stream().<@Nullable Object>map(Documents::plain).toList();
+                value.asArray().stream()
+                        .<@Nullable Object>map(PlainDocuments::plain)
+                        .toList();
             case TIMESTAMP ->
                 pair(
                         "t",

@@ -21,13 +21,13 @@ import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Json;
 
 /** Google credentials, and the clients that they sign for. */
-final class Login {
+final class GoogleLogin {
     private static final HttpTransport TRANSPORT = new NetHttpTransport();
 
     private final GoogleCredentials credentials;
     private final List<String> keySecrets;
 
-    private Login(GoogleCredentials credentials, List<String> keySecrets) {
+    private GoogleLogin(GoogleCredentials credentials, List<String> keySecrets) {
         // The processor retries, within Request Timeout.
         this.credentials =
                 credentials.createScoped(BigqueryScopes.CLOUD_PLATFORM).createWithCustomRetryStrategy(false);
@@ -35,12 +35,12 @@ final class Login {
     }
 
     /** Uses no network. Google's other kinds of credential file can name programs to run, so only a key is taken. */
-    static Login ofKey(String json) {
+    static GoogleLogin ofKey(String json) {
         try {
             GoogleCredentials key = ServiceAccountCredentials.fromStream(
                     new ByteArrayInputStream(json.getBytes(StandardCharsets.UTF_8)), () -> TRANSPORT);
             Map<?, ?> fields = (Map<?, ?>) Objects.requireNonNull(Json.parse(json));
-            return new Login(key, List.of(json, String.valueOf(fields.get("private_key"))));
+            return new GoogleLogin(key, List.of(json, String.valueOf(fields.get("private_key"))));
         } catch (IOException | InvalidValueException | RuntimeException e) {
             // The parser's message may quote the key.
             throw new IllegalArgumentException(
@@ -49,9 +49,9 @@ final class Login {
         }
     }
 
-    static Login ofEnvironment() {
+    static GoogleLogin ofEnvironment() {
         try {
-            return new Login(GoogleCredentials.getApplicationDefault(() -> TRANSPORT), List.of());
+            return new GoogleLogin(GoogleCredentials.getApplicationDefault(() -> TRANSPORT), List.of());
         } catch (IOException e) {
             throw new IllegalArgumentException(
                     "Service Account Key is empty, and NiFi has no application default credentials: " + e.getMessage());

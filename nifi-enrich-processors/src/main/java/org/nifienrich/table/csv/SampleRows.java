@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.value.Names;
 
 /** The first rows of a file, as one dialect splits them. */
-final class Sample {
+final class SampleRows {
     private static final int ROWS = 100;
     /** Keeps a sample of very long rows from filling the heap. */
     private static final int CHARACTERS = 1024 * 1024;
 
     private static final Pattern COMMENT = Pattern.compile("(?s)#+(?:\\s.*)?");
 
-    private final Dialect dialect;
+    private final CsvSyntax dialect;
     private final CsvOptions options;
 
     private final List<Line> rows = new ArrayList<>();
@@ -26,13 +26,13 @@ final class Sample {
     /** The position of the header, or else of the first row. */
     private int start;
 
-    private Sample(Dialect dialect, CsvOptions options) {
+    private SampleRows(CsvSyntax dialect, CsvOptions options) {
         this.dialect = dialect;
         this.options = options;
     }
 
-    static Sample read(CsvText text, Dialect dialect, CsvOptions options) throws IOException {
-        Sample sample = new Sample(dialect, options);
+    static SampleRows read(CsvText text, CsvSyntax dialect, CsvOptions options) throws IOException {
+        SampleRows sample = new SampleRows(dialect, options);
         long characters = 0;
         try (Lines lines = new Lines(text, dialect)) {
             while (sample.rows.size() < ROWS && characters < CHARACTERS) {

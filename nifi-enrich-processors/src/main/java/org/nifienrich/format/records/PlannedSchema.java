@@ -20,7 +20,7 @@ import org.nifienrich.join.Joiner;
 import org.nifienrich.value.InvalidValueException;
 
 /** An input schema, with all that is planned from it. */
-final class Schemas {
+final class PlannedSchema {
     private final RecordSchema read;
     private final RecordSchema input;
     private final boolean merged;
@@ -31,7 +31,7 @@ final class Schemas {
     private final IdentityHashMap<WriterLayout, Optional<Appender>> appenders = new IdentityHashMap<>();
     private @Nullable WriterLayouts unchanged;
 
-    Schemas(RecordSchema read) {
+    PlannedSchema(RecordSchema read) {
         this.read = read;
         // A schema that the user wrote stays as it is.
         input = read.getSchemaFormat().isPresent() ? read : Branches.merged(read);
@@ -53,10 +53,10 @@ final class Schemas {
             case RecordDataType record
             when record.getChildSchema() != null ->
                 record.getChildSchema().isRecursive()
-                        || record.getChildSchema().getDataTypes().stream().anyMatch(Schemas::hasRecursion);
+                        || record.getChildSchema().getDataTypes().stream().anyMatch(PlannedSchema::hasRecursion);
             case ArrayDataType array -> hasRecursion(array.getElementType());
             case MapDataType map -> hasRecursion(map.getValueType());
-            case ChoiceDataType choice -> choice.getPossibleSubTypes().stream().anyMatch(Schemas::hasRecursion);
+            case ChoiceDataType choice -> choice.getPossibleSubTypes().stream().anyMatch(PlannedSchema::hasRecursion);
             case null, default -> false;
         };
     }

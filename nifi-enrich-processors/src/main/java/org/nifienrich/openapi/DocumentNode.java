@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param file where its references start from; null in pasted or fetched text
  */
-record Node(@Nullable Object value, @Nullable Path file) {
-    Node get(String name) {
+record DocumentNode(@Nullable Object value, @Nullable Path file) {
+    DocumentNode get(String name) {
         if (value instanceof Map<?, ?> fields) {
             // YAML reads a status code that is not quoted as a number.
-            return new Node(
+            return new DocumentNode(
                     fields.containsKey(name) || !name.matches("\\d{1,9}")
                             ? fields.get(name)
                             : fields.get(Integer.valueOf(name)),
@@ -25,20 +25,22 @@ record Node(@Nullable Object value, @Nullable Path file) {
         boolean indexed = value instanceof List<?>
                 && name.matches("\\d{1,9}")
                 && Integer.parseInt(name) < elements().size();
-        return indexed ? elements().get(Integer.parseInt(name)) : new Node(null, file);
+        return indexed ? elements().get(Integer.parseInt(name)) : new DocumentNode(null, file);
     }
 
-    Map<String, Node> fields() {
-        Map<String, Node> nodes = new LinkedHashMap<>();
+    Map<String, DocumentNode> fields() {
+        Map<String, DocumentNode> nodes = new LinkedHashMap<>();
         if (value instanceof Map<?, ?> fields) {
-            fields.forEach((name, field) -> nodes.put(String.valueOf(name), new Node(field, file)));
+            fields.forEach((name, field) -> nodes.put(String.valueOf(name), new DocumentNode(field, file)));
         }
         return nodes;
     }
 
-    List<Node> elements() {
+    List<DocumentNode> elements() {
         return value instanceof List<?> elements
-                ? elements.stream().map(element -> new Node(element, file)).toList()
+                ? elements.stream()
+                        .map(element -> new DocumentNode(element, file))
+                        .toList()
                 : List.of();
     }
 
@@ -62,10 +64,13 @@ record Node(@Nullable Object value, @Nullable Path file) {
     List<String> texts() {
         return isScalar()
                 ? List.of(text())
-                : elements().stream().filter(Node::isScalar).map(Node::text).toList();
+                : elements().stream()
+                        .filter(DocumentNode::isScalar)
+                        .map(DocumentNode::text)
+                        .toList();
     }
 
-    Node or(Node other) {
+    DocumentNode or(DocumentNode other) {
         return exists() ? this : other;
     }
 

@@ -5,12 +5,12 @@ package org.nifienrich.table.csv;
  *
  * @param preamble how many lines at the top are not CSV at all
  */
-record Dialect(char delimiter, char quote, int preamble) {
+record CsvSyntax(char delimiter, char quote, int preamble) {
     static final char USUAL_QUOTE = '"';
     /** FastCSV always has a quote character, so quoting is turned off with one that Unicode keeps out of text. */
     static final char NO_QUOTE = '\uFFFE';
 
-    Dialect unquoted() {
-        return new Dialect(delimiter, NO_QUOTE, preamble);
+    CsvSyntax unquoted() {
+        return new CsvSyntax(delimiter, NO_QUOTE, preamble);
     }
 }

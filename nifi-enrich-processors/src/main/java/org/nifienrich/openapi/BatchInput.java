@@ -14,8 +14,8 @@ import org.nifienrich.template.FieldPath;
  * @param keyField where a row of the reply echoes its key
  * @param maxItems the most keys that the operation takes
  */
-record Batch(Target input, Schema<?> keySchema, FieldPath keyField, int maxItems) {
-    static Batch of(String inputName, String keyField, Targets targets, Schemas schemas, FieldType rowType) {
+record BatchInput(Target input, Schema<?> keySchema, FieldPath keyField, int maxItems) {
+    static BatchInput of(String inputName, String keyField, Targets targets, Schemas schemas, FieldType rowType) {
         Target input = targets.find(inputName);
         Target list = input.isRepeated()
                 ? targets.inBody(input.steps().subList(0, input.steps().indexOf(new FieldPath.Each())))
@@ -35,8 +35,8 @@ record Batch(Target input, Schema<?> keySchema, FieldPath keyField, int maxItems
                 .min(Comparator.naturalOrder())
                 .orElse(Integer.MAX_VALUE);
         return items.isPresent()
-                ? new Batch(input, input.isRepeated() ? input.schema() : items.get(), field, maxItems)
-                : new Batch(commaSeparated(input, schemas), Schemas.ANYTHING, field, maxItems);
+                ? new BatchInput(input, input.isRepeated() ? input.schema() : items.get(), field, maxItems)
+                : new BatchInput(commaSeparated(input, schemas), Schemas.ANYTHING, field, maxItems);
     }
 
     /** Many documents call a parameter a string, and say only in words that it is a list with commas. */

@@ -13,11 +13,11 @@ import org.apache.commons.io.IOUtils;
 import org.nifienrich.table.SizeLimit;
 
 /** The whole of a table's bytes, outside the heap. They can be read any number of times, by one stream at a time. */
-public final class Content implements Closeable {
+public final class TableContent implements Closeable {
     private final SeekableByteChannel bytes;
     private final boolean pasted;
 
-    Content(SeekableByteChannel bytes, boolean pasted) {
+    TableContent(SeekableByteChannel bytes, boolean pasted) {
         this.bytes = bytes;
         this.pasted = pasted;
     }
@@ -27,7 +27,7 @@ public final class Content implements Closeable {
      *
      * @param excess how a refusal begins, such as "it unpacks to more than"
      */
-    static Content copyOf(InputStream source, SizeLimit limit, String excess) throws IOException, ContentFault {
+    static TableContent copyOf(InputStream source, SizeLimit limit, String excess) throws IOException, ContentFault {
         SeekableByteChannel file = Files.newByteChannel(
                 Files.createTempFile("nifi-enrich", ".table"),
                 StandardOpenOption.READ,
@@ -38,7 +38,7 @@ public final class Content implements Closeable {
             if (source.read() >= 0) {
                 throw ContentFault.tooLarge(excess, limit);
             }
-            return new Content(file, false);
+            return new TableContent(file, false);
         } catch (IOException | ContentFault | RuntimeException e) {
             file.close();
             throw e;

@@ -21,7 +21,7 @@ import org.nifienrich.source.OpeningCache;
 import org.nifienrich.template.SqlTemplate;
 
 /** Learns a query's key types, its columns and its batch form, by dry runs alone. */
-final class Planner {
+final class DryRunPlanner {
     /** Plain NULL suits any function's argument, but BigQuery may refuse it beside an operator. */
     private static final List<Optional<SqlType>> STAND_IN_TYPES =
             List.of(Optional.empty(), Optional.of(SqlType.STRING), Optional.of(SqlType.INT64));
@@ -38,7 +38,7 @@ final class Planner {
     /** The first of several spellings that BigQuery takes. */
     private record Accepted(int choice, Estimate estimate) {}
 
-    Planner(
+    DryRunPlanner(
             Account account,
             OpeningCache cache,
             Deadline deadline,

@@ -20,7 +20,8 @@ import org.nifienrich.source.Dependencies;
 import org.nifienrich.source.LookupException;
 
 /** Turns Credentials, SSL Context Service and the client properties about security into Kafka's settings. */
-record Security(@Nullable Credentials credentials, @Nullable SSLContextProvider tls, Map<String, String> properties) {
+record KafkaSecurity(
+        @Nullable Credentials credentials, @Nullable SSLContextProvider tls, Map<String, String> properties) {
     private static final String PROTOCOL = "security.protocol";
     private static final String MECHANISM = "sasl.mechanism";
     private static final String JAAS = "sasl.jaas.config";
