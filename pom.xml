@@ -31,6 +31,8 @@
     <nifi-api.version>2.0.0</nifi-api.version>
     <!-- Apart, so that tests can run on a later API without the readers and writers of that release. -->
     <nifi-readers.version>${nifi.version}</nifi-readers.version>
+    <!-- The libraries of NiFi that the NAR bundles stay at this version in a later NiFi, and so in its tests. -->
+    <nifi-bundled.version>2.3.0</nifi-bundled.version>
     <slf4j.version>2.0.17</slf4j.version>
     <auto-service.version>1.1.1</auto-service.version>
     <!-- Imported module by module, so that the stock jars of the test NiFi keep their own Jackson. -->
@@ -50,7 +52,7 @@
       <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-standard-services-api-bom</artifactId><version>${nifi.version}</version><type>pom</type><scope>import</scope></dependency>
       <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-api</artifactId><version>${nifi-api.version}</version><scope>provided</scope></dependency>
       <!-- The parent NAR has this interface too, and its copy wins. Ours lets the tables load under nifi-mock, which lacks it. -->
-      <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-file-resource-service-api</artifactId><version>${nifi.version}</version><scope>compile</scope></dependency>
+      <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-file-resource-service-api</artifactId><version>${nifi-bundled.version}</version><scope>compile</scope></dependency>
       <!-- The benchmark uses it outside tests. -->
       <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-mock</artifactId><version>${nifi.version}</version></dependency>
       <dependency><groupId>org.jspecify</groupId><artifactId>jspecify</artifactId><version>1.0.1</version></dependency>

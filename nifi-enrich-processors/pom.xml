@@ -50,7 +50,7 @@
     </dependency>
     <dependency><groupId>org.yaml</groupId><artifactId>snakeyaml</artifactId><version>2.4</version></dependency>
     <dependency><groupId>de.siegmar</groupId><artifactId>fastcsv</artifactId><version>4.4.0</version></dependency>
-    <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-record-path</artifactId><version>${nifi.version}</version></dependency>
+    <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-record-path</artifactId><version>${nifi-bundled.version}</version></dependency>
     <dependency><groupId>org.apache.avro</groupId><artifactId>avro</artifactId></dependency>
     <dependency><groupId>org.apache.commons</groupId><artifactId>commons-compress</artifactId></dependency>
     <dependency><groupId>org.tukaani</groupId><artifactId>xz</artifactId><version>1.10</version></dependency>

@@ -1,11 +1,13 @@
 package org.nifienrich.processor;
 
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
@@ -159,9 +161,9 @@ public abstract class AbstractRemoteEnrichProcessor extends AbstractEnrichProces
 
     @Override
     protected final Source createSource(ProcessContext context, Warnings warnings) {
-        Integer batchSize = getSupportedPropertyDescriptors().contains(BATCH_SIZE)
-                ? context.getProperty(BATCH_SIZE).asInteger()
-                : null;
+        // The property may be absent, or hidden with a value that was never validated.
+        Integer batchSize =
+                Ints.tryParse(StringUtils.stripToEmpty(context.getProperties().get(BATCH_SIZE)));
         return createRemoteSource(
                 context,
                 new RemoteOptions(

@@ -71,7 +71,11 @@ final class RequestProperties {
         private final Map<PropertyDescriptor, String> first;
 
         Reader(PropertyContext context) {
-            Stream.of(QUERY, QUERY_PARAMETERS, MATCH_CRITERIA, ORDER_BY)
+            // NiFi keeps the value of a property that it hides.
+            List<PropertyDescriptor> used = context.getProperty(QUERY).isSet()
+                    ? List.of(QUERY, QUERY_PARAMETERS)
+                    : List.of(MATCH_CRITERIA, ORDER_BY);
+            used.stream()
                     .filter(property -> context.getProperty(property).isSet())
                     .forEach(property -> set.put(property, new PropertyText(context.getProperty(property))));
             tableName = tableName(context);
