@@ -28,7 +28,7 @@ final class Goals {
     private Goals() {}
 
     static List<Line> lines(boolean realNiFi) {
-        return Stream.of(oneTable(), fiveTables(), databases(), smallFlowFiles(realNiFi), apis(), keyByKey())
+        return Stream.of(oneTable(), fiveTables(realNiFi), databases(), smallFlowFiles(realNiFi), apis(), keyByKey())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -61,7 +61,7 @@ final class Goals {
     }
 
     /** Table {@code t1} has the columns {@code id1}, {@code name1} and {@code tier1}, and so on. */
-    private static List<Line> fiveTables() {
+    private static List<Line> fiveTables(boolean realNiFi) {
         Map<String, Supplier<Path>> tables = Maps.toMap(
                 IntStream.rangeClosed(1, TABLES)
                         .mapToObj(number -> "t" + number)
@@ -94,11 +94,20 @@ final class Goals {
                 "SELECT event.*, " + columns + from);
         Rival chain = new Rival("Five LookupEnrich", new Flow(ourChain, 1), orders);
         String work = "Five tables";
-        return List.of(
+        List<Line> lines = new ArrayList<>(List.of(
                 new Rival("Five LookupRecord", new Flow(stockChain, 1), orders).beside(work, query, 25),
                 new Rival("DuckDB", join, orders).beside(work, query, 1.3),
                 chain.beside(work, query, 4),
-                chain.besideServices(work, query, 4));
+                chain.besideServices(work, query, 4)));
+        if (realNiFi) {
+            // There the chain runs on both cores, and one task on one.
+            lines.add(new Line(
+                    work + ", two tasks, reader and writer",
+                    new Flow(List.of(Encoding.JSON.withServices(query)), 2),
+                    chain,
+                    4));
+        }
+        return lines;
     }
 
     private static List<Line> databases() {
