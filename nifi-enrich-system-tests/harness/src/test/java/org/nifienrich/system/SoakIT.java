@@ -42,9 +42,12 @@ class SoakIT {
             Math.ceilDiv(RECORDS, STAGES_BY_FORMAT.size() * ROUNDS * FEEDS_IN_A_ROUND * 1000);
     private static final WebReply STALL = WebReply.status(504).after(Duration.ofSeconds(20));
 
+    /** A round may end with the pools of the four HTTP processors empty or full. */
+    private static final int HTTP_CONNECTIONS = 4 * 16;
+
     private static final Pattern OUR_THREADS = Pattern.compile("(?i)enrich|idle-connection-evictor");
     /** Max Concurrent Lookups of each remote processor, two for each HTTP client, and one for each table. */
-    private static final int OUR_THREADS_AT_MOST = 3 * 4 + 4 * 16 + 4 * 2 + 4;
+    private static final int OUR_THREADS_AT_MOST = 3 * 4 + HTTP_CONNECTIONS + 4 * 2 + 4;
 
     private Sources sources;
     private final Map<String, Chain> chains = new TreeMap<>();
@@ -207,7 +210,7 @@ class SoakIT {
         assertThat(last.heapMegabytes()).isLessThan(first.heapMegabytes() + 48);
         assertThat(last.ourThreads()).isBetween(1, OUR_THREADS_AT_MOST);
         assertThat(last.otherThreads()).isLessThan(first.otherThreads() + 12);
-        assertThat(last.sockets()).isLessThan(first.sockets() + 32);
+        assertThat(last.sockets()).isLessThan(first.sockets() + HTTP_CONNECTIONS + 32);
         assertThat(last.databaseConnections()).isLessThan(first.databaseConnections() + 8);
     }
 }
