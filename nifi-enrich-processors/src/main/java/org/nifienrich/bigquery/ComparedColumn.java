@@ -27,7 +27,7 @@ record ComparedColumn(String name, String from, boolean equality, boolean decide
                 : SqlSyntax.parseSelect(whereAlone ? clauses.condition("SELECT 1 FROM t WHERE ") : clauses.sql());
         Map<Integer, ComparedColumn> columns = new TreeMap<>();
         parsed.map(SqlComparison::findAll).orElse(Map.of()).forEach((position, comparison) -> {
-            if (!comparison.isWithColumn()) {
+            if (comparison.columnName().isEmpty()) {
                 return;
             }
             boolean outermost = whereAlone && comparison.scopes().size() == 1;

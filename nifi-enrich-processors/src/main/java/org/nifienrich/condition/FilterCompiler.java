@@ -120,16 +120,19 @@ record FilterCompiler(Terms terms) {
 
     private Filter is(Condition.Is is) {
         Term subject = terms.of(is.subject());
-        Term.Conversion ofFlag =
-                is.value() == null ? value -> value : subject.through(Comparer.to(Scalar.BOOLEAN, terms.unit()));
         Filter plain = is.value() == null
                 ? (row, values) -> subject.valueIn(row, values) == null
-                : anyPair(
-                        subject,
-                        terms.of(new Operand.Literal(is.value())),
-                        false,
-                        (value, wanted) -> wanted.equals(ofFlag.apply(value)));
+                : hasFlag(subject, is.value());
         return (row, values) -> plain.holds(row, values) != is.negated();
+    }
+
+    private Filter hasFlag(Term subject, Object flag) {
+        Term.Conversion asFlag = subject.through(Comparer.to(Scalar.BOOLEAN, terms.unit()));
+        return anyPair(
+                subject,
+                terms.of(new Operand.Literal(flag)),
+                false,
+                (value, wanted) -> wanted.equals(asFlag.apply(value)));
     }
 
     /** Holds when the test is true of some pair of elements or, if negated, false of every pair. */

@@ -30,6 +30,7 @@ import org.apache.commons.lang3.Strings;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.nifienrich.template.MatchCriteria;
 import org.nifienrich.template.Part;
+import org.nifienrich.template.SqlNames;
 import org.nifienrich.template.SqlSyntax;
 import org.nifienrich.template.Template;
 
@@ -67,8 +68,8 @@ public final class OperandParser {
         Expression expression = SqlSyntax.withoutParentheses(written);
         return switch (expression) {
             case Column column -> columns.read(namesOf(column));
-            // The parser takes a bare column named day or year for a unit of time.
-            case DateUnitExpression unit -> columns.read(List.of(unit.toString().toLowerCase(Locale.ROOT)));
+            case DateUnitExpression unit ->
+                columns.read(List.of(SqlNames.ofColumn(unit).orElseThrow()));
             case JdbcParameter parameter -> {
                 Template input = parameters.get(SqlSyntax.positionOf(parameter));
                 yield new Operand.Input(inputs.indexOf(input), input.toString());

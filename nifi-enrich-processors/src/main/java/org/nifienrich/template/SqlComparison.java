@@ -4,7 +4,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -12,7 +11,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.CaseExpression;
-import net.sf.jsqlparser.expression.DateUnitExpression;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.Function;
 import net.sf.jsqlparser.expression.JdbcParameter;
@@ -25,7 +23,6 @@ import net.sf.jsqlparser.expression.operators.relational.CosineSimilarity;
 import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
 import net.sf.jsqlparser.expression.operators.relational.InExpression;
 import net.sf.jsqlparser.expression.operators.relational.IsDistinctExpression;
-import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.statement.Statement;
 import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.PlainSelect;
@@ -36,12 +33,18 @@ import org.apache.commons.lang3.Strings;
 /**
  * A parameter that is compared with a column, or with an expression that has no parameter.
  *
+ * @param columnName empty where the operand is no column
  * @param scopes the SELECT that holds the comparison, and then those around it
  * @param required whether the comparison is one of the conditions that AND joins in that SELECT's WHERE
  * @param filters whether only AND and OR stand between it and a WHERE or ON, so that unknown is as good as false
  */
 public record SqlComparison(
-        Expression operand, Operator operator, List<PlainSelect> scopes, boolean required, boolean filters) {
+        Expression operand,
+        Optional<String> columnName,
+        Operator operator,
+        List<PlainSelect> scopes,
+        boolean required,
+        boolean filters) {
     public enum Operator {
         EQUALS,
         /** {@code <}, {@code <=}, {@code >}, {@code >=} and BETWEEN. */
@@ -49,19 +52,6 @@ public record SqlComparison(
         IN,
         /** {@code <>}, NOT IN, NOT BETWEEN, comparisons that take null for a value, and any through a COALESCE or CASE. */
         OTHER
-    }
-
-    /** Empty where the operand is no column. The parser takes a column named day or year for a unit of time. */
-    public Optional<String> columnName() {
-        return switch (operand) {
-            case Column column -> Optional.of(SqlNames.unquote(column.getColumnName()));
-            case DateUnitExpression unit -> Optional.of(unit.toString().toLowerCase(Locale.ROOT));
-            default -> Optional.empty();
-        };
-    }
-
-    public boolean isWithColumn() {
-        return operand instanceof Column || operand instanceof DateUnitExpression;
     }
 
     /** By position in {@link SqlTemplate#parameters()}. A parameter that stands anywhere else is absent. */
@@ -212,7 +202,8 @@ public record SqlComparison(
                     !scopes.isEmpty() && conditionsOf(scopes.getFirst()).anyMatch(condition -> joins(condition, whole));
             found.putIfAbsent(
                     SqlSyntax.positionOf(parameter),
-                    new SqlComparison(operand, operator, List.copyOf(scopes), required, filters));
+                    new SqlComparison(
+                            operand, SqlNames.ofColumn(operand), operator, List.copyOf(scopes), required, filters));
         }
 
         private static Stream<Expression> conditionsOf(PlainSelect select) {

@@ -1,7 +1,12 @@
 package org.nifienrich.template;
 
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import net.sf.jsqlparser.expression.DateUnitExpression;
+import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.schema.Column;
 
 /** Names as SQL writes them: bare, or in any database's quotes. */
 public final class SqlNames {
@@ -21,6 +26,15 @@ public final class SqlNames {
         }
         String closing = name.substring(name.length() - 1);
         return name.substring(1, name.length() - 1).replace(closing + closing, closing);
+    }
+
+    /** The name of the column that an expression is. The parser takes a bare column named day or year for a unit of time. */
+    public static Optional<String> ofColumn(Expression expression) {
+        return switch (expression) {
+            case Column column -> Optional.of(unquote(column.getColumnName()));
+            case DateUnitExpression unit -> Optional.of(unit.toString().toLowerCase(Locale.ROOT));
+            default -> Optional.empty();
+        };
     }
 
     /** The unquoted parts of {@code schema.table}. */

@@ -1,6 +1,7 @@
 package org.nifienrich.format.csv;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.primitives.Bytes;
 import java.nio.charset.StandardCharsets;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -45,8 +46,13 @@ record CsvLine(byte[] bytes, int[] ends, int delimiterLength) {
 
     /** Whether the cell is as NiFi's own writer would by default write a text with backslashes: quoted, and each one doubled. */
     boolean mayHaveDoubledBackslashes(int cell) {
-        String text = cell < ends.length && start(cell) < ends[cell] && bytes[start(cell)] == '"' ? text(cell) : null;
-        return text != null && text.contains("\\") && !text.replace("\\\\", "").contains("\\");
+        boolean quoted = cell < ends.length && start(cell) < ends[cell] && bytes[start(cell)] == '"';
+        // This runs for the keys of every row, so only a cell with a backslash is decoded.
+        String text =
+                quoted && Bytes.asList(bytes).subList(start(cell), ends[cell]).contains((byte) '\\')
+                        ? text(cell)
+                        : null;
+        return text != null && !text.replace("\\\\", "").contains("\\");
     }
 
     /** A cell as the name of a column, which has no space around it even inside quotes. */

@@ -73,14 +73,20 @@ final class MoreRows {
         this.pages = pages;
         this.backwards = backwards;
         listing.envelopes().forEach(envelope -> read(envelope, 0));
+        if (listing.isOutermost()) {
+            readHeaders(reply);
+        }
+    }
+
+    private void readHeaders(Reply reply) {
         for (String name : HEADERS) {
             String value = reply.header(name);
-            if (value != null && listing.isOutermost()) {
+            if (value != null) {
                 read(Map.of(name.substring("X-".length()), value), 0);
             }
         }
         Matcher range = ROW_RANGE.matcher(String.valueOf(reply.header("Content-Range")));
-        if (listing.isOutermost() && range.matches() && Long.parseLong(range.group(1)) > rows) {
+        if (range.matches() && Long.parseLong(range.group(1)) > rows) {
             count = "Content-Range " + range.group();
         }
     }

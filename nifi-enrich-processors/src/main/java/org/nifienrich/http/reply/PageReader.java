@@ -38,13 +38,30 @@ public final class PageReader {
     private final @Nullable ReplyPath errorPath;
     private final Warnings warnings;
 
+    /** Response Path up to where it selects several things. */
+    private final List<Step> steps = new ArrayList<>();
+
     private volatile boolean pathWasFound;
+
+    /**
+     * A field's name, a position in a list, or with neither a filter.
+     *
+     * @param rest the text of the path after this step
+     */
+    private record Step(@Nullable String name, @Nullable Integer index, String rest) {}
 
     public PageReader(DocumentParser parser, ReplyPath path, @Nullable ReplyPath errorPath, Warnings warnings) {
         this.parser = parser;
         this.path = path;
         this.errorPath = errorPath;
         this.warnings = warnings;
+        String text = path.toString();
+        Matcher step = STEP.matcher(text);
+        for (int at = 1; step.region(at, text.length()).lookingAt(); at = step.end()) {
+            String index = step.group("index");
+            steps.add(new Step(
+                    step.group("name"), index == null ? null : Integer.valueOf(index), text.substring(step.end())));
+        }
     }
 
     Page read(Reply reply, HeapClaim heap) throws InvalidValueException, LookupException {
@@ -133,10 +150,10 @@ public final class PageReader {
         Object at = document;
         String afterSteps = path.toString().substring(1);
         boolean picked = false;
-        for (Matcher step = STEP.matcher(afterSteps); step.lookingAt(); step.reset(afterSteps)) {
-            String name = step.group("name");
-            if (step.group("index") != null) {
-                int index = Integer.parseInt(step.group("index"));
+        for (Step step : steps) {
+            String name = step.name();
+            Integer index = step.index();
+            if (index != null) {
                 picked = true;
                 // What the reply says further out is about the outer list.
                 envelopes.clear();
@@ -155,7 +172,7 @@ public final class PageReader {
                 // A filter on a list selects its rows. One on an object only tests it, so the walk goes on.
                 break;
             }
-            afterSteps = afterSteps.substring(step.end());
+            afterSteps = step.rest();
         }
         if (picked && !(at instanceof List<?>)) {
             return null;

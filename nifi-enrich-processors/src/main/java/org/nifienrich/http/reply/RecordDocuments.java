@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.commons.lang3.Strings;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.schema.access.SchemaNotFoundException;
@@ -43,8 +42,7 @@ public final class RecordDocuments implements DocumentParser {
             return documents;
         }
         // A CSV reader would make rows of a login page. Many servers call any text HTML, so the content decides too.
-        if (reply.mediaType().equals("text/html")
-                && Strings.CI.startsWithAny(reply.excerpt().strip(), "<!doctype html", "<html")) {
+        if (reply.mediaType().equals("text/html") && ResponseFormat.startsWebPage(reply.excerpt())) {
             throw new InvalidValueException(
                     "Response Reader cannot read the reply, which is a web page: " + reply.excerpt());
         }

@@ -46,6 +46,11 @@ public enum ResponseFormat implements DescribedValue {
         this.description = description;
     }
 
+    /** Whether text that starts so is a web page, such as a login form, whatever its server calls it. */
+    public static boolean startsWebPage(String start) {
+        return Strings.CI.startsWithAny(start.strip(), "<!doctype html", "<html");
+    }
+
     public boolean hasRows() {
         return this == JSON || this == RECORD_READER;
     }

@@ -56,7 +56,7 @@ final class LateralForm implements BatchForm {
         SqlComparison comparison = parameter.comparison();
         if (comparison == null
                 || !parameter.isRequired(Operator.EQUALS)
-                || !comparison.isWithColumn()
+                || comparison.columnName().isEmpty()
                 || parameter.type() instanceof ListOf
                 || !(comparison.scopes().getFirst().getFromItem() instanceof Table from)
                 || Stream.ofNullable(comparison.scopes().getFirst().getJoins())

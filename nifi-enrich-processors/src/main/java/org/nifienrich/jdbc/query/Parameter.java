@@ -58,7 +58,7 @@ public record Parameter(
     }
 
     boolean comparesWithColumn() {
-        return comparison != null && comparison.isWithColumn();
+        return comparison != null && comparison.columnName().isPresent();
     }
 
     /** The value for a key, with an equals that compares content. */
@@ -123,7 +123,7 @@ public record Parameter(
 
     /** An expression's type can say less than a column's: MySQL gives COALESCE(day, '9999-12-31') as text, and a flag as a number. */
     private @Nullable Object converted(@Nullable Object input, Dialect dialect) throws InvalidValueException {
-        if (comparison != null && !comparison.isWithColumn() && !dialect.infersParameterTypes()) {
+        if (comparison != null && comparison.columnName().isEmpty() && !dialect.infersParameterTypes()) {
             if (input instanceof Temporal && type == Scalar.TEXT) {
                 return input;
             }

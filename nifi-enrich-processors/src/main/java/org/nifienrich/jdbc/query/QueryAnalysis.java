@@ -52,7 +52,7 @@ public final class QueryAnalysis {
             boolean says = column == null
                     || !column.isJson()
                     || database.dialect().infersParameterTypes()
-                    || (comparison != null && comparison.isWithColumn());
+                    || (comparison != null && comparison.columnName().isPresent());
             parameters.add(parameter(sql, position, comparison, says ? column : null));
         }
         return new Query(sql, select, parameters, Collections.unmodifiableMap(probes), database.dialect());

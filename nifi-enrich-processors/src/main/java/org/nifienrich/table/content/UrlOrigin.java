@@ -4,11 +4,11 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Optional;
-import org.apache.commons.lang3.Strings;
 import org.apache.nifi.ssl.SSLContextProvider;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Credentials;
 import org.nifienrich.http.Download;
+import org.nifienrich.http.reply.ResponseFormat;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.table.SizeLimit;
 
@@ -49,7 +49,7 @@ record UrlOrigin(
 
     private static void requireTable(TableContent content, boolean delimited) throws IOException, ContentFault {
         String start = new String(content.open().readNBytes(START_BYTES), StandardCharsets.UTF_8);
-        if (Strings.CI.startsWithAny(start.strip(), "<!DOCTYPE html", "<html")) {
+        if (ResponseFormat.startsWebPage(start)) {
             throw new ContentFault("it is a web page, such as a login form, and not a table. Use the address of the raw"
                     + " file, and check Credentials");
         }
