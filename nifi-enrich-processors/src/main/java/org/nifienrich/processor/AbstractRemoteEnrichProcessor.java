@@ -11,6 +11,7 @@ import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.processor.ProcessContext;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.join.MultipleMatches;
 import org.nifienrich.lookup.RemoteRun;
 import org.nifienrich.lookup.RemoteSettings;

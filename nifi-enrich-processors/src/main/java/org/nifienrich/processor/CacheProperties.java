@@ -15,6 +15,7 @@ import org.apache.nifi.processor.util.StandardValidators;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Credentials;
 import org.nifienrich.component.Checks;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.component.HeapSize;
 import org.nifienrich.heap.HeapBudget;
 import org.nifienrich.lookup.CacheSettings;

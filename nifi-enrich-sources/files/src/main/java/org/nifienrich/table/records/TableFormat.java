@@ -1,9 +1,9 @@
 package org.nifienrich.table.records;
 
-import org.apache.nifi.components.DescribedValue;
+import org.nifienrich.component.Described;
 
 /** The values of Table Format. */
-enum TableFormat implements DescribedValue {
+enum TableFormat implements Described {
     RECORD_READER("Record Reader", "Any other format that NiFi reads, such as XML."),
     JSON("JSON", "A list of objects, JSON Lines, or an object whose fields are the rows."),
     YAML("YAML", "A list of objects, or an object whose fields are the rows."),
@@ -11,26 +11,14 @@ enum TableFormat implements DescribedValue {
     PARQUET("Parquet", "One file, with every logical type."),
     EXCEL("Excel", "A sheet of an .xlsx workbook.");
 
-    private final String value;
-    private final String description;
+    private final Label label;
 
     TableFormat(String value, String description) {
-        this.value = value;
-        this.description = description;
+        label = new Label(value, description);
     }
 
     @Override
-    public String getValue() {
-        return value;
-    }
-
-    @Override
-    public String getDisplayName() {
-        return value;
-    }
-
-    @Override
-    public String getDescription() {
-        return description;
+    public Label label() {
+        return label;
     }
 }

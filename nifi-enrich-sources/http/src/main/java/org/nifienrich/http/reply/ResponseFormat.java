@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.Strings;
-import org.apache.nifi.components.DescribedValue;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
+import org.nifienrich.component.Described;
 import org.nifienrich.http.request.Header;
 import org.nifienrich.http.transport.Caller;
 import org.nifienrich.http.transport.Reply;
@@ -23,7 +23,7 @@ import org.nifienrich.source.LookupException;
 import org.nifienrich.value.InvalidValueException;
 
 /** What the body of a reply becomes. */
-public enum ResponseFormat implements DescribedValue {
+public enum ResponseFormat implements Described {
     JSON("JSON", "application/json, */*;q=0.1", "The rows of a reply in JSON or JSON Lines."),
     RECORD_READER("Record Reader", "*/*", "The records that Response Reader reads from the reply, such as XML or CSV."),
     TEXT("Text", "*/*", "The body as a string, in the reply's character set."),
@@ -36,14 +36,12 @@ public enum ResponseFormat implements DescribedValue {
             "template, noscript, iframe, datalist, svg title, svg desc, dialog:not([open]),"
                     + " [hidden], [style~=(?i)(^|;)\\s*(display\\s*:\\s*none|visibility\\s*:\\s*hidden)]";
 
-    private final String shown;
+    private final Label label;
     private final String accepted;
-    private final String description;
 
     ResponseFormat(String shown, String accepted, String description) {
-        this.shown = shown;
+        label = new Label(shown, description);
         this.accepted = accepted;
-        this.description = description;
     }
 
     /** Whether text that starts so is a web page, such as a login form, whatever its server calls it. */
@@ -118,17 +116,7 @@ public enum ResponseFormat implements DescribedValue {
     }
 
     @Override
-    public String getValue() {
-        return shown;
-    }
-
-    @Override
-    public String getDisplayName() {
-        return shown;
-    }
-
-    @Override
-    public String getDescription() {
-        return description;
+    public Label label() {
+        return label;
     }
 }
