@@ -2,6 +2,8 @@ package org.nifienrich.component;
 
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.nifi.components.AllowableValue;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.controller.ControllerService;
 import org.apache.nifi.expression.ExpressionLanguageScope;
@@ -43,6 +45,16 @@ public final class Descriptors {
         return named(name, description)
                 .addValidator(StandardValidators.createTimePeriodValidator(
                         leastMillis, TimeUnit.MILLISECONDS, 3650, TimeUnit.DAYS));
+    }
+
+    /** The same property, shown only while the other is set: to one of these values, if any are given. */
+    public static PropertyDescriptor shownWith(
+            PropertyDescriptor property, PropertyDescriptor other, String... values) {
+        AllowableValue[] allowed = Stream.of(values).map(AllowableValue::new).toArray(AllowableValue[]::new);
+        return new PropertyDescriptor.Builder()
+                .fromPropertyDescriptor(property)
+                .dependsOn(other, allowed)
+                .build();
     }
 
     private static PropertyDescriptor.Builder named(String name, String description) {

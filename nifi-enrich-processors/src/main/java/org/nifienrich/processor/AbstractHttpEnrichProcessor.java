@@ -11,6 +11,7 @@ import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.processor.ProcessContext;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.http.Batching;
 import org.nifienrich.http.Configuration;
 import org.nifienrich.http.Endpoint;
@@ -39,7 +40,7 @@ public abstract class AbstractHttpEnrichProcessor extends AbstractRemoteEnrichPr
                                 later,
                                 HttpProperties.CONNECTION,
                                 Batching.propertiesWith(batching),
-                                List.of(batchSizeWith(batching)))
+                                List.of(Descriptors.shownWith(BATCH_SIZE, batching)))
                         .flatMap(List::stream)
                         .toList());
     }

@@ -26,6 +26,7 @@ public abstract class AbstractRemoteEnrichProcessor extends AbstractEnrichProces
     private static final int MAX_BATCH_SIZE = 32_768;
     private static final int MAX_CONCURRENCY = 1024;
     private static final int MOST_RETRIES = 100;
+    private static final String CONCURRENCY = "Max Concurrent Lookups";
 
     static final PropertyDescriptor BATCH_SIZE = Descriptors.number(
                     "Batch Size",
@@ -33,13 +34,10 @@ public abstract class AbstractRemoteEnrichProcessor extends AbstractEnrichProces
                     1,
                     MAX_BATCH_SIZE)
             .build();
-    private static final PropertyDescriptor KEEP_ORDER = new PropertyDescriptor.Builder()
-            .name("Keep Order")
-            .description(
-                    "False writes each record as its answer arrives, so that one slow lookup stalls no others. It has no effect where the source declares no columns, as with MongoDB or free-form JSON.")
-            .required(true)
-            .allowableValues("true", "false")
-            .defaultValue("true")
+    private static final PropertyDescriptor KEEP_ORDER = Descriptors.flag(
+                    "Keep Order",
+                    "False writes each record as its answer arrives, so that one slow lookup stalls no others. It has no effect where the source declares no columns, as with MongoDB or free-form JSON.",
+                    true)
             .build();
     private static final PropertyDescriptor REQUEST_TIMEOUT = Descriptors.period(
                     "Request Timeout", "How long one round trip, a query or a request, may take.", 1)
@@ -55,52 +53,33 @@ public abstract class AbstractRemoteEnrichProcessor extends AbstractEnrichProces
             .defaultValue("3")
             .build();
     private final List<PropertyDescriptor> sourceProperties;
-    private final PropertyDescriptor maxConcurrentLookups;
-
-    protected AbstractRemoteEnrichProcessor(List<PropertyDescriptor> sourceProperties, int defaultConcurrency) {
-        this(sourceProperties, defaultConcurrency, List.of(BATCH_SIZE));
-    }
 
     /** The later properties are those of the source that a first flow does not need, ending with Batch Size. */
     protected AbstractRemoteEnrichProcessor(
             List<PropertyDescriptor> sourceProperties,
             int defaultConcurrency,
             List<PropertyDescriptor> laterProperties) {
-        this(
-                sourceProperties,
-                laterProperties,
-                Descriptors.number(
-                                "Max Concurrent Lookups",
-                                "How many queries or requests may be in flight at once, for all of this processor's tasks on a node.",
-                                1,
-                                MAX_CONCURRENCY)
-                        .required(true)
-                        .defaultValue(Integer.toString(defaultConcurrency))
-                        .build());
-    }
 
-    private AbstractRemoteEnrichProcessor(
-            List<PropertyDescriptor> sourceProperties,
-            List<PropertyDescriptor> laterProperties,
-            PropertyDescriptor maxConcurrentLookups) {
         super(
                 sourceProperties,
                 Stream.of(
                                 laterProperties,
-                                List.of(maxConcurrentLookups, KEEP_ORDER, REQUEST_TIMEOUT, MAX_RETRIES),
+                                List.of(concurrency(defaultConcurrency), KEEP_ORDER, REQUEST_TIMEOUT, MAX_RETRIES),
                                 CacheProperties.ALL)
                         .flatMap(List::stream)
                         .toList());
         this.sourceProperties = Stream.concat(sourceProperties.stream(), laterProperties.stream())
                 .toList();
-        this.maxConcurrentLookups = maxConcurrentLookups;
     }
 
-    /** Batch Size, shown only once the property that turns batches on is set. */
-    static PropertyDescriptor batchSizeWith(PropertyDescriptor batching) {
-        return new PropertyDescriptor.Builder()
-                .fromPropertyDescriptor(BATCH_SIZE)
-                .dependsOn(batching)
+    private static PropertyDescriptor concurrency(int usual) {
+        return Descriptors.number(
+                        CONCURRENCY,
+                        "How many queries or requests may be in flight at once, for all of this processor's tasks on a node.",
+                        1,
+                        MAX_CONCURRENCY)
+                .required(true)
+                .defaultValue(Integer.toString(usual))
                 .build();
     }
 
@@ -117,7 +96,7 @@ public abstract class AbstractRemoteEnrichProcessor extends AbstractEnrichProces
                 context,
                 new RemoteOptions(
                         batchSize <= 0 ? OptionalInt.empty() : OptionalInt.of(batchSize),
-                        context.getProperty(maxConcurrentLookups).asInteger(),
+                        context.getProperty(CONCURRENCY).asInteger(),
                         context.getProperty(REQUEST_TIMEOUT).asDuration(),
                         JoinProperties.epochUnit(context),
                         JoinProperties.rules(context).multipleMatches() == MultipleMatches.FIRST_ROW),
@@ -126,7 +105,7 @@ public abstract class AbstractRemoteEnrichProcessor extends AbstractEnrichProces
 
     @Override
     final SourceRun createLookups(ProcessContext context, Source source, Warnings warnings, boolean forVerify) {
-        int concurrency = context.getProperty(maxConcurrentLookups).asInteger();
+        int concurrency = context.getProperty(CONCURRENCY).asInteger();
         return new RemoteRun(
                 (RemoteSource) source,
                 new RemoteSettings(

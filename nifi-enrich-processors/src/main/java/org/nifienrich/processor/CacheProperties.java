@@ -61,12 +61,12 @@ final class CacheProperties {
             .dependsOn(SIZE)
             .build();
 
-    private static final PropertyDescriptor MEMORY = new PropertyDescriptor.Builder()
-            .name("Cache Memory")
-            .description("The most heap that the cache may take, as a share of NiFi's heap or a size such as 200 MB.")
+    private static final PropertyDescriptor MEMORY = Descriptors.parsed(
+                    "Cache Memory",
+                    "The most heap that the cache may take, as a share of NiFi's heap or a size such as 200 MB.",
+                    HeapSize::parse)
             .required(true)
             .defaultValue("10%")
-            .addValidator(Checks.parsedBy(HeapSize::parse))
             .dependsOn(SIZE)
             .build();
 
@@ -75,11 +75,10 @@ final class CacheProperties {
             .dependsOn(SIZE)
             .build();
 
-    private static final PropertyDescriptor SHARED = new PropertyDescriptor.Builder()
-            .name("Shared Cache")
-            .description(
-                    "A map cache, such as Redis, Hazelcast or MapCacheServer, that keeps answers and misses for all nodes and across restarts. Whoever can read it can read the answers. When it is down, the source is asked.")
-            .identifiesControllerService(DistributedMapCacheClient.class)
+    private static final PropertyDescriptor SHARED = Descriptors.service(
+                    "Shared Cache",
+                    "A map cache, such as Redis, Hazelcast or MapCacheServer, that keeps answers and misses for all nodes and across restarts. Whoever can read it can read the answers. When it is down, the source is asked.",
+                    DistributedMapCacheClient.class)
             .dependsOn(SIZE)
             .build();
 

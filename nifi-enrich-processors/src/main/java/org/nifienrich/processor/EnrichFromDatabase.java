@@ -24,6 +24,7 @@ import org.nifienrich.api.MongoDBService;
 import org.nifienrich.api.RedisService;
 import org.nifienrich.bigquery.BigQueryConnection;
 import org.nifienrich.bigquery.BigQuerySource;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.component.PropertyTexts;
 import org.nifienrich.jdbc.JdbcSource;
 import org.nifienrich.jdbc.JsonColumns;
@@ -106,31 +107,31 @@ public final class EnrichFromDatabase extends AbstractRemoteEnrichProcessor {
     private static final PropertyDescriptor DATABASE_TYPE = TYPES.property(
                     "Database Type", "The kind of database, which decides the connection service to set.")
             .build();
-    private static final PropertyDescriptor POOL = new PropertyDescriptor.Builder()
-            .name("Database Connection Pooling Service")
-            .description("The pool that lends connections. Give it an account that can only read.")
-            .identifiesControllerService(DBCPService.class)
+    private static final PropertyDescriptor POOL = Descriptors.service(
+                    "Database Connection Pooling Service",
+                    "The pool that lends connections. Give it an account that can only read.",
+                    DBCPService.class)
             .required(true)
             .dependsOn(DATABASE_TYPE, "JDBC")
             .build();
-    private static final PropertyDescriptor MONGODB_CONNECTION = new PropertyDescriptor.Builder()
-            .name("MongoDB Connection")
-            .description("The servers and the database. Give it an account that can only read.")
-            .identifiesControllerService(MongoDBService.class)
+    private static final PropertyDescriptor MONGODB_CONNECTION = Descriptors.service(
+                    "MongoDB Connection",
+                    "The servers and the database. Give it an account that can only read.",
+                    MongoDBService.class)
             .required(true)
             .dependsOn(DATABASE_TYPE, "MongoDB")
             .build();
-    private static final PropertyDescriptor BIGQUERY_CONNECTION = new PropertyDescriptor.Builder()
-            .name("BigQuery Connection")
-            .description("The account, and the project that is billed for the queries.")
-            .identifiesControllerService(BigQueryService.class)
+    private static final PropertyDescriptor BIGQUERY_CONNECTION = Descriptors.service(
+                    "BigQuery Connection",
+                    "The account, and the project that is billed for the queries.",
+                    BigQueryService.class)
             .required(true)
             .dependsOn(DATABASE_TYPE, "BigQuery")
             .build();
-    private static final PropertyDescriptor REDIS_CONNECTION = new PropertyDescriptor.Builder()
-            .name("Redis Connection")
-            .description("The server, the sentinels or the cluster. Give it an account that can only read.")
-            .identifiesControllerService(RedisService.class)
+    private static final PropertyDescriptor REDIS_CONNECTION = Descriptors.service(
+                    "Redis Connection",
+                    "The server, the sentinels or the cluster. Give it an account that can only read.",
+                    RedisService.class)
             .required(true)
             .dependsOn(DATABASE_TYPE, "Redis")
             .build();

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.nifi.components.AllowableValue;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
@@ -16,6 +15,7 @@ import org.apache.nifi.processor.util.StandardValidators;
 import org.apache.nifi.serialization.RecordReaderFactory;
 import org.apache.nifi.serialization.RecordSetWriterFactory;
 import org.nifienrich.component.Checks;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.csv.ColumnNames;
 import org.nifienrich.csv.Delimiters;
 import org.nifienrich.format.Format;
@@ -29,67 +29,67 @@ import org.nifienrich.source.Warnings;
 
 /** Record Format and its services. */
 final class FormatProperties {
-    private static final AllowableValue SERVICES = new AllowableValue(
-            "Reader and Writer",
-            "Reader and Writer",
-            "Any format that NiFi reads and writes, through Record Reader and Record Writer.");
-    private static final AllowableValue JSON = new AllowableValue(
-            "JSON", "JSON", "No services and no schema. An array, JSON Lines or one object in; the same layout out.");
-    private static final AllowableValue CSV = new AllowableValue(
-            "CSV", "CSV", "No services. Delimited text; every cell is text, and stays as it is written.");
-    private static final AllowableValue AVRO = new AllowableValue(
-            "Avro", "Avro", "No services. A container file in; the same schema and codec out, with the result fields.");
-    private static final AllowableValue ATTRIBUTES = new AllowableValue(
-            "Attributes",
-            "Attributes",
-            "The FlowFile's attributes are one record, and results become attributes. The content is neither read nor written.");
+    enum Kind {
+        JSON,
+        CSV,
+        AVRO,
+        SERVICES,
+        ATTRIBUTES
+    }
 
-    static final PropertyDescriptor RECORD_FORMAT = new PropertyDescriptor.Builder()
-            .name("Record Format")
-            .description(
+    private static final Choices<Kind> KINDS = new Choices<Kind>()
+            .add(
+                    Kind.JSON,
+                    "JSON",
+                    "No services and no schema. An array, JSON Lines or one object in; the same layout out.")
+            .add(Kind.CSV, "CSV", "No services. Delimited text; every cell is text, and stays as it is written.")
+            .add(
+                    Kind.AVRO,
+                    "Avro",
+                    "No services. A container file in; the same schema and codec out, with the result fields.")
+            .add(
+                    Kind.SERVICES,
+                    "Reader and Writer",
+                    "Any format that NiFi reads and writes, through Record Reader and Record Writer.")
+            .add(
+                    Kind.ATTRIBUTES,
+                    "Attributes",
+                    "The FlowFile's attributes are one record, and results become attributes. The content is neither read nor written.");
+
+    static final PropertyDescriptor RECORD_FORMAT = KINDS.property(
+                    "Record Format",
                     "How records are read and written. JSON, CSV and Avro need no services, copy the input's values as they are, and are several times as fast as Reader and Writer.")
-            .required(true)
-            .allowableValues(JSON, CSV, AVRO, SERVICES, ATTRIBUTES)
-            .defaultValue(JSON.getValue())
             .build();
-    static final PropertyDescriptor RECORD_READER = new PropertyDescriptor.Builder()
-            .name("Record Reader")
-            .description("Reads the incoming records.")
+    static final PropertyDescriptor RECORD_READER = Descriptors.service(
+                    "Record Reader", "Reads the incoming records.", RecordReaderFactory.class)
             .required(true)
-            .identifiesControllerService(RecordReaderFactory.class)
-            .dependsOn(RECORD_FORMAT, SERVICES)
+            .dependsOn(RECORD_FORMAT, "Reader and Writer")
             .build();
-    static final PropertyDescriptor RECORD_WRITER = new PropertyDescriptor.Builder()
-            .name("Record Writer")
-            .description(
-                    "Writes the outgoing records. Leave its Schema Access Strategy at Inherit Record Schema to get the result fields.")
+    private static final PropertyDescriptor RECORD_WRITER = Descriptors.service(
+                    "Record Writer",
+                    "Writes the outgoing records. Leave its Schema Access Strategy at Inherit Record Schema to get the result fields.",
+                    RecordSetWriterFactory.class)
             .required(true)
-            .identifiesControllerService(RecordSetWriterFactory.class)
-            .dependsOn(RECORD_FORMAT, SERVICES)
+            .dependsOn(RECORD_FORMAT, "Reader and Writer")
             .build();
-    static final PropertyDescriptor DELIMITER = new PropertyDescriptor.Builder()
-            .name("Delimiter")
-            .description(Delimiters.DESCRIPTION)
-            .addValidator(Checks.parsedBy(Delimiters::parse))
-            .dependsOn(RECORD_FORMAT, CSV)
+    static final PropertyDescriptor DELIMITER = Descriptors.parsed(
+                    "Delimiter", Delimiters.DESCRIPTION, Delimiters::parse)
+            .dependsOn(RECORD_FORMAT, "CSV")
             .build();
 
-    private static final PropertyDescriptor HAS_HEADER_ROW = new PropertyDescriptor.Builder()
-            .name("Has Header Row")
-            .description("Whether a row names the columns. The output has a header only if the input has.")
-            .required(true)
-            .allowableValues("true", "false")
-            .defaultValue("true")
+    private static final PropertyDescriptor HAS_HEADER_ROW = Descriptors.flag(
+                    "Has Header Row",
+                    "Whether a row names the columns. The output has a header only if the input has.",
+                    true)
             .addValidator(FormatProperties::checkColumnsAreNamed)
-            .dependsOn(RECORD_FORMAT, CSV)
+            .dependsOn(RECORD_FORMAT, "CSV")
             .build();
 
-    private static final PropertyDescriptor COLUMN_NAMES = new PropertyDescriptor.Builder()
-            .name("Column Names")
-            .description(
-                    "The name of every column, in order: code, city. Required without a header row; with one, these replace its names.")
-            .addValidator(Checks.parsedBy(ColumnNames::parse))
-            .dependsOn(RECORD_FORMAT, CSV)
+    private static final PropertyDescriptor COLUMN_NAMES = Descriptors.parsed(
+                    "Column Names",
+                    "The name of every column, in order: code, city. Required without a header row; with one, these replace its names.",
+                    ColumnNames::parse)
+            .dependsOn(RECORD_FORMAT, "CSV")
             .build();
 
     private static final PropertyDescriptor CHARACTER_SET = new PropertyDescriptor.Builder()
@@ -99,7 +99,7 @@ final class FormatProperties {
             .required(true)
             .defaultValue("UTF-8")
             .addValidator(StandardValidators.CHARACTER_SET_VALIDATOR)
-            .dependsOn(RECORD_FORMAT, CSV)
+            .dependsOn(RECORD_FORMAT, "CSV")
             .build();
 
     static final List<PropertyDescriptor> ALL = List.of(
@@ -122,26 +122,30 @@ final class FormatProperties {
                 Charset.forName(context.getProperty(CHARACTER_SET).getValue()));
     }
 
-    static boolean usesAttributes(PropertyContext context) {
-        return ATTRIBUTES.getValue().equals(context.getProperty(RECORD_FORMAT).getValue());
+    static Kind kind(PropertyContext context) {
+        return KINDS.chosen(context, RECORD_FORMAT);
     }
 
     static Function<Set<String>, Format> formats(PropertyContext context, ComponentLog log, Warnings warnings) {
-        String format = context.getProperty(RECORD_FORMAT).getValue();
-        if (JSON.getValue().equals(format)) {
-            return unused -> new JsonFormat();
-        }
-        if (AVRO.getValue().equals(format)) {
-            return keyFields -> new AvroFormat();
-        }
-        if (usesAttributes(context)) {
-            return keyFields -> new AttributeFormat();
-        }
-        if (CSV.getValue().equals(format)) {
-            CsvSettings settings = csv(context);
-            return keyFields -> new CsvFormat(settings, keyFields);
-        }
-        RecordReaderFactory readers = context.getProperty(RECORD_READER).asControllerService(RecordReaderFactory.class);
+        return switch (kind(context)) {
+            case JSON -> keyFields -> new JsonFormat();
+            case AVRO -> keyFields -> new AvroFormat();
+            case ATTRIBUTES -> keyFields -> new AttributeFormat();
+            case CSV -> {
+                CsvSettings settings = csv(context);
+                yield keyFields -> new CsvFormat(settings, keyFields);
+            }
+            case SERVICES ->
+                withWriter(
+                        context.getProperty(RECORD_READER).asControllerService(RecordReaderFactory.class),
+                        context,
+                        log,
+                        warnings);
+        };
+    }
+
+    static Function<Set<String>, Format> withWriter(
+            RecordReaderFactory readers, PropertyContext context, ComponentLog log, Warnings warnings) {
         RecordSetWriterFactory writers =
                 context.getProperty(RECORD_WRITER).asControllerService(RecordSetWriterFactory.class);
         return keyFields -> new RecordFormat(readers, writers, log, warnings);

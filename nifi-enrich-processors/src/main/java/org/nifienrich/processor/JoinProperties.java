@@ -4,13 +4,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.context.PropertyContext;
 import org.nifienrich.component.Checks;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.component.TemplateChecks;
 import org.nifienrich.condition.RecordCondition;
 import org.nifienrich.format.Format;
@@ -23,11 +23,11 @@ import org.nifienrich.join.NoMatch;
 import org.nifienrich.join.ResultFields;
 import org.nifienrich.join.RootPath;
 import org.nifienrich.pipeline.EnrichmentSettings;
+import org.nifienrich.processor.FormatProperties.Kind;
 import org.nifienrich.value.EpochUnit;
 
 /** The properties that say how results join records. */
 final class JoinProperties {
-    private static final List<String> NESTING_FORMATS = List.of("Reader and Writer", "JSON", "Avro");
 
     private static final Choices<NoMatch> NO_MATCH = new Choices<NoMatch>()
             .add(NoMatch.REMOVE, "Remove", "Inner join: the record goes, unchanged, to unmatched.")
@@ -71,7 +71,7 @@ final class JoinProperties {
     private static final PropertyDescriptor NO_MATCH_CONDITION = NO_MATCH.property(
                     "No Match Condition", "What happens to a record that nothing matches.")
             .build();
-    private static final PropertyDescriptor DEFAULT_VALUES = optional(
+    private static final PropertyDescriptor DEFAULT_VALUES = Descriptors.parsed(
                     "Default Values",
                     "What a record that nothing matches gets in place of null, as JSON by result field: {\"tier\": \"standard\", \"discount\": 0}. A value may be a placeholder, such as \"{{$.name}}\".",
                     DefaultValues::parse)
@@ -81,12 +81,12 @@ final class JoinProperties {
     private static final PropertyDescriptor MULTIPLE_MATCHES = MULTIPLE.property(
                     "Multiple Matches", "What happens when several rows match one record.")
             .build();
-    private static final PropertyDescriptor OUTPUT_PATH = optional(
+    private static final PropertyDescriptor OUTPUT_PATH = Descriptors.parsed(
                     "Output Path",
                     "The field that holds the result, such as customer or /details/customer. Parents are created, and a record or map that is already there is added to. Empty merges the result fields into the record; text and arrays then go to the field enrichment.",
                     JoinRules::parseOutputPath)
             .build();
-    private static final PropertyDescriptor RESULT_FIELDS = optional(
+    private static final PropertyDescriptor RESULT_FIELDS = Descriptors.parsed(
                     "Result Fields",
                     "The result fields to keep, and their names: name, tier AS customer_tier, address.city AS city. Or all but some: *, -password_hash. Empty keeps all.",
                     ResultFields::parse)
@@ -94,27 +94,24 @@ final class JoinProperties {
     private static final PropertyDescriptor NAME_CLASH = CLASH.property(
                     "Name Clash", "What happens when the input already has a field with a result field's name.")
             .build();
-    private static final PropertyDescriptor REMOVE_FIELDS = optional(
+    private static final PropertyDescriptor REMOVE_FIELDS = Descriptors.parsed(
                     "Remove Fields",
                     "Input fields to drop on matched: ssn, card.number. Lookups still see them, and their values are kept out of error messages.",
                     InputEdits::parseRemovals)
             .build();
-    private static final PropertyDescriptor RENAME_FIELDS = optional(
+    private static final PropertyDescriptor RENAME_FIELDS = Descriptors.parsed(
                     "Rename Fields",
                     "Input fields to rename on matched: cid AS customer_id. Lookups see the original names.",
                     InputEdits::parseRenames)
             .build();
-    private static final PropertyDescriptor ROOT_RECORD_PATH = optional(
+    private static final PropertyDescriptor ROOT_RECORD_PATH = Descriptors.parsed(
                     "Root Record Path",
                     "Enriches each child at this path in place, such as /orders[*]/items[*]. Then @data.name, event.name and the paths in the properties above start at the child; {{$.name}} still starts at the top. Empty enriches the record itself.",
                     RootPath::parse)
-            .dependsOn(
-                    FormatProperties.RECORD_FORMAT,
-                    NESTING_FORMATS.getFirst(),
-                    NESTING_FORMATS.stream().skip(1).toArray(String[]::new))
+            .dependsOn(FormatProperties.RECORD_FORMAT, "Reader and Writer", "JSON", "Avro")
             .build();
 
-    private static final PropertyDescriptor ONLY_IF = optional(
+    private static final PropertyDescriptor ONLY_IF = Descriptors.parsed(
                     "Only If",
                     "A condition on the record, such as event.score IS NULL AND NOT in_network(event.ip, '10.0.0.0/8'). Where it is not true there is no lookup, and the record keeps its place on matched with nothing added.",
                     text -> {
@@ -132,7 +129,7 @@ final class JoinProperties {
             .property("On Error", "What happens to a record whose lookup fails.")
             .build();
 
-    private static final PropertyDescriptor ERROR_FIELD = optional(
+    private static final PropertyDescriptor ERROR_FIELD = Descriptors.parsed(
                     "Error Field",
                     "A field that each failed record gains, holding its own reason, such as error. Any other record on matched loses a field of this name. Empty leaves failed records unchanged.",
                     JoinRules::parseOutputPath)
@@ -191,9 +188,9 @@ final class JoinProperties {
         Function<PropertyDescriptor, String> text = property ->
                 Objects.requireNonNullElse(context.getProperty(property).getValue(), "");
         NoMatch noMatch = NO_MATCH.chosen(context, NO_MATCH_CONDITION);
+        Kind format = FormatProperties.kind(context);
         // NiFi keeps the value of a property that it hides.
-        boolean nests = NESTING_FORMATS.contains(
-                context.getProperty(FormatProperties.RECORD_FORMAT).getValue());
+        boolean nests = format != Kind.CSV && format != Kind.ATTRIBUTES;
         return new JoinRules(
                 noMatch,
                 noMatch == NoMatch.BLANK ? DefaultValues.parse(text.apply(DEFAULT_VALUES)) : DefaultValues.NONE,
@@ -207,7 +204,7 @@ final class JoinProperties {
                         JoinRules.parseOutputPath(text.apply(ERROR_FIELD))),
                 RootPath.parse(nests ? text.apply(ROOT_RECORD_PATH) : ""),
                 epochUnit(context),
-                FormatProperties.usesAttributes(context),
+                format == Kind.ATTRIBUTES,
                 continues(context),
                 false);
     }
@@ -220,12 +217,5 @@ final class JoinProperties {
                 rules(context),
                 StringUtils.isBlank(onlyIf) ? null : RecordCondition.parse(onlyIf, epochUnit(context)),
                 keepOrder);
-    }
-
-    private static PropertyDescriptor.Builder optional(String name, String description, Consumer<String> parser) {
-        return new PropertyDescriptor.Builder()
-                .name(name)
-                .description(description)
-                .addValidator(Checks.parsedBy(parser));
     }
 }

@@ -19,6 +19,7 @@ import org.apache.nifi.lookup.LookupService;
 import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.Processor;
 import org.nifienrich.component.Checks;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.component.PropertyText;
 import org.nifienrich.component.TemplateChecks;
 import org.nifienrich.join.JoinRules;
@@ -106,11 +107,11 @@ import org.nifienrich.value.EpochUnit;
                 """)
 public final class LookupEnrich extends AbstractEnrichProcessor {
 
-    private static final PropertyDescriptor LOOKUP_SERVICE = new PropertyDescriptor.Builder()
-            .name("Lookup Service")
-            .description("A table, such as a CsvLookupTable or a DatabaseLookupTable. Any other lookup service"
-                    + " works too, with equalities only. Leave it empty to use Query.")
-            .identifiesControllerService(LookupService.class)
+    private static final PropertyDescriptor LOOKUP_SERVICE = Descriptors.service(
+                    "Lookup Service",
+                    "A table, such as a CsvLookupTable or a DatabaseLookupTable. Any other lookup service"
+                            + " works too, with equalities only. Leave it empty to use Query.",
+                    LookupService.class)
             .build();
     private static final PropertyDescriptor MATCH_CRITERIA = new PropertyDescriptor.Builder()
             .name("Match Criteria")
@@ -122,10 +123,10 @@ public final class LookupEnrich extends AbstractEnrichProcessor {
             .addValidator(TemplateChecks.DOUBLE_BRACES)
             .addValidator(Checks.parsedBy(criteria -> TableMatch.parse(criteria, null, Wanted.ALL, EpochUnit.DETECT)))
             .build();
-    private static final PropertyDescriptor ORDER_BY = new PropertyDescriptor.Builder()
-            .name("Order By")
-            .description("The order of a record's rows, such as valid_from DESC. Empty keeps the table's order.")
-            .addValidator(Checks.parsedBy(Ordering::parseAll))
+    private static final PropertyDescriptor ORDER_BY = Descriptors.parsed(
+                    "Order By",
+                    "The order of a record's rows, such as valid_from DESC. Empty keeps the table's order.",
+                    Ordering::parseAll)
             .build();
 
     private static final PropertyDescriptor QUERY = new PropertyDescriptor.Builder()

@@ -22,6 +22,7 @@ import org.apache.nifi.processor.Processor;
 import org.apache.nifi.processor.Relationship;
 import org.apache.nifi.processor.exception.ProcessException;
 import org.apache.nifi.scheduling.ExecutionNode;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.pipeline.Failure;
 import org.nifienrich.table.RefreshableTable;
 
@@ -39,11 +40,11 @@ public final class RefreshLookupTable extends AbstractProcessor {
 
     private static final long STOP_CHECK_MILLIS = 100;
 
-    private static final PropertyDescriptor LOOKUP_SERVICE = new PropertyDescriptor.Builder()
-            .name("Lookup Service")
-            .description("The table to load again, such as a CsvLookupTable or a DatabaseLookupTable.")
+    private static final PropertyDescriptor LOOKUP_SERVICE = Descriptors.service(
+                    "Lookup Service",
+                    "The table to load again, such as a CsvLookupTable or a DatabaseLookupTable.",
+                    RefreshableTable.class)
             .required(true)
-            .identifiesControllerService(RefreshableTable.class)
             .build();
 
     private static final Relationship SUCCESS = new Relationship.Builder()

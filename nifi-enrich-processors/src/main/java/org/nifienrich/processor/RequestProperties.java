@@ -15,9 +15,9 @@ import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.context.PropertyContext;
 import org.apache.nifi.expression.ExpressionLanguageScope;
-import org.apache.nifi.processor.util.StandardValidators;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.component.Checks;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.component.PropertyTexts;
 import org.nifienrich.component.TemplateChecks;
 import org.nifienrich.template.DatabaseRequest;
@@ -34,13 +34,13 @@ final class RequestProperties {
                             + " With JDBC it may call a stored procedure: CALL find_customer(@data.id). For MongoDB it may also be a JSON filter or pipeline on the collection in Table Name."
                             + " For Redis it is one command: HGETALL customer:{{$.id}}.")
             .build();
-    private static final PropertyDescriptor QUERY_PARAMETERS = text(
+    private static final PropertyDescriptor QUERY_PARAMETERS = Descriptors.text(
                     "Query Parameters",
                     "Only for a Query with ? marks: the record's fields for them, in order, such as category, region.")
             .dependsOn(QUERY)
             .addValidator(Checks.parsedBy(RequestProperties::paths))
             .build();
-    private static final PropertyDescriptor TABLE_NAME = text(
+    private static final PropertyDescriptor TABLE_NAME = Descriptors.text(
                     "Table Name",
                     "In place of Query: the table, view or collection to match against, such as customers, sales.customers or"
                             + " ${table} for an attribute. Match Criteria appears when this is set.")
@@ -52,7 +52,7 @@ final class RequestProperties {
                             + " event.country_code = table.code AND table.active = true.")
             .dependsOn(TABLE_NAME)
             .build();
-    private static final PropertyDescriptor ORDER_BY = text(
+    private static final PropertyDescriptor ORDER_BY = Descriptors.text(
                     "Order By", "The columns of Table Name that order a record's rows: valid_from DESC, id.")
             .dependsOn(TABLE_NAME)
             .addValidator(Checks.parsedBy(SortKey::parse))
@@ -149,16 +149,8 @@ final class RequestProperties {
     }
 
     private static PropertyDescriptor.Builder template(String name, String description) {
-        return text(name, description)
+        return Descriptors.text(name, description)
                 .addValidator(TemplateChecks.EXPRESSIONS)
                 .addValidator(TemplateChecks.DOUBLE_BRACES);
-    }
-
-    private static PropertyDescriptor.Builder text(String name, String description) {
-        return new PropertyDescriptor.Builder()
-                .name(name)
-                .description(description)
-                .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
-                .addValidator(StandardValidators.NON_BLANK_VALIDATOR);
     }
 }

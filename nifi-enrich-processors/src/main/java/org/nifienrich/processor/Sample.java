@@ -19,7 +19,6 @@ import org.apache.nifi.controller.AbstractControllerService;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.serialization.RecordReader;
 import org.apache.nifi.serialization.RecordReaderFactory;
-import org.apache.nifi.serialization.RecordSetWriterFactory;
 import org.apache.nifi.serialization.record.Record;
 import org.apache.nifi.serialization.record.RecordSchema;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +27,7 @@ import org.nifienrich.api.Row;
 import org.nifienrich.format.Format;
 import org.nifienrich.format.csv.CsvFormat;
 import org.nifienrich.format.csv.CsvSettings;
-import org.nifienrich.format.records.RecordFormat;
+import org.nifienrich.processor.FormatProperties.Kind;
 import org.nifienrich.records.RowRecords;
 import org.nifienrich.source.Warnings;
 import org.nifienrich.value.InvalidValueException;
@@ -50,25 +49,23 @@ record Sample(byte[] content, Map<String, String> attributes, Function<Set<Strin
             throws InvalidValueException {
         String text = attributes.getOrDefault(ATTRIBUTE, "").strip();
         Function<Set<String>, Format> formats = FormatProperties.formats(context, log, warnings);
-        String format = context.getProperty(FormatProperties.RECORD_FORMAT).getValue();
+        Kind format = FormatProperties.kind(context);
         if (text.isEmpty()) {
             boolean givesAttributes = attributes.values().stream().anyMatch(value -> value != null && !value.isBlank());
-            return FormatProperties.usesAttributes(context) && givesAttributes
-                    ? new Sample(new byte[0], attributes, formats)
-                    : null;
+            return format == Kind.ATTRIBUTES && givesAttributes ? new Sample(new byte[0], attributes, formats) : null;
         }
         Sample asPasted = new Sample(text.getBytes(StandardCharsets.UTF_8), attributes, formats);
         return switch (format) {
-            case "JSON" -> {
+            case JSON -> {
                 if (!Strings.CS.startsWithAny(text, "{", "[")) {
                     throw notARecord();
                 }
                 yield asPasted;
             }
-            case "Attributes" -> new Sample(new byte[0], withFields(attributes, recordIn(text)), formats);
-            case "Avro" -> new Sample(avro(recordIn(text)), attributes, formats);
-            case "CSV" -> csv(text, FormatProperties.csv(context), attributes);
-            default -> {
+            case ATTRIBUTES -> new Sample(new byte[0], withFields(attributes, recordIn(text)), formats);
+            case AVRO -> new Sample(avro(recordIn(text)), attributes, formats);
+            case CSV -> csv(text, FormatProperties.csv(context), attributes);
+            case SERVICES -> {
                 // A service shows only its class's name and its identifier.
                 String reader = String.valueOf(
                         context.getProperty(FormatProperties.RECORD_READER).asControllerService());
@@ -78,10 +75,8 @@ record Sample(byte[] content, Map<String, String> attributes, Function<Set<Strin
                 warnings.warn(
                         "The sample is JSON, so it skipped the Record Reader. To try the reader too, paste content in its format");
                 RecordReaderFactory readers = readerOf(recordIn(text));
-                RecordSetWriterFactory writers = context.getProperty(FormatProperties.RECORD_WRITER)
-                        .asControllerService(RecordSetWriterFactory.class);
                 yield new Sample(
-                        asPasted.content, attributes, keyFields -> new RecordFormat(readers, writers, log, warnings));
+                        asPasted.content, attributes, FormatProperties.withWriter(readers, context, log, warnings));
             }
         };
     }

@@ -3,19 +3,19 @@ package org.nifienrich.table;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.context.PropertyContext;
-import org.nifienrich.component.Checks;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.component.HeapSize;
 import org.nifienrich.source.LookupException;
 
 /** Max Table Size: counts the heap that one table's rows and first index take. */
 public final class SizeLimit {
-    public static final PropertyDescriptor PROPERTY = new PropertyDescriptor.Builder()
-            .name("Max Table Size")
-            .description("The most heap that the rows and their indexes may take: a share of NiFi's heap, such as 25%,"
-                    + " or a size, such as 2 GB. A larger table is refused.")
+    public static final PropertyDescriptor PROPERTY = Descriptors.parsed(
+                    "Max Table Size",
+                    "The most heap that the rows and their indexes may take: a share of NiFi's heap, such as 25%,"
+                            + " or a size, such as 2 GB. A larger table is refused.",
+                    SizeLimit::parse)
             .required(true)
             .defaultValue("25%")
-            .addValidator(Checks.parsedBy(SizeLimit::parse))
             .build();
 
     /** What the largest kind of index takes for each key of a row. */

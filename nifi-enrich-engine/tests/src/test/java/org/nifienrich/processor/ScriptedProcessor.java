@@ -54,7 +54,7 @@ final class ScriptedProcessor extends AbstractRemoteEnrichProcessor {
     List<String> secrets = List.of();
 
     ScriptedProcessor(Struct rowType, Script script) {
-        super(List.of(), 4);
+        super(List.of(), 4, List.of(BATCH_SIZE));
         this.rowType = rowType;
         this.script = script;
     }

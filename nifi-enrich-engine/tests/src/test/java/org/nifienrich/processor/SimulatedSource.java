@@ -42,7 +42,7 @@ final class SimulatedSource extends AbstractRemoteEnrichProcessor {
     final Set<Long> writtenTwice = ConcurrentHashMap.newKeySet();
 
     SimulatedSource(Node node, Traits traits) {
-        super(List.of(), 4);
+        super(List.of(), 4, List.of(BATCH_SIZE));
         this.node = node;
         this.traits = traits;
     }

@@ -1,11 +1,10 @@
 package org.nifienrich.http;
 
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.component.Checks;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.http.reply.BatchPath;
 import org.nifienrich.http.reply.ReplyPath;
 import org.nifienrich.template.FieldPath;
@@ -17,19 +16,18 @@ import org.nifienrich.template.FieldPath;
  * @param keyField where a row echoes its key or, beside a path, where an element has its position
  */
 public record Batching(@Nullable String path, @Nullable FieldPath keyField) {
-    private static final PropertyDescriptor PATH = new PropertyDescriptor.Builder()
-            .name("Batch Path")
-            .description(
+    private static final PropertyDescriptor PATH = Descriptors.parsed(
+                    "Batch Path",
                     "A JSONPath to the reply's list of one element for each key, in order, or to an object whose names are the"
                             + " keys: $.data, or $ for the whole reply. Response Path then applies inside each element."
-                            + " Leave it empty where rows echo their keys.")
-            .addValidator(Checks.parsedBy(text -> new ReplyPath("It", text)))
+                            + " Leave it empty where rows echo their keys.",
+                    ReplyPath::check)
             .build();
-    private static final PropertyDescriptor KEY_FIELD = new PropertyDescriptor.Builder()
-            .name("Batch Key Field")
-            .description("The field of each returned row that echoes its key, such as id. Beside Batch Path, the field"
-                    + " in which each element has its position from 0, such as index.")
-            .addValidator(Checks.parsedBy(FieldPath::parse))
+    private static final PropertyDescriptor KEY_FIELD = Descriptors.parsed(
+                    "Batch Key Field",
+                    "The field of each returned row that echoes its key, such as id. Beside Batch Path, the field"
+                            + " in which each element has its position from 0, such as index.",
+                    FieldPath::parse)
             .build();
 
     @Nullable
@@ -39,14 +37,7 @@ public record Batching(@Nullable String path, @Nullable FieldPath keyField) {
 
     /** The property that turns batches on, and those that show once it is set. */
     public static List<PropertyDescriptor> propertiesWith(PropertyDescriptor batching) {
-        return Stream.concat(
-                        Stream.of(batching),
-                        Stream.of(PATH, KEY_FIELD)
-                                .map(property -> new PropertyDescriptor.Builder()
-                                        .fromPropertyDescriptor(property)
-                                        .dependsOn(batching)
-                                        .build()))
-                .toList();
+        return List.of(batching, Descriptors.shownWith(PATH, batching), Descriptors.shownWith(KEY_FIELD, batching));
     }
 
     /** Null where the property that turns batches on is not set. */

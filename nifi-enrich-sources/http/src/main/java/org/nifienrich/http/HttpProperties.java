@@ -24,6 +24,7 @@ import org.apache.nifi.ssl.SSLContextProvider;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Credentials;
 import org.nifienrich.component.Checks;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.component.TemplateChecks;
 import org.nifienrich.http.reply.NextPage;
 import org.nifienrich.http.reply.ReplyErrors;
@@ -47,83 +48,75 @@ public final class HttpProperties {
         return expressions.isValid() ? Checks.parsedBy(Template::parse).validate(subject, input, context) : expressions;
     };
 
-    private static final Validator JSON_PATH = Checks.parsedBy(text -> new ReplyPath("It", text));
-
-    static final PropertyDescriptor CREDENTIALS = new PropertyDescriptor.Builder()
-            .name("Credentials")
-            .description(
+    public static final PropertyDescriptor CREDENTIALS = Descriptors.service(
+                    "Credentials",
                     "A UsernamePasswordCredentials, sent as Basic, or an ApiKeyCredentials, sent as a bearer token."
-                            + " An OpenAPI operation's security scheme, where it has one, decides how they are sent.")
-            .identifiesControllerService(Credentials.class)
+                            + " An OpenAPI operation's security scheme, where it has one, decides how they are sent.",
+                    Credentials.class)
             .build();
-    static final PropertyDescriptor OAUTH = new PropertyDescriptor.Builder()
-            .name("OAuth2 Access Token Provider")
-            .description("For an API that takes OAuth2: the service that fetches the bearer token.")
-            .identifiesControllerService(OAuth2AccessTokenProvider.class)
+    public static final PropertyDescriptor OAUTH = Descriptors.service(
+                    "OAuth2 Access Token Provider",
+                    "For an API that takes OAuth2: the service that fetches the bearer token.",
+                    OAuth2AccessTokenProvider.class)
             .build();
-    static final PropertyDescriptor SSL = new PropertyDescriptor.Builder()
-            .name("SSL Context Service")
-            .description(
-                    "The authorities to trust and, for mutual TLS, the client certificate. Empty trusts what Java trusts.")
-            .identifiesControllerService(SSLContextProvider.class)
+    static final PropertyDescriptor SSL = Descriptors.service(
+                    "SSL Context Service",
+                    "The authorities to trust and, for mutual TLS, the client certificate. Empty trusts what Java trusts.",
+                    SSLContextProvider.class)
             .build();
-    static final PropertyDescriptor PROXY = new PropertyDescriptor.Builder()
-            .name("Proxy Configuration Service")
-            .description("An HTTP proxy, with or without a login, or a SOCKS proxy without one.")
-            .identifiesControllerService(ProxyConfigurationService.class)
+    static final PropertyDescriptor PROXY = Descriptors.service(
+                    "Proxy Configuration Service",
+                    "An HTTP proxy, with or without a login, or a SOCKS proxy without one.",
+                    ProxyConfigurationService.class)
             .build();
-    public static final PropertyDescriptor RESPONSE_PATH = new PropertyDescriptor.Builder()
-            .name("Response Path")
-            .description("A JSONPath to the rows in the reply, such as $.data or $[?(@.valid == true)]. An array is"
-                    + " several rows, and nothing selected is a miss. Empty takes the whole reply.")
-            .addValidator(JSON_PATH)
+    public static final PropertyDescriptor RESPONSE_PATH = Descriptors.parsed(
+                    "Response Path",
+                    "A JSONPath to the rows in the reply, such as $.data or $[?(@.valid == true)]. An array is"
+                            + " several rows, and nothing selected is a miss. Empty takes the whole reply.",
+                    ReplyPath::check)
             .build();
-    static final PropertyDescriptor ERROR_PATH = new PropertyDescriptor.Builder()
-            .name("Error Path")
-            .description(
+    static final PropertyDescriptor ERROR_PATH = Descriptors.parsed(
+                    "Error Path",
                     "A JSONPath to an error that the API reports under a success status. Whatever it selects fails the record with that"
-                            + " text. $.errors also covers error, error_message and a SOAP fault. An empty string turns this off.")
+                            + " text. $.errors also covers error, error_message and a SOAP fault. An empty string turns this off.",
+                    ReplyPath::check)
             .defaultValue(ReplyErrors.USUAL_PATH)
-            .addValidator(JSON_PATH)
             .build();
-    static final PropertyDescriptor NO_MATCH_ERROR = new PropertyDescriptor.Builder()
-            .name("No Match Error")
-            .description(
+    static final PropertyDescriptor NO_MATCH_ERROR = Descriptors.parsed(
+                    "No Match Error",
                     "A regular expression. An error in a reply without rows is a miss if one of its texts matches this"
-                            + " whole, ignoring case. An empty string makes every error a failure.")
+                            + " whole, ignoring case. An empty string makes every error a failure.",
+                    Pattern::compile)
             .defaultValue("not[ _]found|no[ _]results?|zero[ _]results")
-            .addValidator(Checks.parsedBy(Pattern::compile))
             .build();
-    public static final PropertyDescriptor NEXT_PAGE = new PropertyDescriptor.Builder()
-            .name("Next Page")
-            .description(
+    public static final PropertyDescriptor NEXT_PAGE = Descriptors.parsed(
+                    "Next Page",
                     "How to get the next page of a list of rows. Empty follows a Link header, and fails a record whose reply has"
                             + " any other sign of more. None says that the API has no pages. $.next is a JSONPath to the next URL."
                             + " cursor = $.meta.next or cursor = header.X-Next sends that value as the parameter cursor."
-                            + " page = +1 and offset = +rows count up from the first request's value.")
-            .addValidator(Checks.parsedBy(text -> NextPage.parse(text, PageInput::of)))
+                            + " page = +1 and offset = +rows count up from the first request's value.",
+                    text -> NextPage.parse(text, PageInput::of))
             .build();
-    static final PropertyDescriptor MAX_PAGES = new PropertyDescriptor.Builder()
-            .name("Max Pages")
-            .description("A key whose rows have more pages fails its record. 1 takes only the first page, on purpose.")
+    static final PropertyDescriptor MAX_PAGES = Descriptors.number(
+                    "Max Pages",
+                    "A key whose rows have more pages fails its record. 1 takes only the first page, on purpose.",
+                    1,
+                    MOST_PAGES)
             .required(true)
             .defaultValue("100")
-            .addValidator(StandardValidators.createLongValidator(1, MOST_PAGES, true))
             .build();
-    public static final PropertyDescriptor NO_MATCH_CODES = new PropertyDescriptor.Builder()
-            .name("No Match Status Codes")
-            .description(
+    public static final PropertyDescriptor NO_MATCH_CODES = Descriptors.parsed(
+                    "No Match Status Codes",
                     "The statuses that mean that nothing matches, such as 404, 410. They count only where the URL holds a"
-                            + " value of the record, or an OpenAPI operation declares them. A 204 always counts.")
+                            + " value of the record, or an OpenAPI operation declares them. A 204 always counts.",
+                    HttpProperties::statuses)
             .defaultValue("404")
-            .addValidator(Checks.parsedBy(HttpProperties::statuses))
             .build();
-    static final PropertyDescriptor RATE = new PropertyDescriptor.Builder()
-            .name("Max Requests Per Second")
-            .description(
+    static final PropertyDescriptor RATE = Descriptors.parsed(
+                    "Max Requests Per Second",
                     "The most requests that this processor sends on each node, evenly spaced, such as 50 or 0.5."
-                            + " Retries, redirects and pages count. Empty sends as fast as the API allows, and slows down when it answers 429.")
-            .addValidator(Checks.parsedBy(HttpProperties::interval))
+                            + " Retries, redirects and pages count. Empty sends as fast as the API allows, and slows down when it answers 429.",
+                    HttpProperties::interval)
             .build();
     static final PropertyDescriptor MAX_RESPONSE_SIZE = new PropertyDescriptor.Builder()
             .name("Max Response Size")
@@ -132,28 +125,23 @@ public final class HttpProperties {
             .defaultValue("10 MB")
             .addValidator(StandardValidators.createDataSizeBoundsValidator(1, 1L << 30))
             .build();
-    public static final PropertyDescriptor READ_ONLY = new PropertyDescriptor.Builder()
-            .name("Treat As Read-Only")
-            .description(
+    public static final PropertyDescriptor READ_ONLY = Descriptors.flag(
+                    "Treat As Read-Only",
                     "Set to true where a POST, PUT or DELETE only reads, so that it is cached, retried and paged as GET is, and equal requests are sent once."
-                            + " Otherwise it is sent for each record, and retried only after a 429 or a refused connection.")
-            .required(true)
-            .allowableValues("true", "false")
-            .defaultValue("false")
+                            + " Otherwise it is sent for each record, and retried only after a 429 or a refused connection.",
+                    false)
             .build();
-    static final PropertyDescriptor ALLOWED_HOSTS = new PropertyDescriptor.Builder()
-            .name("Allowed Hosts")
-            .description(
+    static final PropertyDescriptor ALLOWED_HOSTS = Descriptors.parsed(
+                    "Allowed Hosts",
                     "Needed only where a record or a redirect chooses the host: those that may be called even on a private"
-                            + " network, such as api.example.com, *.example.com, 10.0.0.5:8443. A record's host gets credentials and headers only if it is listed.")
+                            + " network, such as api.example.com, *.example.com, 10.0.0.5:8443. A record's host gets credentials and headers only if it is listed.",
+                    AllowedHosts::parse)
             .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
-            .addValidator(Checks.parsedBy(AllowedHosts::parse))
             .build();
 
     /** The groups in which the dialogs show these. */
-    public static final List<PropertyDescriptor> LOGIN = List.of(CREDENTIALS, OAUTH);
-
     public static final List<PropertyDescriptor> ROWS = List.of(NEXT_PAGE, MAX_PAGES, ERROR_PATH, NO_MATCH_ERROR);
+
     public static final List<PropertyDescriptor> CONNECTION =
             List.of(SSL, PROXY, ALLOWED_HOSTS, RATE, MAX_RESPONSE_SIZE);
 
@@ -181,7 +169,7 @@ public final class HttpProperties {
         return field.matches()
                 ? Checks.invalid(
                         subject, "it would be sent as those letters. Write the field as {{$" + field.group(1) + "}}")
-                : new ValidationResult.Builder().subject(subject).valid(true).build();
+                : Validator.VALID.validate(subject, input, context);
     }
 
     static Set<Integer> statuses(@Nullable String text) {

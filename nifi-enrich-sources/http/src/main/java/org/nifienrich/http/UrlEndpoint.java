@@ -15,6 +15,7 @@ import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.serialization.RecordReaderFactory;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.component.TemplateChecks;
 import org.nifienrich.http.auth.Authentication;
 import org.nifienrich.http.reply.DocumentParser;
@@ -87,33 +88,29 @@ public final class UrlEndpoint implements Endpoint<TemplatedRequests> {
             .allowableValues(ResponseFormat.class)
             .defaultValue(ResponseFormat.JSON)
             .build();
-    private static final PropertyDescriptor RESPONSE_READER = new PropertyDescriptor.Builder()
-            .name("Response Reader")
-            .description("Reads each reply, such as an XMLReader for XML and SOAP, or a CSVReader.")
+    private static final PropertyDescriptor RESPONSE_READER = Descriptors.service(
+                    "Response Reader",
+                    "Reads each reply, such as an XMLReader for XML and SOAP, or a CSVReader.",
+                    RecordReaderFactory.class)
             .required(true)
-            .identifiesControllerService(RecordReaderFactory.class)
             .dependsOn(RESPONSE_FORMAT, ResponseFormat.RECORD_READER)
             .build();
 
     /** What a first flow needs. */
-    public static final List<PropertyDescriptor> FIRST = Stream.of(
-                    List.of(
-                            URL,
-                            METHOD,
-                            REQUEST_BODY,
-                            copyOf(HttpProperties.READ_ONLY)
-                                    .dependsOn(METHOD, "POST", "PUT", "DELETE")
-                                    .build()),
-                    HttpProperties.LOGIN,
-                    List.of(RESPONSE_FORMAT, RESPONSE_READER, HttpProperties.RESPONSE_PATH))
-            .flatMap(List::stream)
-            .toList();
+    public static final List<PropertyDescriptor> FIRST = List.of(
+            URL,
+            METHOD,
+            REQUEST_BODY,
+            Descriptors.shownWith(HttpProperties.READ_ONLY, METHOD, "POST", "PUT", "DELETE"),
+            HttpProperties.CREDENTIALS,
+            HttpProperties.OAUTH,
+            RESPONSE_FORMAT,
+            RESPONSE_READER,
+            HttpProperties.RESPONSE_PATH);
 
     public static final List<PropertyDescriptor> LATER = Stream.concat(
                     HttpProperties.ROWS.stream()
-                            .map(property -> copyOf(property)
-                                    .dependsOn(RESPONSE_FORMAT, ResponseFormat.JSON, ResponseFormat.RECORD_READER)
-                                    .build()),
+                            .map(property -> Descriptors.shownWith(property, RESPONSE_FORMAT, "JSON", "Record Reader")),
                     Stream.of(HttpProperties.NO_MATCH_CODES))
             .toList();
 
@@ -156,10 +153,6 @@ public final class UrlEndpoint implements Endpoint<TemplatedRequests> {
 
     public static PropertyDescriptor dynamic(String name) {
         return HttpProperties.input(name, BRACES);
-    }
-
-    private static PropertyDescriptor.Builder copyOf(PropertyDescriptor property) {
-        return new PropertyDescriptor.Builder().fromPropertyDescriptor(property);
     }
 
     /** A base URL that ends in a slash doubles the one after it. Other doubled slashes may be meant, and are kept. */

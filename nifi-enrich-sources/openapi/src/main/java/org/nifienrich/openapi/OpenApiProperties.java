@@ -10,6 +10,7 @@ import org.apache.nifi.expression.ExpressionLanguageScope;
 import org.apache.nifi.processor.util.StandardValidators;
 import org.nifienrich.api.Credentials;
 import org.nifienrich.component.Checks;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.http.HttpProperties;
 import org.nifienrich.http.auth.Logins;
 
@@ -48,12 +49,13 @@ public final class OpenApiProperties {
             .build();
 
     /** What a first flow needs. */
-    public static final List<PropertyDescriptor> FIRST = Stream.of(
-                    List.of(DOCUMENT, OPERATION, SERVER_URL),
-                    HttpProperties.LOGIN,
-                    List.of(HttpProperties.RESPONSE_PATH))
-            .flatMap(List::stream)
-            .toList();
+    public static final List<PropertyDescriptor> FIRST = List.of(
+            DOCUMENT,
+            OPERATION,
+            SERVER_URL,
+            HttpProperties.CREDENTIALS,
+            HttpProperties.OAUTH,
+            HttpProperties.RESPONSE_PATH);
 
     public static final List<PropertyDescriptor> LATER = Stream.of(
                     HttpProperties.ROWS, List.of(HttpProperties.NO_MATCH_CODES, HttpProperties.READ_ONLY))
@@ -64,11 +66,8 @@ public final class OpenApiProperties {
 
     public static PropertyDescriptor dynamic(String name) {
         return name.startsWith(Logins.PREFIX)
-                ? new PropertyDescriptor.Builder()
-                        .name(name)
-                        .description("The credentials for this security scheme.")
+                ? Descriptors.service(name, "The credentials for this security scheme.", Credentials.class)
                         .dynamic(true)
-                        .identifiesControllerService(Credentials.class)
                         .build()
                 : HttpProperties.input(name);
     }

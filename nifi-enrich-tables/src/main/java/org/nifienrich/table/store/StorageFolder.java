@@ -13,9 +13,8 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.context.PropertyContext;
-import org.apache.nifi.expression.ExpressionLanguageScope;
-import org.apache.nifi.processor.util.StandardValidators;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.table.flat.Bundle;
 import org.nifienrich.table.flat.Space;
 
@@ -24,13 +23,10 @@ import org.nifienrich.table.flat.Space;
  * the table. Replacing that manifest is the only step that a restart can see. A fault is an UncheckedIOException.
  */
 public final class StorageFolder implements AutoCloseable {
-    public static final PropertyDescriptor PROPERTY = new PropertyDescriptor.Builder()
-            .name("Storage Directory")
-            .description(
+    public static final PropertyDescriptor PROPERTY = Descriptors.text(
+                    "Storage Directory",
                     "A directory on each node, such as ./tables, in which to keep the table. It may then be far larger than the heap,"
                             + " and answers at once after a restart, even while its source is down. Empty keeps it in the heap.")
-            .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
-            .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
             .build();
 
     private static final String VERSION = "version";

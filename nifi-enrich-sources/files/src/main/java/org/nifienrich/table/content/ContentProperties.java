@@ -21,6 +21,7 @@ import org.apache.nifi.processor.util.StandardValidators;
 import org.apache.nifi.ssl.SSLContextProvider;
 import org.nifienrich.api.Credentials;
 import org.nifienrich.component.Checks;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.component.TemplateChecks;
 import org.nifienrich.http.Download;
 import org.nifienrich.table.TableLoader;
@@ -38,22 +39,20 @@ public final class ContentProperties {
             "(?i)(?:[/\\\\~]|\\.\\.?[/\\\\]|[a-z]:[/\\\\]|\\w+://|\\$\\{).*"
                     + "|.*\\.(?:[ct]sv|txt|gz|zip|jsonl?|ya?ml|xml|avro|xlsx|parquet|mmdb)|[a-z][\\w.-]*[/\\\\][^,;|\\t]*");
 
-    private static final PropertyDescriptor RESOURCE_SERVICE = new PropertyDescriptor.Builder()
-            .name("File Resource Service")
-            .description("Supplies the table from S3, Google Cloud Storage or Azure, in place of the property above."
-                    + " Each refresh downloads it again.")
-            .identifiesControllerService(FileResourceService.class)
+    private static final PropertyDescriptor RESOURCE_SERVICE = Descriptors.service(
+                    "File Resource Service",
+                    "Supplies the table from S3, Google Cloud Storage or Azure, in place of the property above."
+                            + " Each refresh downloads it again.",
+                    FileResourceService.class)
             .build();
-    private static final PropertyDescriptor CREDENTIALS = new PropertyDescriptor.Builder()
-            .name("Credentials")
-            .description("For a URL: a username and password, or an API key.")
-            .identifiesControllerService(Credentials.class)
+    private static final PropertyDescriptor CREDENTIALS = Descriptors.service(
+                    "Credentials", "For a URL: a username and password, or an API key.", Credentials.class)
             .build();
-    private static final PropertyDescriptor SSL_CONTEXT = new PropertyDescriptor.Builder()
-            .name("SSL Context Service")
-            .description("For an HTTPS URL: the certificates to trust, and any to present. Empty trusts what the JVM"
-                    + " trusts.")
-            .identifiesControllerService(SSLContextProvider.class)
+    private static final PropertyDescriptor SSL_CONTEXT = Descriptors.service(
+                    "SSL Context Service",
+                    "For an HTTPS URL: the certificates to trust, and any to present. Empty trusts what the JVM"
+                            + " trusts.",
+                    SSLContextProvider.class)
             .build();
 
     public static final PropertyDescriptor MAX_BAD_ROWS = new PropertyDescriptor.Builder()

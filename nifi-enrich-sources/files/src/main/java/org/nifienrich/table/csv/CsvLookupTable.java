@@ -20,6 +20,7 @@ import org.apache.nifi.controller.ConfigurationContext;
 import org.apache.nifi.controller.ControllerService;
 import org.apache.nifi.processor.util.StandardValidators;
 import org.nifienrich.component.Checks;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.csv.ColumnNames;
 import org.nifienrich.csv.Delimiters;
 import org.nifienrich.csv.LayoutHints;
@@ -39,16 +40,16 @@ import org.nifienrich.table.content.ContentProperties;
                         explanation = ContentProperties.READS_FILES))
 public final class CsvLookupTable extends AbstractLoadedTable {
     private static final ContentProperties SOURCE = new ContentProperties("CSV Source");
-    private static final PropertyDescriptor DELIMITER = new PropertyDescriptor.Builder()
-            .name("Delimiter")
-            .description(Delimiters.DESCRIPTION + " The word whitespace splits at runs of spaces and tabs.")
-            .addValidator(Checks.parsedBy(Delimiters::parseForTable))
+    private static final PropertyDescriptor DELIMITER = Descriptors.parsed(
+                    "Delimiter",
+                    Delimiters.DESCRIPTION + " The word whitespace splits at runs of spaces and tabs.",
+                    Delimiters::parseForTable)
             .build();
-    private static final PropertyDescriptor QUOTE_CHARACTER = new PropertyDescriptor.Builder()
-            .name("Quote Character")
-            .description("The character that encloses a cell, or None where quotes are plain text. Empty is the double"
-                    + " quote, but a tab-separated file that is well formed only without quoting is read so.")
-            .addValidator(Checks.parsedBy(CsvOptions::parseQuote))
+    private static final PropertyDescriptor QUOTE_CHARACTER = Descriptors.parsed(
+                    "Quote Character",
+                    "The character that encloses a cell, or None where quotes are plain text. Empty is the double"
+                            + " quote, but a tab-separated file that is well formed only without quoting is read so.",
+                    CsvOptions::parseQuote)
             .build();
     private static final PropertyDescriptor COMMENT_MARKER = new PropertyDescriptor.Builder()
             .name("Comment Marker")
@@ -57,24 +58,17 @@ public final class CsvLookupTable extends AbstractLoadedTable {
             .addValidator(Validator.VALID)
             .build();
 
-    private static final PropertyDescriptor HAS_HEADER_ROW = new PropertyDescriptor.Builder()
-            .name("Has Header Row")
-            .description("Whether a row names the columns. Title rows above it are skipped.")
-            .required(true)
-            .allowableValues("true", "false")
-            .defaultValue("true")
+    private static final PropertyDescriptor HAS_HEADER_ROW = Descriptors.flag(
+                    "Has Header Row", "Whether a row names the columns. Title rows above it are skipped.", true)
             .build();
-    private static final PropertyDescriptor COLUMN_NAMES = new PropertyDescriptor.Builder()
-            .name("Column Names")
-            .description(
+    private static final PropertyDescriptor COLUMN_NAMES = Descriptors.parsed(
+                    "Column Names",
                     "The name of every column, in order: code, city. Required without a header row; with one, these"
-                            + " replace its names.")
-            .addValidator(Checks.parsedBy(ColumnNames::parse))
+                            + " replace its names.",
+                    ColumnNames::parse)
             .build();
-    private static final PropertyDescriptor COLUMN_TYPES = new PropertyDescriptor.Builder()
-            .name("Column Types")
-            .description("The columns that are not text: " + ColumnType.USAGE)
-            .addValidator(Checks.parsedBy(ColumnType::parseAll))
+    private static final PropertyDescriptor COLUMN_TYPES = Descriptors.parsed(
+                    "Column Types", "The columns that are not text: " + ColumnType.USAGE, ColumnType::parseAll)
             .build();
     private static final PropertyDescriptor NULL_VALUES = new PropertyDescriptor.Builder()
             .name("Null Values")

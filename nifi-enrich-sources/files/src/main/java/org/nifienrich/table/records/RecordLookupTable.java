@@ -17,7 +17,7 @@ import org.apache.nifi.controller.ConfigurationContext;
 import org.apache.nifi.controller.ControllerService;
 import org.apache.nifi.processor.util.StandardValidators;
 import org.apache.nifi.serialization.RecordReaderFactory;
-import org.nifienrich.component.Checks;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.table.AbstractLoadedTable;
 import org.nifienrich.table.TableLoader;
 import org.nifienrich.table.cells.ColumnType;
@@ -49,20 +49,18 @@ public final class RecordLookupTable extends AbstractLoadedTable {
             .defaultValue(TableFormat.RECORD_READER)
             .build();
 
-    private static final PropertyDescriptor RECORD_READER = new PropertyDescriptor.Builder()
-            .name("Record Reader")
-            .description(
-                    "Reads the table. Each record is a row, and the reader's schema gives the columns and their types.")
+    private static final PropertyDescriptor RECORD_READER = Descriptors.service(
+                    "Record Reader",
+                    "Reads the table. Each record is a row, and the reader's schema gives the columns and their types.",
+                    RecordReaderFactory.class)
             .required(true)
-            .identifiesControllerService(RecordReaderFactory.class)
             .dependsOn(TABLE_FORMAT, TableFormat.RECORD_READER)
             .build();
 
-    private static final PropertyDescriptor ROWS_PATH = new PropertyDescriptor.Builder()
-            .name("Rows Path")
-            .description(
-                    "Where the rows are inside the document, such as $.prefixes or $.regions[*].sites. Empty means the whole document.")
-            .addValidator(Checks.parsedBy(FieldPath::parse))
+    private static final PropertyDescriptor ROWS_PATH = Descriptors.parsed(
+                    "Rows Path",
+                    "Where the rows are inside the document, such as $.prefixes or $.regions[*].sites. Empty means the whole document.",
+                    FieldPath::parse)
             .dependsOn(TABLE_FORMAT, TableFormat.JSON, TableFormat.YAML)
             .build();
 
@@ -81,10 +79,10 @@ public final class RecordLookupTable extends AbstractLoadedTable {
             .dependsOn(TABLE_FORMAT, TableFormat.EXCEL)
             .build();
 
-    private static final PropertyDescriptor COLUMN_TYPES = new PropertyDescriptor.Builder()
-            .name("Column Types")
-            .description("The columns that need another type than their values show: " + ColumnType.USAGE)
-            .addValidator(Checks.parsedBy(ColumnType::parseAll))
+    private static final PropertyDescriptor COLUMN_TYPES = Descriptors.parsed(
+                    "Column Types",
+                    "The columns that need another type than their values show: " + ColumnType.USAGE,
+                    ColumnType::parseAll)
             .dependsOn(TABLE_FORMAT, TableFormat.JSON, TableFormat.YAML, TableFormat.EXCEL)
             .build();
 

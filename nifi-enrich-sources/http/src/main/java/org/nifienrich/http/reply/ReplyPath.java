@@ -33,6 +33,11 @@ public final class ReplyPath {
         }
     }
 
+    /** For a property's validation, where NiFi names the property. */
+    public static void check(String text) {
+        new ReplyPath("It", text);
+    }
+
     /** The values that it selects, which may be null. Empty when the document has no such place. */
     Optional<List<@Nullable Object>> matchesIn(Object document) throws InvalidValueException {
         try {
