@@ -48,7 +48,7 @@ public abstract class AbstractHttpEnrichProcessor extends AbstractRemoteEnrichPr
     /** Throws IllegalArgumentException at any mistake that can be found without the network. */
     abstract void check(Configuration configuration);
 
-    abstract Endpoint<?> endpoint(Configuration configuration, RemoteOptions options);
+    abstract Endpoint endpoint(Configuration configuration, RemoteOptions options);
 
     @Override
     public final void onPropertyModified(PropertyDescriptor property, @Nullable String before, @Nullable String after) {
@@ -69,7 +69,7 @@ public abstract class AbstractHttpEnrichProcessor extends AbstractRemoteEnrichPr
         Configuration configuration = Configuration.of(context, applied);
         ResultFields fields = JoinProperties.rules(context).resultFields();
         try {
-            return new HttpSource<>(
+            return new HttpSource(
                     endpoint(configuration, options), configuration, options, path -> keeps(fields, path), warnings);
         } catch (IllegalArgumentException e) {
             // The cause is left out, as its message may show a sensitive literal.

@@ -59,7 +59,6 @@ public abstract class AbstractRemoteEnrichProcessor extends AbstractEnrichProces
             List<PropertyDescriptor> sourceProperties,
             int defaultConcurrency,
             List<PropertyDescriptor> laterProperties) {
-
         super(
                 sourceProperties,
                 Stream.of(

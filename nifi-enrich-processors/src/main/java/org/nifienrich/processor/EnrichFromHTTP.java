@@ -69,11 +69,11 @@ public final class EnrichFromHTTP extends AbstractHttpEnrichProcessor {
 
     @Override
     void check(Configuration configuration) {
-        new UrlEndpoint(configuration, getLogger());
+        UrlEndpoint.of(configuration, getLogger());
     }
 
     @Override
-    Endpoint<?> endpoint(Configuration configuration, RemoteOptions options) {
-        return new UrlEndpoint(configuration, getLogger());
+    Endpoint endpoint(Configuration configuration, RemoteOptions options) {
+        return UrlEndpoint.of(configuration, getLogger());
     }
 }

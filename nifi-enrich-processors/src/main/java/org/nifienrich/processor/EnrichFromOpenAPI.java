@@ -78,7 +78,7 @@ public final class EnrichFromOpenAPI extends AbstractHttpEnrichProcessor {
     }
 
     @Override
-    Endpoint<?> endpoint(Configuration configuration, RemoteOptions options) {
+    Endpoint endpoint(Configuration configuration, RemoteOptions options) {
         return Binding.of(configuration, documents, options);
     }
 }

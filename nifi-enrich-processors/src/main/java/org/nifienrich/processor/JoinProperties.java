@@ -28,7 +28,6 @@ import org.nifienrich.value.EpochUnit;
 
 /** The properties that say how results join records. */
 final class JoinProperties {
-
     private static final Choices<NoMatch> NO_MATCH = new Choices<NoMatch>()
             .add(NoMatch.REMOVE, "Remove", "Inner join: the record goes, unchanged, to unmatched.")
             .add(

@@ -106,7 +106,6 @@ import org.nifienrich.value.EpochUnit;
                 LEFT JOIN customers c ON c.id = event.customer_id LEFT JOIN regions r ON r.code = c.region`.
                 """)
 public final class LookupEnrich extends AbstractEnrichProcessor {
-
     private static final PropertyDescriptor LOOKUP_SERVICE = Descriptors.service(
                     "Lookup Service",
                     "A table, such as a CsvLookupTable or a DatabaseLookupTable. Any other lookup service"

@@ -70,16 +70,16 @@ final class Api implements AutoCloseable {
             @Nullable ElementReader elements) {}
 
     Api(
-            Endpoint<?> endpoint,
+            Endpoint endpoint,
             Requests requests,
             Configuration configuration,
             RemoteOptions options,
             Predicate<List<String>> isKept,
             Warnings warnings) {
         this.requests = requests;
-        misses = new MissWatch(requests.describe(), warnings);
+        misses = new MissWatch(requests.outline().url(), warnings);
         format = endpoint.format();
-        readOnly = Strings.CS.equalsAny(requests.method(), "GET", "QUERY")
+        readOnly = Strings.CS.equalsAny(requests.outline().method(), "GET", "QUERY")
                 || Boolean.parseBoolean(configuration.text(HttpProperties.READ_ONLY));
         onlyFirstRow = options.firstRowOnly();
         noMatchStatuses = HttpProperties.statuses(configuration.text(HttpProperties.NO_MATCH_CODES));
@@ -94,7 +94,7 @@ final class Api implements AutoCloseable {
         readers = format.hasRows() ? readersOf(endpoint, configuration, warnings) : null;
     }
 
-    private Readers readersOf(Endpoint<?> endpoint, Configuration configuration, Warnings warnings) {
+    private Readers readersOf(Endpoint endpoint, Configuration configuration, Warnings warnings) {
         ReplyErrors errors = new ReplyErrors(
                 configuration.text(HttpProperties.ERROR_PATH), configuration.text(HttpProperties.NO_MATCH_ERROR));
         PageReader pages = new PageReader(
@@ -205,7 +205,7 @@ final class Api implements AutoCloseable {
 
     /** No number of dead links means that the source is down. */
     LookupException blamed(LookupException fault) {
-        return requests.hostVariesByRecord() ? fault.elsewhere() : fault;
+        return requests.outline().hostVariesByRecord() ? fault.elsewhere() : fault;
     }
 
     boolean reportsError(Outcome outcome) {

@@ -17,8 +17,13 @@ import org.nifienrich.source.LookupException;
 import org.nifienrich.template.FieldPath;
 import org.nifienrich.value.InvalidValueException;
 
-/** Answers the keys of one request as each would be answered alone, or has the engine split them. */
-final class BatchCall {
+/**
+ * Answers the keys of one request as each would be answered alone, or has the engine split them.
+ *
+ * @param answers is filled by the identity of each key
+ */
+record BatchCall(
+        Api api, BatchRequests requests, Map<BatchKey, Answer> answers, Cancellation cancellation, HeapClaim heap) {
     private static final String CUT_WITHIN_KEY =
             "The API cuts its replies at %d rows, and this key may have more. Set Next Page, or ask for larger pages";
     private static final String SET_READ_ONLY =
@@ -26,22 +31,6 @@ final class BatchCall {
     private static final String NOT_ASKED_AGAIN =
             "The reply has no row for this key, and may have been cut short" + SET_READ_ONLY;
     private static final String UNSURE = "no key that was sent, so a key without a row cannot be called a miss";
-
-    private final Api api;
-    private final BatchRequests requests;
-    private final Map<BatchKey, Answer> answers;
-    private final Cancellation cancellation;
-    private final HeapClaim heap;
-
-    /** @param answers is filled by the identity of each key */
-    BatchCall(
-            Api api, BatchRequests requests, Map<BatchKey, Answer> answers, Cancellation cancellation, HeapClaim heap) {
-        this.api = api;
-        this.requests = requests;
-        this.answers = answers;
-        this.cancellation = cancellation;
-        this.heap = heap;
-    }
 
     /** Under Batch Path. */
     void answerByElements(List<BatchKey> keys, Request request) throws LookupException {

@@ -61,7 +61,7 @@ final class CallReport {
                 findings.warn(STEP, "The host comes from each record. " + ADVICE);
                 return;
             }
-            boolean get = requests.method().equals("GET");
+            boolean get = made.method().equals("GET");
             Outcome outcome = api.tryOut(get ? made : new Request("OPTIONS", made.url(), made.headers(), null, false));
             int status = outcome.reply().status();
             if (!outcome.reply().isSuccess()) {
@@ -70,7 +70,7 @@ final class CallReport {
             if (!get) {
                 findings.warn(
                         STEP,
-                        "No " + requests.method() + " was made up, so the credentials are untried. " + ADVICE + ". "
+                        "No " + made.method() + " was made up, so the credentials are untried. " + ADVICE + ". "
                                 + textOf(outcome));
             } else if (outcome.reply().isSuccess() && api.reportsError(outcome)) {
                 findings.warn(STEP, "The reply to made-up values reports an error. " + ADVICE + ". " + textOf(outcome));

@@ -61,19 +61,6 @@ public final class Download extends ProxyInputStream {
         this.exchange = exchange;
     }
 
-    public static boolean isUrl(String text) {
-        return Url.isMeant(text);
-    }
-
-    /**
-     * The URL without its query, for messages.
-     *
-     * @throws IllegalArgumentException if it is not a valid URL
-     */
-    public static String describe(String url) {
-        return Url.of(url).toString();
-    }
-
     /**
      * Sends the request, and returns once the headers have come.
      *

@@ -2,6 +2,8 @@ package org.nifienrich.http;
 
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.http.auth.Authentication;
@@ -14,38 +16,22 @@ import org.nifienrich.source.Findings;
 /**
  * What a processor makes of its own properties: the requests to send, and how their replies are read.
  *
- * @param <R> what builds the requests
+ * @param requests called again for each FlowFile when an expression changes, so it reads only the texts and does no I/O
+ * @param parser for a format that has rows
+ * @param rowType the type of one row; {@code ANY} where nothing declares it
+ * @param batching null where each key has a request of its own
+ * @param declaredCredentials the dynamic properties that are credentials whatever their names
+ * @param doubtAboutPath why a request that finds nothing may have gone to the wrong path, where the right one is known
+ * @param description tells Verify what is known without a call
  */
-public interface Endpoint<R extends Requests> {
-    /** Called again for each FlowFile when an expression changes, so it reads only the texts and does no I/O. */
-    R requests(Configuration configuration);
-
-    Authentication authentication();
-
-    ResponseFormat format();
-
-    /** For a format that has rows. */
-    DocumentParser parser();
-
-    NextPage nextPage();
-
-    /** The type of one row; {@code ANY} where nothing declares it. */
-    FieldType rowType();
-
-    /** Null where each key has a request of its own. */
-    @Nullable
-    Batching batching();
-
-    /** The dynamic properties that are credentials whatever their names. */
-    default Set<String> declaredCredentials() {
-        return Set.of();
-    }
-
-    /** Why a request that finds nothing may have gone to the wrong path, where something is known of the right one. */
-    default Optional<String> doubtAboutPath() {
-        return Optional.empty();
-    }
-
-    /** Tells Verify what is known without a call. */
-    default void describe(Findings findings) {}
-}
+public record Endpoint(
+        Function<Configuration, Requests> requests,
+        Authentication authentication,
+        ResponseFormat format,
+        DocumentParser parser,
+        NextPage nextPage,
+        FieldType rowType,
+        @Nullable Batching batching,
+        Set<String> declaredCredentials,
+        Optional<String> doubtAboutPath,
+        Consumer<Findings> description) {}

@@ -17,17 +17,13 @@ import org.nifienrich.source.RemoteSource;
 import org.nifienrich.source.Warnings;
 import org.nifienrich.template.Template;
 
-/**
- * The source of both HTTP processors.
- *
- * @param <R> what builds the requests
- */
-public final class HttpSource<R extends Requests> implements RemoteSource {
-    private final Endpoint<R> endpoint;
+/** The source of both HTTP processors. */
+public final class HttpSource implements RemoteSource {
+    private final Endpoint endpoint;
     private final Configuration configuration;
     private final PropertyTexts texts;
-    private final R requests;
-    private final List<String> scopeAttributes;
+    private final Requests requests;
+    private final Requests.Outline outline;
     private final Api api;
     private final RemoteLookup<?> lookup;
 
@@ -36,7 +32,7 @@ public final class HttpSource<R extends Requests> implements RemoteSource {
 
     /** The predicate tells by the names on its path whether a reply's field reaches the record. */
     public HttpSource(
-            Endpoint<R> endpoint,
+            Endpoint endpoint,
             Configuration configuration,
             RemoteOptions options,
             Predicate<List<String>> isKept,
@@ -44,21 +40,21 @@ public final class HttpSource<R extends Requests> implements RemoteSource {
         this.endpoint = endpoint;
         this.configuration = configuration;
         texts = configuration.follow();
-        requests = endpoint.requests(configuration);
-        scopeAttributes = requests.sharedAttributes();
+        requests = endpoint.requests().apply(configuration);
+        outline = requests.outline();
         api = new Api(endpoint, requests, configuration, options, isKept, warnings);
         lookup = api.lookupFor(requests);
     }
 
     @Override
     public List<Template> inputs() {
-        return requests.slots().inputs();
+        return outline.slots().inputs();
     }
 
     @Override
     public Object scopeOf(Map<String, String> attributes) {
         return new Scope(
-                scopeAttributes.stream()
+                outline.sharedAttributes().stream()
                         .map(name -> Optional.ofNullable(attributes.get(name)))
                         .toList(),
                 texts.now());
@@ -66,7 +62,7 @@ public final class HttpSource<R extends Requests> implements RemoteSource {
 
     @Override
     public Object serverOf(Object scope) {
-        return requests.hasOneHost() ? new Scope(List.of(), ((Scope) scope).texts()) : scope;
+        return outline.hasOneHost() ? new Scope(List.of(), ((Scope) scope).texts()) : scope;
     }
 
     @Override
@@ -81,8 +77,8 @@ public final class HttpSource<R extends Requests> implements RemoteSource {
             return lookup;
         }
         try {
-            R now = endpoint.requests(configuration.with(((Scope) scope).texts()));
-            if (!now.slots().inputs().equals(inputs())) {
+            Requests now = endpoint.requests().apply(configuration.with(((Scope) scope).texts()));
+            if (!now.outline().slots().inputs().equals(inputs())) {
                 throw new IllegalArgumentException(
                         "an expression may change text, but not which placeholders there are");
             }
@@ -94,7 +90,7 @@ public final class HttpSource<R extends Requests> implements RemoteSource {
 
     @Override
     public String describe(Map<String, String> attributes) {
-        return requests.describe();
+        return outline.url();
     }
 
     @Override
@@ -110,7 +106,7 @@ public final class HttpSource<R extends Requests> implements RemoteSource {
     /** With a sample record, the engine makes the one real lookup. */
     @Override
     public void verify(Map<String, String> attributes, Findings findings) throws LookupException {
-        endpoint.describe(findings);
+        endpoint.description().accept(findings);
         CallReport report = new CallReport(api, findings, endpoint.doubtAboutPath());
         List<String> hidden = configuration.hiddenUntilApplied(endpoint.declaredCredentials());
         if (!hidden.isEmpty()) {

@@ -16,15 +16,7 @@ import org.nifienrich.source.RemoteLookup;
 import org.nifienrich.value.InvalidValueException;
 
 /** One request for each key, and one more for each further page. */
-final class SingleLookup implements RemoteLookup<Request> {
-    private final Api api;
-    private final Requests requests;
-
-    SingleLookup(Api api, Requests requests) {
-        this.api = api;
-        this.requests = requests;
-    }
-
+record SingleLookup(Api api, Requests requests) implements RemoteLookup<Request> {
     @Override
     public FieldType.Struct rowType() {
         return api.rowType();

@@ -3,17 +3,18 @@ package org.nifienrich.http;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Strings;
 import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.PropertyValue;
 import org.apache.nifi.components.Validator;
 import org.apache.nifi.expression.ExpressionLanguageScope;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.serialization.RecordReaderFactory;
-import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.component.Descriptors;
 import org.nifienrich.component.TemplateChecks;
@@ -31,8 +32,8 @@ import org.nifienrich.http.request.TemplatedRequests;
 import org.nifienrich.http.request.UrlTemplate;
 import org.nifienrich.template.Template;
 
-/** The properties of EnrichFromHTTP, and what they mean together. Making one finds every mistake that needs no network. */
-public final class UrlEndpoint implements Endpoint<TemplatedRequests> {
+/** The properties of EnrichFromHTTP, and what they mean together.  */
+public final class UrlEndpoint {
     static final String URL_NAME = "URL";
 
     /** Two slashes after the host, or after a segment that commonly ends a base URL. */
@@ -114,17 +115,12 @@ public final class UrlEndpoint implements Endpoint<TemplatedRequests> {
                     Stream.of(HttpProperties.NO_MATCH_CODES))
             .toList();
 
-    private final Configuration configuration;
-    private final ComponentLog log;
-    private final ResponseFormat format;
-    private final Authentication authentication;
-    private final NextPage nextPage;
-    private final @Nullable Batching batching;
+    private UrlEndpoint() {}
 
-    public UrlEndpoint(Configuration configuration, ComponentLog log) {
-        this.configuration = configuration;
-        this.log = log;
-        format = configuration.context().getProperty(RESPONSE_FORMAT).asAllowableValue(ResponseFormat.class);
+    /** Finds every mistake that needs no network. */
+    public static Endpoint of(Configuration configuration, ComponentLog log) {
+        ResponseFormat format =
+                configuration.context().getProperty(RESPONSE_FORMAT).asAllowableValue(ResponseFormat.class);
         configuration.checkSecrets(Set.of());
         checkNoSecretIn(Objects.requireNonNull(configuration.properties().get(URL)));
         TemplatedRequests requests = requests(configuration);
@@ -135,7 +131,7 @@ public final class UrlEndpoint implements Endpoint<TemplatedRequests> {
         if (!format.hasRows() && StringUtils.isNotBlank(configuration.text(HttpProperties.RESPONSE_PATH))) {
             throw new IllegalArgumentException("Response Path needs Response Format JSON or Record Reader");
         }
-        batching = Batching.of(configuration, BATCH_ITEM);
+        Batching batching = Batching.of(configuration, BATCH_ITEM);
         if (batching != null && !format.hasRows()) {
             throw new IllegalArgumentException("Batch Item needs Response Format JSON or Record Reader");
         }
@@ -144,11 +140,26 @@ public final class UrlEndpoint implements Endpoint<TemplatedRequests> {
                     "Rows can echo only a Batch Item with one placeholder. For more, set Batch Path");
         }
         requests.check(configuration.hasCredentials(Set.of()));
-        authentication = Authentication.usual(
+        Authentication authentication = Authentication.usual(
                 configuration.logins(), configuration.inputs().keySet());
-        nextPage =
+        NextPage nextPage =
                 NextPage.parse(format.hasRows() ? configuration.text(HttpProperties.NEXT_PAGE) : null, PageInput::of);
         nextPage.checkStart(requests);
+        PropertyValue readers = configuration.context().getProperty(RESPONSE_READER);
+        DocumentParser parser = format == ResponseFormat.RECORD_READER
+                ? new RecordDocuments(readers.asControllerService(RecordReaderFactory.class), log)
+                : new JsonDocuments();
+        return new Endpoint(
+                UrlEndpoint::requests,
+                authentication,
+                format,
+                parser,
+                nextPage,
+                format.hasRows() ? FieldType.Scalar.ANY : FieldType.Scalar.TEXT,
+                batching,
+                Set.of(),
+                Optional.empty(),
+                findings -> {});
     }
 
     public static PropertyDescriptor dynamic(String name) {
@@ -177,8 +188,7 @@ public final class UrlEndpoint implements Endpoint<TemplatedRequests> {
         }
     }
 
-    @Override
-    public TemplatedRequests requests(Configuration now) {
+    private static TemplatedRequests requests(Configuration now) {
         return new TemplatedRequests(
                 now.required(METHOD),
                 urlOf(now),
@@ -186,42 +196,5 @@ public final class UrlEndpoint implements Endpoint<TemplatedRequests> {
                 now.text(REQUEST_BODY),
                 now.text(BATCH_ITEM),
                 AllowedHosts.parse(now.text(HttpProperties.ALLOWED_HOSTS)));
-    }
-
-    @Override
-    public Authentication authentication() {
-        return authentication;
-    }
-
-    @Override
-    public ResponseFormat format() {
-        return format;
-    }
-
-    @Override
-    public DocumentParser parser() {
-        return format == ResponseFormat.RECORD_READER
-                ? new RecordDocuments(
-                        configuration
-                                .context()
-                                .getProperty(RESPONSE_READER)
-                                .asControllerService(RecordReaderFactory.class),
-                        log)
-                : new JsonDocuments();
-    }
-
-    @Override
-    public NextPage nextPage() {
-        return nextPage;
-    }
-
-    @Override
-    public FieldType rowType() {
-        return format.hasRows() ? FieldType.Scalar.ANY : FieldType.Scalar.TEXT;
-    }
-
-    @Override
-    public @Nullable Batching batching() {
-        return batching;
     }
 }

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +14,6 @@ import org.nifienrich.http.Endpoint;
 import org.nifienrich.http.HttpProperties;
 import org.nifienrich.http.auth.Authentication;
 import org.nifienrich.http.auth.Placement;
-import org.nifienrich.http.reply.DocumentParser;
 import org.nifienrich.http.reply.JsonDocuments;
 import org.nifienrich.http.reply.NextPage;
 import org.nifienrich.http.reply.ResponseFormat;
@@ -28,20 +26,16 @@ import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.InvalidValueException;
 
 /** A processor's properties, bound to its operation. Making one finds every mistake that needs no network. */
-public final class Binding implements Endpoint<OperationRequests> {
+public final class Binding {
     private final @Nullable Url documentUrl;
-
     private final Operation operation;
     private final Conformer conformer;
     private final Security security;
     private final Authentication authentication;
     private final Targets targets;
-    private final FieldType rowType;
     private final @Nullable BatchInput batch;
-    private final @Nullable Batching batching;
     private final OperationRequests firstRequests;
-    private final NextPage nextPage;
-    private final Optional<String> doubtAboutPath;
+    private final Endpoint endpoint;
 
     private Binding(Configuration configuration, Document document, @Nullable Url documentUrl, EpochUnit epochUnit) {
         this.documentUrl = documentUrl;
@@ -58,17 +52,28 @@ public final class Binding implements Endpoint<OperationRequests> {
         configuration.checkSecrets(security.places());
         authentication = security.authentication();
         targets = new Targets(operation, security.places());
-        batching = Batching.of(configuration, OpenApiProperties.BATCH_INPUT);
-        rowType = RowTypes.of(configuration.text(HttpProperties.RESPONSE_PATH), batching, operation.responseType());
+        Batching batching = Batching.of(configuration, OpenApiProperties.BATCH_INPUT);
+        FieldType rowType =
+                RowTypes.of(configuration.text(HttpProperties.RESPONSE_PATH), batching, operation.responseType());
         batch = batching == null
                 ? null
                 : BatchInput.of(
                         configuration.required(OpenApiProperties.BATCH_INPUT).strip(), targets, operation.schemas());
         firstRequests = requests(configuration);
         checkInputs(firstRequests.inputs());
-        nextPage = NextPage.parse(configuration.text(HttpProperties.NEXT_PAGE), targets::pageInput);
+        NextPage nextPage = NextPage.parse(configuration.text(HttpProperties.NEXT_PAGE), targets::pageInput);
         nextPage.checkStart(firstRequests);
-        doubtAboutPath = Servers.comparePaths(operation, configuration);
+        endpoint = new Endpoint(
+                this::requests,
+                authentication,
+                ResponseFormat.JSON,
+                new JsonDocuments(),
+                nextPage,
+                rowType,
+                batching,
+                security.places(),
+                Servers.comparePaths(operation, configuration),
+                this::describe);
     }
 
     /** Checks all that can be checked without fetching the document. */
@@ -84,17 +89,16 @@ public final class Binding implements Endpoint<OperationRequests> {
     }
 
     /** Fetches a document that is at a URL. */
-    public static Binding of(Configuration configuration, Documents documents, RemoteOptions options) {
+    public static Endpoint of(Configuration configuration, Documents documents, RemoteOptions options) {
         String setting = configuration.required(OpenApiProperties.DOCUMENT);
         Url url = Url.isMeant(setting) ? Url.of(setting) : null;
         Document document = url == null
                 ? documents.local(setting)
                 : Documents.fetch(url, configuration.transport(options, Set.of()));
-        return new Binding(configuration, document, url, options.epochUnit());
+        return new Binding(configuration, document, url, options.epochUnit()).endpoint;
     }
 
-    @Override
-    public OperationRequests requests(Configuration configuration) {
+    private OperationRequests requests(Configuration configuration) {
         Map<String, Template> templates = new LinkedHashMap<>();
         configuration.inputs().forEach((name, text) -> templates.put(name, Template.parse(text)));
         Slots slots = new Slots(templates.values());
@@ -134,49 +138,9 @@ public final class Binding implements Endpoint<OperationRequests> {
         }
     }
 
-    @Override
-    public Authentication authentication() {
-        return authentication;
-    }
-
-    @Override
-    public ResponseFormat format() {
-        return ResponseFormat.JSON;
-    }
-
-    @Override
-    public DocumentParser parser() {
-        return new JsonDocuments();
-    }
-
-    @Override
-    public NextPage nextPage() {
-        return nextPage;
-    }
-
-    @Override
-    public FieldType rowType() {
-        return rowType;
-    }
-
-    @Override
-    public Set<String> declaredCredentials() {
-        return security.places();
-    }
-
-    @Override
-    public @Nullable Batching batching() {
-        return batching;
-    }
-
-    @Override
-    public Optional<String> doubtAboutPath() {
-        return doubtAboutPath;
-    }
-
-    @Override
-    public void describe(Findings findings) {
-        findings.pass("Operation", operation.method() + " " + firstRequests.describe());
+    private void describe(Findings findings) {
+        findings.pass(
+                "Operation", operation.method() + " " + firstRequests.outline().url());
         Map<Boolean, List<Target>> inputs =
                 targets.listed().stream().collect(Collectors.partitioningBy(targets::isAlwaysRequired));
         findings.pass("Required inputs", describe(inputs.getOrDefault(true, List.of())));

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.parser.OpenAPIV3Parser;
 import io.swagger.v3.parser.core.models.SwaggerParseResult;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -12,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.nifienrich.http.request.Bodies;
 
 /**
@@ -25,24 +25,23 @@ final class OperationReader {
     private final DocumentNode root;
     private final Document.Entry entry;
     private final SchemaCopier schemas;
-    private final boolean swagger;
+    private final @Nullable Swagger2 swagger;
 
     OperationReader(References references, DocumentNode root, Document.Entry entry) {
         this.references = references;
         this.root = root;
         this.entry = entry;
         this.schemas = new SchemaCopier(references);
-        this.swagger = !root.get("openapi").exists();
+        this.swagger = root.get("openapi").exists() ? null : new Swagger2(root, entry.operation(), schemas);
     }
 
     Operation read() {
         Map<String, Object> operation = new LinkedHashMap<>();
         List<DocumentNode> parameters = parameters();
-        if (swagger) {
-            operation.putAll(new Swagger2(root, entry.operation(), schemas).upgrade(parameters));
+        if (swagger != null) {
+            operation.putAll(swagger.upgrade(parameters));
         } else {
             operation.put("parameters", parameters.stream().map(this::parameter).toList());
-            operation.put("servers", servers());
             DocumentNode body = references.follow(entry.operation().get("requestBody"));
             if (body.exists()) {
                 operation.put(
@@ -50,8 +49,9 @@ final class OperationReader {
             }
         }
         operation.put("responses", responses());
-        List<Map<String, List<String>>> security = security();
-        operation.put("security", security);
+        List<List<String>> security = entry.operation().get("security").or(root.get("security")).elements().stream()
+                .map(alternative -> List.copyOf(alternative.fields().keySet()))
+                .toList();
         Map<String, Object> cut = Map.of(
                 "openapi", "3.1.0",
                 "info", Map.of("title", "One operation", "version", "1"),
@@ -62,9 +62,10 @@ final class OperationReader {
         if (parsed == null) {
             throw new IllegalArgumentException("The operation " + entry + " cannot be read: " + result.getMessages());
         }
-        return new Operation(
-                entry.method(),
-                entry.path(),
+        return Operation.of(
+                entry,
+                swagger != null ? swagger.servers() : servers(),
+                security,
                 Objects.requireNonNull(parsed.getPaths().get("/")).getPost(),
                 parsed.getComponents());
     }
@@ -136,9 +137,7 @@ final class OperationReader {
             Map<String, Object> content = Map.of();
             if (!found && (hasSuccess ? status.startsWith("2") : status.equals("DEFAULT"))) {
                 DocumentNode success = references.follow(response.getValue());
-                content = swagger
-                        ? new Swagger2(root, entry.operation(), schemas).responseContent(success)
-                        : content(success);
+                content = swagger != null ? swagger.responseContent(success) : content(success);
                 found = !content.isEmpty();
             }
             responses.put(status, Map.of("description", status, "content", content));
@@ -146,15 +145,14 @@ final class OperationReader {
         return responses;
     }
 
-    private List<Map<String, String>> servers() {
-        List<DocumentNode> servers = Stream.of(entry.operation(), entry.item(), root)
-                .map(owner -> owner.get("servers").elements())
+    private List<String> servers() {
+        return Stream.of(entry.operation(), entry.item(), root)
+                .map(owner -> owner.get("servers").elements().stream()
+                        .map(OperationReader::withDefaults)
+                        .toList())
                 .filter(list -> !list.isEmpty())
                 .findFirst()
                 .orElse(List.of());
-        return servers.stream()
-                .map(server -> Map.of("url", withDefaults(server)))
-                .toList();
     }
 
     private static String withDefaults(DocumentNode server) {
@@ -167,20 +165,9 @@ final class OperationReader {
         return url;
     }
 
-    private List<Map<String, List<String>>> security() {
-        List<Map<String, List<String>>> alternatives = new ArrayList<>();
-        for (DocumentNode alternative :
-                entry.operation().get("security").or(root.get("security")).elements()) {
-            Map<String, List<String>> needed = new LinkedHashMap<>();
-            alternative.fields().keySet().forEach(name -> needed.put(name, List.of()));
-            alternatives.add(needed);
-        }
-        return alternatives;
-    }
-
-    private Map<String, Object> schemes(List<Map<String, List<String>>> security) {
+    private Map<String, Object> schemes(List<List<String>> security) {
         DocumentNode declared = references.follow(
-                swagger
+                swagger != null
                         ? root.get("securityDefinitions")
                         : root.get("components").get("securitySchemes"));
         Map<String, Object> schemes = new LinkedHashMap<>();
@@ -188,15 +175,14 @@ final class OperationReader {
         // harm.
         Stream<String> keys = declared.fields().keySet().stream()
                 .filter(name -> declared.get(name).get("type").text().equals("apiKey"));
-        Stream.concat(security.stream().flatMap(alternative -> alternative.keySet().stream()), keys)
-                .forEach(name -> {
-                    DocumentNode scheme = references.follow(declared.get(name));
-                    schemes.put(
-                            name,
-                            scheme.get("type").text().equals("basic")
-                                    ? Map.of("type", "http", "scheme", "basic")
-                                    : scheme.scalars("type", "scheme", "in", "name"));
-                });
+        Stream.concat(security.stream().flatMap(List::stream), keys).forEach(name -> {
+            DocumentNode scheme = references.follow(declared.get(name));
+            schemes.put(
+                    name,
+                    scheme.get("type").text().equals("basic")
+                            ? Map.of("type", "http", "scheme", "basic")
+                            : scheme.scalars("type", "scheme", "in", "name"));
+        });
         return schemes;
     }
 }

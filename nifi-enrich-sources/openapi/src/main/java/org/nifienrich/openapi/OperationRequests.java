@@ -24,7 +24,7 @@ final class OperationRequests implements Requests {
     private final Url server;
     private final Slots slots;
     private final List<Input> inputs;
-    private final List<String> sharedAttributes;
+    private final Outline outline;
     private final @Nullable BatchInput batch;
     private final boolean[] alwaysRequired;
     private final boolean usesKey;
@@ -45,11 +45,12 @@ final class OperationRequests implements Requests {
             List<String> sharedAttributes,
             @Nullable BatchInput batch) {
         this.batch = batch;
-        this.sharedAttributes = sharedAttributes;
         this.operation = operation;
         this.server = server;
         this.slots = slots;
         this.inputs = inputs;
+        String url = StringUtils.stripEnd(server.toString(), "/") + StringUtils.substringBefore(operation.path(), "?");
+        outline = new Outline(operation.method(), slots, url, sharedAttributes, true, false);
         alwaysRequired = new boolean[inputs.size()];
         for (int index = 0; index < alwaysRequired.length; index++) {
             alwaysRequired[index] = targets.isAlwaysRequired(inputs.get(index).target());
@@ -82,24 +83,8 @@ final class OperationRequests implements Requests {
     }
 
     @Override
-    public String method() {
-        return operation.method();
-    }
-
-    @Override
-    public Slots slots() {
-        return slots;
-    }
-
-    @Override
-    public String describe() {
-        return StringUtils.stripEnd(server.toString(), "/") + StringUtils.substringBefore(operation.path(), "?");
-    }
-
-    /** An attribute that is only a key of Batch Input is not among them. */
-    @Override
-    public List<String> sharedAttributes() {
-        return sharedAttributes;
+    public Outline outline() {
+        return outline;
     }
 
     @Override

@@ -18,12 +18,12 @@ import org.nifienrich.http.auth.Logins;
 import org.nifienrich.http.auth.Placement;
 import org.nifienrich.http.auth.Placement.Place;
 
-/** Matches the credentials that a processor has to the security schemes of its operation. */
-final class Security {
-    private final Operation operation;
-    private final Logins given;
-    private final Set<String> properties;
-
+/**
+ * Matches the credentials that a processor has to the security schemes of its operation.
+ *
+ * @param properties the names of the dynamic properties, which may fill a scheme's place themselves
+ */
+record Security(Operation operation, Logins given, Set<String> properties) {
     /**
      * One of the operation's ways to log in, filled as far as it can be.
      *
@@ -32,16 +32,9 @@ final class Security {
      */
     private record Attempt(Map<Placement, Login> logins, List<String> lacking, boolean usesAll) {}
 
-    /** @param properties the names of the dynamic properties, which may fill a scheme's place themselves */
-    Security(Operation operation, Logins given, Set<String> properties) {
-        this.operation = operation;
-        this.given = given;
-        this.properties = properties;
-    }
-
     /** The properties that would fill the places of the document's schemes, used by this operation or not. */
     Set<String> places() {
-        return operation.schemeNames().stream()
+        return operation.schemes().keySet().stream()
                 .flatMap(name -> placementOf(name).stream())
                 .map(Placement::property)
                 .collect(Collectors.toSet());
@@ -139,7 +132,7 @@ final class Security {
 
     /** Empty for mutual TLS, which the SSL Context Service provides, and for a scheme that the document does not define. */
     private Optional<Placement> placementOf(String name) {
-        SecurityScheme scheme = operation.scheme(name);
+        SecurityScheme scheme = operation.schemes().get(name);
         if (scheme == null || scheme.getType() == null) {
             return Optional.empty();
         }

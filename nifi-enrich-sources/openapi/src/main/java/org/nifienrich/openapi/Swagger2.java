@@ -12,21 +12,11 @@ import org.nifienrich.http.request.Bodies;
  * Respells the parts of a Swagger 2.0 operation that OpenAPI 3 changed. swagger-parser's own converter works on a whole
  * document, drops the tsv format, and brings a second parser with it.
  */
-final class Swagger2 {
+record Swagger2(DocumentNode root, DocumentNode operation, SchemaCopier schemas) {
     /** Keeps a list's format, as OpenAPI 3 has no style for tabs, nor for spaces and bars outside a query. */
     static final String COLLECTION_FORMAT = "x-collection-format";
 
-    private final DocumentNode root;
-    private final DocumentNode operation;
-    private final SchemaCopier schemas;
-
-    Swagger2(DocumentNode root, DocumentNode operation, SchemaCopier schemas) {
-        this.root = root;
-        this.operation = operation;
-        this.schemas = schemas;
-    }
-
-    /** The operation's servers, parameters and requestBody. */
+    /** The operation's parameters and requestBody. */
     Map<String, Object> upgrade(List<DocumentNode> declared) {
         Map<String, Object> upgraded = new LinkedHashMap<>();
         List<Map<String, Object>> parameters = new ArrayList<>();
@@ -51,7 +41,6 @@ final class Swagger2 {
             upgraded.put("requestBody", formBody(form));
         }
         upgraded.put("parameters", parameters);
-        upgraded.put("servers", servers());
         return upgraded;
     }
 
@@ -103,15 +92,15 @@ final class Swagger2 {
     }
 
     /** The order of schemes means nothing, so HTTPS comes first. */
-    private List<Map<String, String>> servers() {
+    List<String> servers() {
         String base = root.get("basePath").text();
         if (!root.get("host").exists()) {
-            return List.of(Map.of("url", StringUtils.defaultIfEmpty(base, "/")));
+            return List.of(StringUtils.defaultIfEmpty(base, "/"));
         }
         List<String> schemes = operation.get("schemes").or(root.get("schemes")).texts();
         return Stream.of("https", "http")
                 .filter(scheme -> schemes.isEmpty() ? scheme.equals("https") : schemes.contains(scheme))
-                .map(scheme -> Map.of("url", scheme + "://" + root.get("host").text() + base))
+                .map(scheme -> scheme + "://" + root.get("host").text() + base)
                 .toList();
     }
 }

@@ -23,7 +23,7 @@ import org.nifienrich.api.Credentials;
 import org.nifienrich.component.Checks;
 import org.nifienrich.component.Descriptors;
 import org.nifienrich.component.TemplateChecks;
-import org.nifienrich.http.Download;
+import org.nifienrich.http.request.Url;
 import org.nifienrich.table.TableLoader;
 import org.nifienrich.table.store.StorageFolder;
 
@@ -128,7 +128,7 @@ public final class ContentProperties {
                     .evaluateAttributeExpressions()
                     .getValue()
                     .strip();
-            return Download.isUrl(place)
+            return Url.isMeant(place)
                     ? new UrlOrigin(place, credentials, tls, STALL, room)
                     : new FileOrigin(Path.of(place));
         };
@@ -152,8 +152,8 @@ public final class ContentProperties {
     private static void checkPlace(String value, boolean stored) {
         String place = value.strip();
         File file = new File(place);
-        if (Download.isUrl(place)) {
-            Download.describe(place);
+        if (Url.isMeant(place)) {
+            Url.of(place);
         } else if (place.contains("://")) {
             throw new IllegalArgumentException(
                     "A URL must be HTTP or HTTPS. Write a file as its path, and use File Resource Service for a bucket");

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Credentials;
 import org.nifienrich.http.Download;
 import org.nifienrich.http.reply.ResponseFormat;
+import org.nifienrich.http.request.Url;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.table.content.Origin.Opened;
 
@@ -43,7 +44,7 @@ record UrlOrigin(
     /** Without the query, which may hold a token. */
     @Override
     public String toString() {
-        return Download.describe(url);
+        return Url.of(url).toString();
     }
 
     private static void requireTable(TableContent content, boolean delimited) throws IOException, ContentFault {

@@ -77,12 +77,7 @@ public final class Authentication {
     public boolean renew(Request refused) throws LookupException, InterruptedException {
         return tokens != null
                 && tokens.renew(StringUtils.substringAfter(
-                        refused.headers().stream()
-                                .filter(header -> header.is("Authorization"))
-                                .findFirst()
-                                .orElseThrow()
-                                .value(),
-                        " "));
+                        refused.header("Authorization").orElseThrow(), " "));
     }
 
     public @Nullable UsernamePasswordCredentials digest() {

@@ -20,13 +20,7 @@ import org.nifienrich.value.InvalidValueException;
  * Reads each element at Batch Path as a reply of its own. Only a key that is alone has its pages followed, so a batch in which
  * anything may be cut short must be split. Several threads use it at once.
  */
-public final class ElementReader {
-    private final Pager pager;
-    private final PageReader reader;
-    private final ReplyErrors errors;
-    private final BatchPath path;
-    private final boolean onlyFirstRow;
-
+public record ElementReader(Pager pager, PageReader reader, ReplyErrors errors, BatchPath path, boolean onlyFirstRow) {
     /** One key's rows, not yet typed, or why it has none. */
     public record Element(List<Object> rows, @Nullable Answer failure) {
         private static Element failed(Answer failure) {
@@ -36,14 +30,6 @@ public final class ElementReader {
 
     /** @param elements one for each key; empty where the reply as a whole reports an error */
     private record Pages(Page whole, List<Page> elements) {}
-
-    public ElementReader(Pager pager, PageReader reader, ReplyErrors errors, BatchPath path, boolean onlyFirstRow) {
-        this.pager = pager;
-        this.reader = reader;
-        this.errors = errors;
-        this.path = path;
-        this.onlyFirstRow = onlyFirstRow;
-    }
 
     public Rows readAlone(Hop hop, BatchKey key, BatchRequests requests, Cancellation cancellation, HeapClaim heap)
             throws LookupException, RequestFailure {

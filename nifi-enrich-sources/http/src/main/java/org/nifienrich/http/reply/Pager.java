@@ -14,14 +14,13 @@ import org.nifienrich.source.HeapClaim;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.value.InvalidValueException;
 
-/** Fetches the pages of a request, and knows how one leads to the next. Several threads use it at once. */
-public final class Pager {
-    private final Caller caller;
-    private final Caller.Terms terms;
-    private final DocumentParser parser;
-    private final IntPredicate isNoMatch;
-    private final Paging paging;
-
+/**
+ * Fetches the pages of a request, and knows how one leads to the next. Several threads use it at once.
+ *
+ * @param noMatchStatuses tells a status that means a miss
+ */
+public record Pager(
+        Caller caller, Caller.Terms terms, DocumentParser parser, IntPredicate noMatchStatuses, Paging paging) {
     /** Makes something of the trees of one reply. */
     interface Reading<T> {
         T read(List<Object> documents, boolean alwaysList, Outcome outcome)
@@ -30,15 +29,6 @@ public final class Pager {
 
     /** @param content null where the status is no success, or means a miss */
     record Fetched<T>(Outcome outcome, @Nullable T content) {}
-
-    /** The predicate tells a status that means a miss. */
-    public Pager(Caller caller, Caller.Terms terms, DocumentParser parser, IntPredicate isNoMatch, Paging paging) {
-        this.caller = caller;
-        this.terms = terms;
-        this.parser = parser;
-        this.isNoMatch = isNoMatch;
-        this.paging = paging;
-    }
 
     /**
      * Reads until the last page, whose computation is still under way on return, and includes all the rows.
@@ -105,11 +95,7 @@ public final class Pager {
     }
 
     boolean isNoMatch(Reply reply) {
-        return isNoMatch.test(reply.status());
-    }
-
-    Paging paging() {
-        return paging;
+        return noMatchStatuses.test(reply.status());
     }
 
     /** Null when Next Page leads no further. */

@@ -23,17 +23,9 @@ import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
 /** Reads a reply with one of NiFi's record readers. */
-public final class RecordDocuments implements DocumentParser {
+public record RecordDocuments(RecordReaderFactory readers, ComponentLog log) implements DocumentParser {
     /** A reader cannot say what it holds, and one record may be the whole reply, so it is taken for a parsed tree. */
     private static final int HEAP_FOR_A_BYTE = 10;
-
-    private final RecordReaderFactory readers;
-    private final ComponentLog log;
-
-    public RecordDocuments(RecordReaderFactory readers, ComponentLog log) {
-        this.readers = readers;
-        this.log = log;
-    }
 
     @Override
     public List<Object> parse(Reply reply, HeapClaim heap) throws InvalidValueException, LookupException {

@@ -15,17 +15,12 @@ import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
 /** One record's part of a request, escaped for the place where {@code {{batch}}} stands. */
-public final class BatchItem {
+public record BatchItem(Template template, Filler filler, Joining joining, CharMatcher separators) {
     public static final String MARK = "{{batch}}";
     /** Stands for all the items in a template. No record fills it. */
     static final Part.Placeholder ALL = new Part.Attribute(MARK);
 
     private static final CharMatcher COMMA = CharMatcher.is(',');
-
-    private final Template template;
-    private final Filler filler;
-    private final Joining joining;
-    private final CharMatcher separators;
 
     private enum Joining {
         COMMAS("", ",", ""),
@@ -42,13 +37,6 @@ public final class BatchItem {
             this.between = between;
             this.end = end;
         }
-    }
-
-    private BatchItem(Template template, Filler filler, Joining joining, CharMatcher separators) {
-        this.template = template;
-        this.filler = filler;
-        this.joining = joining;
-        this.separators = separators;
     }
 
     /** As {@link Template#parse}, and with {@link #ALL} for each mark. */
@@ -101,10 +89,6 @@ public final class BatchItem {
                 Bodies.json(item, slots, lines, "Batch Item"),
                 lines ? Joining.LINES : Joining.ARRAY,
                 CharMatcher.none());
-    }
-
-    Template template() {
-        return template;
     }
 
     /** Null where a value is missing that a URL or a form cannot leave out. */

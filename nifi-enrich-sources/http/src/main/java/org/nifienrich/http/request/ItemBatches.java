@@ -23,7 +23,7 @@ final class ItemBatches implements BatchRequests {
     ItemBatches(TemplatedRequests requests, BatchItem item, List<Template> rest) {
         this.requests = requests;
         this.item = item;
-        Slots slots = requests.slots();
+        Slots slots = requests.outline().slots();
         sharedSlots = new Slots(rest).positionsIn(slots);
         Slots own = new Slots(List.of(item.template()));
         keySlots = own.keyPositionsIn(slots);
@@ -37,7 +37,7 @@ final class ItemBatches implements BatchRequests {
     /** A key's own part is its item, and whether that must travel alone. */
     @Override
     public Optional<BatchKey> keyOf(List<@Nullable Object> values) throws InvalidValueException {
-        String text = lacksKey(values) ? null : item.fill(values);
+        String text = Slots.areEmpty(keySlots, values) ? null : item.fill(values);
         if (text == null) {
             return Optional.empty();
         }
@@ -56,15 +56,6 @@ final class ItemBatches implements BatchRequests {
         boolean canBeEchoed = hasOneValue && !(key instanceof List<?> || key instanceof Map<?, ?>);
         return Optional.of(new BatchKey(
                 canBeEchoed ? BatchKey.textOf(key) : null, shared, List.of(text, item.couldBeSeveral(values))));
-    }
-
-    private boolean lacksKey(List<@Nullable Object> values) {
-        for (int slot : keySlots) {
-            if (!Slots.isEmpty(values.get(slot))) {
-                return false;
-            }
-        }
-        return true;
     }
 
     @Override
@@ -86,7 +77,7 @@ final class ItemBatches implements BatchRequests {
 
     private Optional<Request> requestFor(List<@Nullable Object> values, List<String> items)
             throws InvalidValueException {
-        return requests.assemble(requests.slots().withBatch(values, item.join(items)));
+        return requests.assemble(requests.outline().slots().withBatch(values, item.join(items)));
     }
 
     /** An API may echo the whole item, such as ISBN:0451526538. */

@@ -34,12 +34,7 @@ public record PageInput(String place, String name) {
     public @Nullable Object valueIn(Request request) throws InvalidValueException {
         return switch (place) {
             case "query" -> Pairs.of(request.url().query()).value(name).orElse(null);
-            case "header" ->
-                request.headers().stream()
-                        .filter(header -> header.is(name))
-                        .map(Header::value)
-                        .findFirst()
-                        .orElse(null);
+            case "header" -> request.header(name).orElse(null);
             default -> {
                 Request.Body body = bodyOf(request);
                 yield Bodies.isForm(body.contentType())

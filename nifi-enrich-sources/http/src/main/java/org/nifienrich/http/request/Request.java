@@ -2,6 +2,7 @@ package org.nifienrich.http.request;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,13 @@ public record Request(
 
     public static Request get(Url url) {
         return new Request("GET", url, List.of(), null, false);
+    }
+
+    public Optional<String> header(String name) {
+        return headers.stream()
+                .filter(header -> header.is(name))
+                .map(Header::value)
+                .findFirst();
     }
 
     public Request withUrl(Url other) {

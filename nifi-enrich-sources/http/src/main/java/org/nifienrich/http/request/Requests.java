@@ -8,25 +8,23 @@ import org.nifienrich.value.InvalidValueException;
 
 /** Turns a record's values into a request. */
 public interface Requests {
-    String method();
+    /**
+     * What is known of all the requests without a record.
+     *
+     * @param url for provenance, with its placeholders unfilled and without its query
+     * @param sharedAttributes those on which FlowFiles must agree to share a request; one that is only in a batch's key is not
+     * @param hasOneHost false when a record or an attribute chooses the host
+     * @param hostVariesByRecord whether each record names its own, so that no number of dead links means that a source is down
+     */
+    record Outline(
+            String method,
+            Slots slots,
+            String url,
+            List<String> sharedAttributes,
+            boolean hasOneHost,
+            boolean hostVariesByRecord) {}
 
-    Slots slots();
-
-    /** The URL for provenance, with its placeholders unfilled and without its query. */
-    String describe();
-
-    /** The attributes on which FlowFiles must agree to share a request. */
-    List<String> sharedAttributes();
-
-    /** False when a record or an attribute chooses the host. */
-    default boolean hasOneHost() {
-        return true;
-    }
-
-    /** Whether each record names its own host, so that no number of dead links means that a source is down. */
-    default boolean hostVariesByRecord() {
-        return false;
-    }
+    Outline outline();
 
     /** Empty for a record that is a miss without asking. */
     Optional<Request> build(List<@Nullable Object> values) throws InvalidValueException;

@@ -63,12 +63,16 @@ public final class Slots {
 
     /** Whether the record gives nothing to look up, so that a request would ask for everything. */
     public boolean lacksKey(List<@Nullable Object> values) {
-        for (int slot : keys) {
+        return keys.length > 0 && areEmpty(keys, values);
+    }
+
+    static boolean areEmpty(int[] slots, List<@Nullable Object> values) {
+        for (int slot : slots) {
             if (!isEmpty(values.get(slot))) {
                 return false;
             }
         }
-        return keys.length > 0;
+        return true;
     }
 
     /** Values for a request that only tries the connection. */
@@ -85,7 +89,7 @@ public final class Slots {
     public static List<String> attributesIn(List<Template> templates) {
         return templates.stream()
                 .flatMap(template -> template.placeholders().stream())
-                .filter(Part.Attribute.class::isInstance)
+                .filter(placeholder -> placeholder instanceof Part.Attribute && !placeholder.equals(BatchItem.ALL))
                 .map(attribute -> ((Part.Attribute) attribute).name())
                 .distinct()
                 .toList();

@@ -18,7 +18,7 @@ import org.nifienrich.value.InvalidValueException;
 
 /** The requests of EnrichFromHTTP. */
 public final class TemplatedRequests implements Requests {
-    private final String method;
+    private final Outline outline;
     private final Slots slots;
     private final UrlTemplate url;
     private final boolean urlHoldsKey;
@@ -27,7 +27,6 @@ public final class TemplatedRequests implements Requests {
     private final @Nullable Filler body;
     private final String contentType;
     private final AllowedHosts allowedHosts;
-    private final List<String> sharedAttributes;
     private final @Nullable ItemBatches batches;
 
     public TemplatedRequests(
@@ -37,7 +36,6 @@ public final class TemplatedRequests implements Requests {
             @Nullable String body,
             @Nullable String batchItem,
             AllowedHosts allowedHosts) {
-        this.method = method;
         this.allowedHosts = allowedHosts;
         Template address = BatchItem.parse(url.strip());
         Template content = StringUtils.isBlank(body) ? null : BatchItem.parse(Objects.requireNonNull(body));
@@ -63,8 +61,14 @@ public final class TemplatedRequests implements Requests {
         slots = new Slots(
                 Stream.concat(rest.stream(), Stream.ofNullable(batchItem).map(Template::parse))
                         .toList());
-        sharedAttributes = Slots.attributesIn(new Slots(rest).inputs());
         this.url = new UrlTemplate(address, slots);
+        outline = new Outline(
+                method,
+                slots,
+                this.url.toString(),
+                Slots.attributesIn(rest),
+                !this.url.takesHostFromRecord(),
+                this.url.hostVariesByRecord());
         urlHoldsKey = inUrl.stream().anyMatch(slots::holdsKey);
         Template declared = named.getOrDefault("Content-Type", Template.parse(Bodies.JSON));
         if (!declared.placeholders().isEmpty()) {
@@ -131,13 +135,8 @@ public final class TemplatedRequests implements Requests {
     }
 
     @Override
-    public String method() {
-        return method;
-    }
-
-    @Override
-    public Slots slots() {
-        return slots;
+    public Outline outline() {
+        return outline;
     }
 
     @Override
@@ -151,12 +150,6 @@ public final class TemplatedRequests implements Requests {
     @Override
     public Optional<BatchRequests> batches() {
         return Optional.ofNullable(batches);
-    }
-
-    /** An attribute that is only in Batch Item is not among them. */
-    @Override
-    public List<String> sharedAttributes() {
-        return sharedAttributes;
     }
 
     Optional<Request> assemble(List<@Nullable Object> values) throws InvalidValueException {
@@ -181,17 +174,7 @@ public final class TemplatedRequests implements Requests {
             }
         }
         Request.Body content = body == null ? null : new Request.Body(contentType, body.fill(values));
-        return Optional.of(new Request(method, address, filled, content, url.takesHostFromRecord()));
-    }
-
-    @Override
-    public boolean hasOneHost() {
-        return !url.takesHostFromRecord();
-    }
-
-    @Override
-    public boolean hostVariesByRecord() {
-        return url.hostVariesByRecord();
+        return Optional.of(new Request(outline.method(), address, filled, content, url.takesHostFromRecord()));
     }
 
     @Override
@@ -202,10 +185,5 @@ public final class TemplatedRequests implements Requests {
     @Override
     public Optional<Request> probe(Map<String, String> attributes) throws InvalidValueException {
         return url.takesHostFromRecord() ? Optional.empty() : build(slots.madeUp(attributes));
-    }
-
-    @Override
-    public String describe() {
-        return url.toString();
     }
 }

@@ -19,18 +19,10 @@ import org.nifienrich.source.Secrets;
 import org.nifienrich.value.InvalidValueException;
 
 /** Decides where each request of a call goes, and what it may take along. */
-final class Redirects {
+record Redirects(AllowedHosts allowedHosts, Function<Hop, List<String>> secrets) {
     static final int LIMIT = 10;
 
     private static final Set<Integer> STATUSES = Set.of(301, 302, 303, 307, 308);
-
-    private final AllowedHosts allowedHosts;
-    private final Function<Hop, List<String>> secrets;
-
-    Redirects(AllowedHosts allowedHosts, Function<Hop, List<String>> secrets) {
-        this.allowedHosts = allowedHosts;
-        this.secrets = secrets;
-    }
 
     static boolean isRedirect(Reply reply) {
         return STATUSES.contains(reply.status()) && reply.header("Location") != null;
