@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.api.Row;
 import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.RowBlock;
 
 /** Used by one thread, for one FlowFile. */
 public interface LocalLookup extends Lookup {
@@ -23,11 +23,11 @@ public interface LocalLookup extends Lookup {
     }
 
     /**
-     * Says that these very lists will probably be asked for next, and in this order. Where it knows already that a list's
-     * answer is exactly one row, it gives that row, and need not be asked. The array may be shorter than the lists.
+     * Says that these records will be asked for next, by their {@link KeyBlock#valuesOf}. It may give the answers that it finds
+     * on the way, and need then not be asked for those.
      */
-    default @Nullable Row[] expect(List<List<@Nullable Object>> upcoming) {
-        return new Row[0];
+    default @Nullable RowBlock expect(KeyBlock upcoming) {
+        return null;
     }
 
     /** True when the answers come from a table whose last refresh failed. */

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.join.Joiner;
 import org.nifienrich.join.Match;
 import org.nifienrich.join.Node;
+import org.nifienrich.join.Run;
 import org.nifienrich.value.InvalidValueException;
 
 /** A Record Format. One thread uses an instance for several FlowFiles, so that it can reuse its plans. */
@@ -42,6 +43,11 @@ public interface Format {
          * @throws InvalidValueException when this record cannot be written, of which nothing then has been
          */
         void write(Node record, List<List<Match>> matches) throws IOException, InvalidValueException;
+
+        /** Writes records of a run as {@link #write} would, for as long as it can do so more quickly. Returns where it stopped. */
+        default int append(Run run, int from, int to) throws IOException {
+            return from;
+        }
 
         boolean isEmpty();
 

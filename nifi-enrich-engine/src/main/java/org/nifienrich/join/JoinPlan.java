@@ -1,5 +1,6 @@
 package org.nifienrich.join;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -9,8 +10,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param appended the steps that follow the input's fields, when all of those stay as they are; else null
  * @param simple whether every value is simply the input's or simply the result's
+ * @param copiedAtOnce how many steps a format can carry out at once, by copying the whole input: all of the input's, or none
+ * @param addedResults where the input has fields, which all stay, and only result fields follow: the index of each; else null
  */
-public record JoinPlan(List<Step> steps, @Nullable List<Step> appended, boolean simple) {
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record JoinPlan(
+        List<Step> steps,
+        @Nullable List<Step> appended,
+        boolean simple,
+        int copiedAtOnce,
+        int @Nullable [] addedResults) {
     static JoinPlan of(List<Step> steps, List<String> inputNames) {
         int kept = inputNames.size();
         boolean onlyAppends = steps.size() >= kept
@@ -21,11 +30,15 @@ public record JoinPlan(List<Step> steps, @Nullable List<Step> appended, boolean 
         return new JoinPlan(
                 List.copyOf(steps),
                 onlyAppends ? List.copyOf(steps.subList(kept, steps.size())) : null,
-                steps.stream().allMatch(Step::isSimple));
+                steps.stream().allMatch(Step::isSimple),
+                onlyAppends ? kept : 0,
+                onlyAppends && kept > 0 ? resultsOf(steps.subList(kept, steps.size())) : null);
     }
 
-    /** How many steps a format can carry out at once, by copying the whole input. It is all of the input's, or none. */
-    public int copiedAtOnce() {
-        return appended == null ? 0 : steps.size() - appended.size();
+    private static int @Nullable [] resultsOf(List<Step> added) {
+        int[] results = added.stream()
+                .mapToInt(step -> step.addition() instanceof Step.ResultField field ? field.index() : -1)
+                .toArray();
+        return Arrays.stream(results).allMatch(index -> index >= 0) ? results : null;
     }
 }

@@ -16,6 +16,7 @@ import org.nifienrich.value.IdMaps;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Names;
 import org.nifienrich.value.NestedNames;
+import org.nifienrich.value.RowBlock;
 import org.nifienrich.value.Values;
 
 /**
@@ -137,6 +138,14 @@ public final class Joiner {
         return rows.size() == 1
                 ? List.of(match(fitted(rows.getFirst())))
                 : rows.stream().map(row -> match(fitted(row))).toList();
+    }
+
+    /** Null where the rows must be changed one by one before they are joined. */
+    @SuppressWarnings("ReferenceEquality")
+    public @Nullable Run runOf(Node[] records, RowBlock rows, int index) {
+        Row sample = rows.cursorAt(index);
+        Match match = found(List.of(sample)).getFirst();
+        return match.row() == sample ? new Run(records, rows, match.edits()) : null;
     }
 
     /** Why some of Default Values can have no effect, a sentence each. */

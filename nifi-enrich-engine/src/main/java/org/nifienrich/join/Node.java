@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.template.FieldPath;
+import org.nifienrich.value.Spelling;
 
 /** A value of an input record, as its format holds it. Where there is a schema, a null or absent value still has its shape. */
 public interface Node extends Shape {
@@ -51,6 +52,11 @@ public interface Node extends Shape {
 
     /** Throws UncheckedIOException when the heap cannot spare what a top-level record with so many children needs. */
     default void requireRoomFor(int children) {}
+
+    /** The value of one of this record's fields, where the format can give it without decoding it; else null. */
+    default @Nullable Spelling spell(String name) {
+        return null;
+    }
 
     default @Nullable Object select(FieldPath path) {
         Node node = this;

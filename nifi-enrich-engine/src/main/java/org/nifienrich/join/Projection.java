@@ -17,6 +17,7 @@ import org.nifienrich.template.FieldPath;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Json;
 import org.nifienrich.value.Names;
+import org.nifienrich.value.RowBlock;
 import org.nifienrich.value.Utf8Row;
 
 /** Applies Result Fields to a source's rows and to their type. Names match exactly, else ignoring case. For one thread. */
@@ -73,11 +74,7 @@ public final class Projection {
             return found;
         }
         Row row = fields.selections().isEmpty() ? found : opened(found);
-        if (!row.names().equals(plannedFor)) {
-            plan(row.names());
-        }
-        // The next row will most likely share this very list, which is quick to compare.
-        plannedFor = row.names();
+        planFor(row.names());
         if (wholeColumns != null && row instanceof Utf8Row packed) {
             return new SomeColumns(names, wholeColumns, packed);
         }
@@ -87,6 +84,23 @@ public final class Projection {
             values[index] = pick.column() < 0 ? null : select(pick, row.value(pick.column()));
         }
         return Row.of(names, values);
+    }
+
+    /** Null unless only whole columns are kept. */
+    public @Nullable RowBlock apply(RowBlock rows) {
+        if (keepsAll) {
+            return rows;
+        }
+        planFor(rows.names());
+        return wholeColumns == null || rows.names().contains(Row.VALUE) ? null : rows.select(names, wholeColumns);
+    }
+
+    private void planFor(List<String> columns) {
+        if (!columns.equals(plannedFor)) {
+            plan(columns);
+        }
+        // The next row will most likely share this very list, which is quick to compare.
+        plannedFor = columns;
     }
 
     /** The type of the rows that {@link #apply} gives. */

@@ -1,8 +1,7 @@
 package org.nifienrich.lookup;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
+import org.nifienrich.source.KeyBlock;
 import org.nifienrich.source.Lookup;
 import org.nifienrich.source.LookupException;
 
@@ -10,8 +9,8 @@ import org.nifienrich.source.LookupException;
 public interface Channel {
     Lookup lookup();
 
-    /** Asks with each list of values that is not null. The caller releases each of their answers. */
-    Answers ask(List<@Nullable List<@Nullable Object>> keys);
+    /** Asks for each record that asks. The caller releases each of their answers. */
+    Answers ask(KeyBlock keys);
 
     boolean gaveStaleAnswer();
 

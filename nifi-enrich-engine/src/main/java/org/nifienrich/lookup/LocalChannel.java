@@ -1,15 +1,15 @@
 package org.nifienrich.lookup;
 
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.api.Row;
 import org.nifienrich.heap.HeapBudget;
 import org.nifienrich.source.Answer;
+import org.nifienrich.source.KeyBlock;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.RowBlock;
 import org.nifienrich.value.Values;
 
 /**
@@ -20,10 +20,8 @@ final class LocalChannel implements Channel {
     /** What it takes to hold a row whose values stay in its table. */
     private static final long TABLE_ROW_BYTES = 200;
 
-    /** Fewer keys gain nothing by being searched together, and more would not stay in the CPU's cache. */
+    /** Fewer keys gain nothing by being searched together. */
     private static final int FEWEST_EXPECTED = 8;
-
-    private static final int MOST_EXPECTED = 64;
 
     private final LocalLookup lookup;
     private final Trigger.Trimmer trimmer;
@@ -51,7 +49,7 @@ final class LocalChannel implements Channel {
     }
 
     @Override
-    public Answers ask(List<@Nullable List<@Nullable Object>> keys) {
+    public Answers ask(KeyBlock keys) {
         return new LocalAnswers(keys);
     }
 
@@ -92,14 +90,19 @@ final class LocalChannel implements Channel {
     }
 
     private final class LocalAnswers implements Answers {
-        private final List<@Nullable List<@Nullable Object>> keys;
-        private final @Nullable Row[] soleRows;
+        private final KeyBlock keys;
         private @Nullable Answer[] gathered = {};
-        private int expectedUpTo;
 
-        LocalAnswers(List<@Nullable List<@Nullable Object>> keys) {
+        /** The keys that the lookup was last told to expect, where they start among all, and what it found for them. */
+        private KeyBlock expected;
+
+        private int firstExpected;
+        private int expectedUpTo;
+        private @Nullable RowBlock soleRows;
+
+        LocalAnswers(KeyBlock keys) {
             this.keys = keys;
-            soleRows = new @Nullable Row[keys.size()];
+            expected = keys;
         }
 
         /** Once the rows are many, a table's other answers are left until they are taken, and a service's fail. */
@@ -114,7 +117,7 @@ final class LocalChannel implements Channel {
             long bytes = 0;
             try {
                 for (int index = from; index < to && (bytes <= most || lookup.mayWait()); index++) {
-                    if (keys.get(index) != null) {
+                    if (keys.asks(index)) {
                         Answer answer = bytes <= most ? findAt(index) : tooLarge(most);
                         gathered[index] = answer;
                         bytes += weightOf(answer);
@@ -132,50 +135,43 @@ final class LocalChannel implements Channel {
         }
 
         @Override
-        public void release(int index) {
+        public void release(int from, int to) {
             if (gathered.length > 0) {
-                gathered[index] = null;
+                Arrays.fill(gathered, from, to, null);
             }
-            soleRows[index] = null;
         }
 
         @Override
-        public @Nullable Row takeSoleRow(int index) {
-            expectFrom(index);
-            Row row = soleRows[index];
-            try {
-                Row trimmed = row == null ? null : trimmer.trim(row);
-                asked += row == null ? 0 : 1;
-                return trimmed;
-            } catch (InvalidValueException e) {
-                // Taking the whole answer meets this again.
-                return null;
-            }
+        public @Nullable RowBlock soleRowsFrom(int index) {
+            placeOf(index);
+            return soleRows;
+        }
+
+        @Override
+        public void takeSoleRows(int from, int to) {
+            asked += to - from;
         }
 
         private Answer findAt(int index) throws LookupException {
-            expectFrom(index);
-            return find(Objects.requireNonNull(keys.get(index)));
+            int place = placeOf(index);
+            return find(expected.valuesOf(place));
+        }
+
+        /** Where a key is among the expected ones. */
+        private int placeOf(int index) {
+            if (index >= expectedUpTo || index < firstExpected) {
+                expectFrom(index);
+            }
+            return index - firstExpected;
         }
 
         private void expectFrom(int from) {
-            if (from < expectedUpTo) {
-                return;
-            }
-            expectedUpTo = Math.min(keys.size(), from + MOST_EXPECTED);
-            if (expectedUpTo - from < FEWEST_EXPECTED || fault != null) {
-                return;
-            }
-            List<List<@Nullable Object>> upcoming = new ArrayList<>(keys.subList(from, expectedUpTo));
-            boolean allAsk = !upcoming.removeIf(Objects::isNull);
-            @Nullable Row[] rows = lookup.expect(upcoming);
-            if (allAsk) {
-                System.arraycopy(rows, 0, soleRows, from, rows.length);
-                return;
-            }
-            for (int index = from, given = 0; given < rows.length; index++) {
-                soleRows[index] = keys.get(index) == null ? null : rows[given++];
-            }
+            firstExpected = keys.size() <= MOST_AT_ONCE ? 0 : from;
+            expectedUpTo = Math.min(keys.size(), from + MOST_AT_ONCE);
+            expected = keys.size() <= MOST_AT_ONCE ? keys : keys.copy(from, expectedUpTo, 0);
+            trigger.stopCheck().run();
+            RowBlock found = expected.size() < FEWEST_EXPECTED || fault != null ? null : lookup.expect(expected);
+            soleRows = found == null ? null : trimmer.trim(found);
         }
 
         private static Answer tooLarge(long most) {

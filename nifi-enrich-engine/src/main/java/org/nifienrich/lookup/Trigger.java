@@ -1,12 +1,12 @@
 package org.nifienrich.lookup;
 
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
-import org.nifienrich.api.Row;
 import org.nifienrich.heap.HeapBudget;
 import org.nifienrich.heap.Overflow;
 import org.nifienrich.source.Answer;
-import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.RowBlock;
 
 /**
  * What one trigger gives its lookups.
@@ -24,6 +24,8 @@ public record Trigger(
     public interface Trimmer {
         Answer trim(Answer.Found found);
 
-        Row trim(Row row) throws InvalidValueException;
+        /** Null where each row must be trimmed by itself. */
+        @Nullable
+        RowBlock trim(RowBlock rows);
     }
 }

@@ -2,87 +2,113 @@ package org.nifienrich.pipeline;
 
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.api.Row;
+import org.nifienrich.join.Joiner;
 import org.nifienrich.join.Node;
+import org.nifienrich.join.Run;
 import org.nifienrich.lookup.Answers;
 import org.nifienrich.lookup.Channel;
 import org.nifienrich.source.Answer;
+import org.nifienrich.source.KeyBlock;
 import org.nifienrich.source.LookupException;
+import org.nifienrich.value.RowBlock;
 
 /**
  * Some neighbouring records of one FlowFile, which are read together, asked for together and then written. Records and
  * their children are each numbered from 0. A block holds them all, and weighs the same, until its last record is written.
  */
 final class Block {
-    static final int MAX_RECORDS = 256;
-
+    static final int MAX_RECORDS = Answers.MOST_AT_ONCE;
     private static final long TICKET_BYTES = 200;
 
     private final long firstNumber;
-    private final List<Node> records;
-    private final List<Node> children;
+    private Node[] records;
+    private int size;
 
-    /** For each child, what it asks with; null if it is skipped or refused. */
-    private final List<@Nullable List<@Nullable Object>> keys;
+    /** For each child, what it asks with. It does not ask if it is skipped or refused. */
+    private final KeyBlock keys;
 
     /** The children that failed before they could ask. */
     private final Map<Integer, Answer> refusals = new HashMap<>(0);
 
-    /** For each record, its first child, and then where the last one's children end. */
-    private int[] firstChildren;
-
-    /** For each child, its record. */
-    private int[] parents;
+    /** Null where each record is its own only child. */
+    private final @Nullable Family family;
 
     private @Nullable Answers answers;
+    private @Nullable RowBlock rowsOfRun;
+    private @Nullable Run run;
     private boolean[] written = {};
     private int oldest;
+    private int writtenCount;
     private long weight;
 
-    /** @param firstNumber that of its first record in the FlowFile, counted from 1 */
-    Block(long firstNumber, int likelySize) {
+    /** Which children belong to which record, under Root Record Path. */
+    private static final class Family {
+        final List<Node> children = new ArrayList<>();
+
+        /** For each child, its record. */
+        int[] parents = {};
+
+        /** For each record, its first child, and then where the last one's children end. */
+        int[] firstChildren = {0};
+    }
+
+    /**
+     * @param firstNumber that of its first record in the FlowFile, counted from 1
+     * @param inputs how many values a key has
+     */
+    Block(long firstNumber, int likelySize, int inputs, boolean hasRootPath) {
         this.firstNumber = firstNumber;
-        records = new ArrayList<>(likelySize);
-        children = new ArrayList<>(likelySize);
-        keys = new ArrayList<>(likelySize);
-        firstChildren = new int[likelySize + 1];
-        parents = new int[likelySize];
+        records = new Node[likelySize];
+        keys = new KeyBlock(inputs, likelySize);
+        family = hasRootPath ? new Family() : null;
     }
 
-    /** Without values, the child is skipped. */
-    void addChild(Node child, @Nullable List<@Nullable Object> values) {
-        parents = Ints.ensureCapacity(parents, children.size() + 1, 3 * children.size());
-        parents[children.size()] = records.size();
-        children.add(child);
-        keys.add(values);
+    KeyBlock keys() {
+        return keys;
     }
 
-    void addRefusedChild(Node child, String reason) {
-        refusals.put(children.size(), Answer.Failed.permanently(reason));
-        addChild(child, null);
+    /** Returns its number. It is skipped unless it is then given a key, or refused. */
+    int addChild(Node child) {
+        int index = keys.add();
+        if (family != null) {
+            family.parents = Ints.ensureCapacity(family.parents, index + 1, 3 * index);
+            family.parents[index] = size;
+            family.children.add(child);
+        }
+        weight += TICKET_BYTES;
+        return index;
+    }
+
+    void refuse(int child, String reason) {
+        refusals.put(child, Answer.Failed.permanently(reason));
     }
 
     /** Its children are those that were added since the record before. */
     void addRecord(Node record) {
-        int index = records.size();
-        records.add(record);
-        firstChildren = Ints.ensureCapacity(firstChildren, index + 2, 3 * index);
-        firstChildren[index + 1] = children.size();
-        weight += record.weight() + TICKET_BYTES * (children.size() - firstChildren[index]);
+        if (size == records.length) {
+            records = Arrays.copyOf(records, 4 * size);
+        }
+        records[size++] = record;
+        if (family != null) {
+            family.firstChildren = Ints.ensureCapacity(family.firstChildren, size + 1, 3 * size);
+            family.firstChildren[size] = keys.size();
+        }
+        weight += record.weight();
     }
 
     void ask(Channel channel) {
-        written = new boolean[records.size()];
+        written = new boolean[size];
         answers = channel.ask(keys);
     }
 
     int size() {
-        return records.size();
+        return size;
     }
 
     long weight() {
@@ -94,42 +120,41 @@ final class Block {
     }
 
     Node record(int record) {
-        return records.get(record);
+        return records[record];
     }
 
     /** A record's children end where those of the next begin. */
     int firstChildOf(int record) {
-        return firstChildren[record];
+        return family == null ? record : family.firstChildren[record];
     }
 
     Node recordOf(int child) {
-        return records.get(parents[child]);
+        return records[parentOf(child)];
     }
 
     boolean hasSiblings(int child) {
-        return firstChildOf(parents[child] + 1) - firstChildOf(parents[child]) > 1;
+        return firstChildOf(parentOf(child) + 1) - firstChildOf(parentOf(child)) > 1;
     }
 
     Node child(int child) {
-        return children.get(child);
+        return family == null ? records[child] : family.children.get(child);
     }
 
     /** The values that a child asked with, which are none if it did not ask. */
     List<@Nullable Object> valuesOf(int child) {
-        List<@Nullable Object> values = keys.get(child);
-        return values == null ? List.of() : values;
+        return keys.asks(child) ? keys.copyOf(child) : List.of();
     }
 
     /** Whether Only If is not true for the child. */
     boolean isSkipped(int child) {
-        return !asks(child) && !refusals.containsKey(child);
+        return !keys.asks(child) && !refusals.containsKey(child);
     }
 
     /** True when every answer is there, or those that are there are too large already. The rest is then never asked for. */
     boolean isReady(int record, long mostBytes) {
         long bytes = 0;
         for (int child = firstChildOf(record); child < firstChildOf(record + 1); child++) {
-            if (asks(child) && !answers().isSettled(child)) {
+            if (keys.asks(child) && !answers().isSettled(child)) {
                 return bytes > mostBytes;
             }
             bytes += bytesOf(child);
@@ -137,11 +162,25 @@ final class Block {
         return true;
     }
 
-    /** The row of a record whose only child has an answer of exactly one row; else null, and nothing is taken. */
+    /** As {@link Answers#soleRowsFrom} gives them, where records are their own children; else null. */
     @Nullable
-    Row takeSoleRow(int record) {
-        int child = firstChildOf(record);
-        return firstChildOf(record + 1) == child + 1 && asks(child) ? answers().takeSoleRow(child) : null;
+    RowBlock soleRowsFrom(int record) {
+        return family == null ? answers().soleRowsFrom(record) : null;
+    }
+
+    /** As {@link Joiner#runOf} gives it, once for all the runs among these rows. */
+    @SuppressWarnings("ReferenceEquality")
+    @Nullable
+    Run runOf(RowBlock rows, int record, Joiner joiner) {
+        if (rows != rowsOfRun) {
+            run = joiner.runOf(records, rows, record);
+            rowsOfRun = rows;
+        }
+        return run;
+    }
+
+    void takeSoleRows(int from, int to) {
+        answers().takeSoleRows(from, to);
     }
 
     void gatherAnswers(int record) {
@@ -150,11 +189,11 @@ final class Block {
 
     /** For a child that is not skipped, once. */
     Answer takeAnswer(int child) throws LookupException {
-        return asks(child) ? answers().take(child) : Objects.requireNonNull(refusals.get(child));
+        return keys.asks(child) ? answers().take(child) : Objects.requireNonNull(refusals.get(child));
     }
 
     long bytesOf(int child) {
-        return asks(child) ? answers().bytes(child) : 0;
+        return keys.asks(child) ? answers().bytes(child) : 0;
     }
 
     /** The first record that is not yet written, or the size. */
@@ -162,24 +201,29 @@ final class Block {
         return oldest;
     }
 
-    boolean isWritten(int record) {
-        return written[record];
+    /** The same from this record on. */
+    int unwrittenFrom(int record) {
+        int first = record;
+        while (first < size && written[first]) {
+            first++;
+        }
+        return first;
     }
 
-    void markWritten(int record) {
-        for (int child = firstChildOf(record); child < firstChildOf(record + 1); child++) {
-            if (asks(child)) {
-                answers().release(child);
-            }
-        }
-        written[record] = true;
-        while (oldest < written.length && written[oldest]) {
-            oldest++;
-        }
+    int writtenCount() {
+        return writtenCount;
     }
 
-    private boolean asks(int child) {
-        return keys.get(child) != null;
+    /** For records that were not written before. */
+    void markWritten(int from, int to) {
+        answers().release(firstChildOf(from), firstChildOf(to));
+        Arrays.fill(written, from, to, true);
+        writtenCount += to - from;
+        oldest = from == oldest ? unwrittenFrom(to) : oldest;
+    }
+
+    private int parentOf(int child) {
+        return family == null ? child : family.parents[child];
     }
 
     private Answers answers() {

@@ -5,9 +5,9 @@ import java.io.IOException;
 import java.util.Objects;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.api.Row;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.RowBlock;
 
 /** Judges the records of one FlowFile's blocks, and gives them to its outputs or else to its first pass. Only one of those is there. */
 record BlockWriter(
@@ -15,18 +15,20 @@ record BlockWriter(
         WritingHeap heap,
         @Nullable Outputs outputs,
         @Nullable FirstPass firstPass) implements Closeable {
-    /** False when the record must wait for an answer. */
+    /** Writes this record, and those after it that each have one row. False when it must wait for an answer. */
     boolean write(Block block, int record) throws LookupException, InvalidValueException, IOException {
-        if (outputs != null) {
-            Row row = policy.soleRowOf(block, record);
-            if (row != null) {
-                outputs.write(block.numberOf(record), block.record(record), row);
-                return true;
-            }
+        RowBlock rows = outputs == null ? null : policy.soleRowsFrom(block, record);
+        if (outputs != null && rows != null && rows.found()[record]) {
+            int end = rows.endOfRun(record);
+            block.takeSoleRows(record, end);
+            policy.sawSoleRows(rows, record, end);
+            outputs.write(block, rows, record, end);
+            return true;
         }
         boolean ready = block.isReady(record, heap.budget().largestComputation());
         if (ready) {
             writeVerdict(block, record);
+            block.markWritten(record, record + 1);
         }
         return ready;
     }

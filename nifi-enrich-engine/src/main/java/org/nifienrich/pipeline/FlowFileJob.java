@@ -98,7 +98,7 @@ final class FlowFileJob {
             return null;
         }
         stopCheck.run();
-        Block block = new Block(read + 1, read == 0 ? 1 : Block.MAX_RECORDS);
+        Block block = current.asker().newBlock(read + 1);
         try {
             while (!allRead && block.size() < Block.MAX_RECORDS && block.weight() < mostBytes) {
                 readInto(block, current);
@@ -130,18 +130,15 @@ final class FlowFileJob {
      * @param inOrder whether to stop at the first that must wait
      */
     int write(Block block, boolean inOrder) {
-        int count = 0;
-        for (int index = block.oldest(); index < block.size(); index++) {
-            if (block.isWritten(index)) {
-                continue;
-            }
-            if (work == null || writeIfReady(block, index, work)) {
-                block.markWritten(index);
-                count++;
-            } else if (inOrder) {
+        int before = block.writtenCount();
+        for (int index = block.oldest(); index < block.size(); index = block.unwrittenFrom(index + 1)) {
+            if (work == null) {
+                block.markWritten(index, index + 1);
+            } else if (!writeFrom(block, index, work) && inOrder) {
                 break;
             }
         }
+        int count = block.writtenCount() - before;
         written += count;
         if (work != null) {
             completeIfDone(work);
@@ -149,11 +146,13 @@ final class FlowFileJob {
         return count;
     }
 
-    private boolean writeIfReady(Block block, int index, Work current) {
+    private boolean writeFrom(Block block, int index, Work current) {
         try {
             return current.writer().write(block, index);
         } catch (LookupException | InvalidValueException | IOException | RuntimeException | StackOverflowError e) {
-            fail("Record " + block.numberOf(index) + " cannot be written", e);
+            int culprit = block.unwrittenFrom(index);
+            fail("Record " + block.numberOf(culprit) + " cannot be written", e);
+            block.markWritten(culprit, culprit + 1);
             return true;
         }
     }

@@ -15,10 +15,12 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.join.JoinRules;
 import org.nifienrich.join.Node;
+import org.nifienrich.source.KeyBlock;
 import org.nifienrich.template.Part;
 import org.nifienrich.template.RecordPathOutline.Reference;
 import org.nifienrich.template.RecordPathOutline.Start;
 import org.nifienrich.template.Template;
+import org.nifienrich.value.Spelling;
 
 /** Reads from a record the values that some templates ask for. */
 final class Inputs {
@@ -26,6 +28,9 @@ final class Inputs {
 
     /** For each template that is one field and nothing more, as nearly all are, that field. */
     private final Part.@Nullable Field[] fields;
+
+    /** For each of those fields that is one step away, its name. */
+    private final @Nullable String[] topNames;
 
     private final JoinRules rules;
     private final Map<Part.Computed, ComputedValue> computedValues = new HashMap<>();
@@ -47,6 +52,11 @@ final class Inputs {
                 .<Part.@Nullable Field>map(
                         template -> template.lonePlaceholder().orElse(null) instanceof Part.Field field ? field : null)
                 .toArray(Part.Field[]::new);
+        topNames = new @Nullable String[fields.length];
+        for (int index = 0; index < fields.length; index++) {
+            Part.Field field = fields[index];
+            topNames[index] = field == null ? null : field.path().onlyName();
+        }
         List<Part> parts = templates.stream()
                 .flatMap(template -> template.parts().stream())
                 .toList();
@@ -68,6 +78,21 @@ final class Inputs {
             values[index] = read(index, record, child, attributes);
         }
         return Arrays.asList(values);
+    }
+
+    int count() {
+        return fields.length;
+    }
+
+    /** Has the record at this place in the block ask with the values that {@link #read} gives. */
+    void readKey(Node record, Node child, Map<String, String> attributes, KeyBlock keys, int place) {
+        for (int index = 0; index < fields.length; index++) {
+            Part.Field field = fields[index];
+            String name = topNames[index];
+            Spelling spelling = field == null || name == null ? null : (field.fromTop() ? record : child).spell(name);
+            keys.set(place, index, spelling != null ? spelling : read(index, record, child, attributes));
+        }
+        keys.setAsks(place, true);
     }
 
     private @Nullable Object read(int index, Node record, Node child, Map<String, String> attributes) {

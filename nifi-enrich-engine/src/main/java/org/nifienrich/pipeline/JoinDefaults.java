@@ -22,10 +22,12 @@ import org.nifienrich.value.Values;
  * @param rowType that of the rows after Result Fields
  */
 record JoinDefaults(JoinRules rules, FieldType.Struct rowType) {
+    boolean areGiven() {
+        return rules.noMatch() == NoMatch.BLANK && !rules.defaultValues().equals(DefaultValues.NONE);
+    }
+
     boolean applyTo(Answer.Partial partial) {
-        return rules.noMatch() == NoMatch.BLANK
-                && !rules.defaultValues().equals(DefaultValues.NONE)
-                && partial.gaps().length > 0;
+        return partial.gaps().length > 0 && areGiven();
     }
 
     /** The rows are those of the answer, and the defaults those of its record. */

@@ -3,7 +3,6 @@ package org.nifienrich.pipeline;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.nifienrich.source.Answer;
 
 /** Counts, for each join of a Query, the records of one FlowFile for which it found no row. A join is a bit, by its position. */
 final class JoinMisses {
@@ -28,10 +27,14 @@ final class JoinMisses {
         sawMatches(unmatched);
     }
 
-    void saw(Answer.Partial partial) {
-        missedByRecord |= partial.missed();
-        sawMatches(partial.matched() & unmatched);
-        for (long left = partial.missed() & unmatched; left != 0; left &= left - 1) {
+    boolean hasJoins() {
+        return counts.length > 0;
+    }
+
+    void saw(long matched, long missed) {
+        missedByRecord |= missed;
+        sawMatches(matched & unmatched);
+        for (long left = missed & unmatched; left != 0; left &= left - 1) {
             warnings.get(Long.numberOfTrailingZeros(left)).sawMiss();
         }
     }

@@ -17,6 +17,7 @@ import org.nifienrich.source.Answer;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Json;
+import org.nifienrich.value.RowBlock;
 
 /** Applies No Match Condition, Multiple Matches and On Error to the answers of one FlowFile's records. */
 final class MatchPolicy {
@@ -28,6 +29,7 @@ final class MatchPolicy {
     private final WritingHeap heap;
     private final JoinMisses joinMisses;
     private final JoinDefaults joinDefaults;
+    private final boolean takesSoleRows;
 
     /** The names of Result Fields for which only the rows can show whether they select anything. */
     private final Set<String> unseen = new HashSet<>();
@@ -43,6 +45,8 @@ final class MatchPolicy {
         this.attributes = attributes;
         joinMisses = enrichment.newJoinMisses();
         joinDefaults = new JoinDefaults(rules, projected);
+        takesSoleRows =
+                rules.multipleMatches() != MultipleMatches.ARRAY && !(joinMisses.hasJoins() && joinDefaults.areGiven());
         for (String name : rules.resultFields().selections().keySet()) {
             if (projected.fields().get(name) == FieldType.Scalar.ANY) {
                 unseen.add(name);
@@ -58,17 +62,22 @@ final class MatchPolicy {
     }
 
     /**
-     * The row of a record whose only child has exactly one; else null. Such a record is joined under every setting, and so
-     * needs no verdict, unless its row must first be given heap as a part of an Array.
+     * The rows of records that have exactly one. Such a record is joined under every setting, and so needs no verdict, unless its
+     * row must first be given heap as a part of an Array, or may need Default Values for a LEFT JOIN.
      */
     @Nullable
-    Row soleRowOf(Block block, int record) {
-        Row row = rules.multipleMatches() == MultipleMatches.ARRAY ? null : block.takeSoleRow(record);
-        if (row != null) {
-            joinMisses.sawWhole();
-            saw(row);
+    RowBlock soleRowsFrom(Block block, int record) {
+        return takesSoleRows ? block.soleRowsFrom(record) : null;
+    }
+
+    void sawSoleRows(RowBlock rows, int from, int to) {
+        for (int index = from; index < to && (!anyRow || !unseen.isEmpty()); index++) {
+            saw(rows.cursorAt(index));
         }
-        return row;
+        for (int index = from; index < to && joinMisses.hasJoins(); index++) {
+            joinMisses.saw(~rows.missedJoins()[index], rows.missedJoins()[index]);
+            joinMisses.endRecord();
+        }
     }
 
     JoinMisses joinMisses() {
@@ -130,7 +139,7 @@ final class MatchPolicy {
             return withoutSource(fault);
         }
         if (answer instanceof Answer.Partial partial) {
-            joinMisses.saw(partial);
+            joinMisses.saw(partial.matched(), partial.missed());
             Child child = childOf(partial.answer(), block, index);
             return child.kind() == Child.Kind.FOUND ? completed(child, partial, block, index) : child;
         }

@@ -17,9 +17,11 @@ import org.nifienrich.format.attributes.AttributeOutput;
 import org.nifienrich.join.Joiner;
 import org.nifienrich.join.Match;
 import org.nifienrich.join.Node;
+import org.nifienrich.join.Run;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.Lookup;
 import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.RowBlock;
 
 /** The outputs of one FlowFile, and their attributes. */
 final class Outputs implements Closeable {
@@ -58,8 +60,26 @@ final class Outputs implements Closeable {
         }
     }
 
-    /** For a record whose only child has one row. */
-    void write(long number, Node record, Row row) throws IOException, InvalidValueException {
+    /** Writes records that each have one row, and marks them as written. */
+    void write(Block block, RowBlock rows, int from, int to) throws IOException, InvalidValueException {
+        Run run = block.runOf(rows, from, joiner);
+        int index = from;
+        try {
+            while (index < to) {
+                int stop = run == null ? index : joined.append(run, index, to);
+                tally.matched += stop - index;
+                index = stop;
+                if (index < to) {
+                    write(block.numberOf(index), block.record(index), rows.cursorAt(index));
+                    index++;
+                }
+            }
+        } finally {
+            block.markWritten(from, index);
+        }
+    }
+
+    private void write(long number, Node record, Row row) throws IOException, InvalidValueException {
         try {
             joined.write(record, List.of(joiner.found(List.of(row))));
             tally.matched++;

@@ -10,10 +10,16 @@ import org.nifienrich.value.InvalidValueException;
 /** Adds a FlowFile's records to blocks, with the key of each child that Only If lets through. */
 record RecordAsker(
         RootPath root, Inputs inputs, @Nullable OnlyIf onlyIf, Channel channel, Map<String, String> attributes) {
+    /** @param firstNumber that of its first record in the FlowFile, counted from 1 */
+    Block newBlock(long firstNumber) {
+        // Many FlowFiles hold just one record.
+        return new Block(firstNumber, firstNumber == 1 ? 1 : Block.MAX_RECORDS, inputs.count(), !root.isTop());
+    }
+
     void add(Node record, Block block) {
         String fault = record.fault();
         if (fault != null) {
-            block.addRefusedChild(record, fault);
+            block.refuse(block.addChild(record), fault);
         } else if (root.isTop()) {
             addChild(record, record, block);
         } else {
@@ -23,11 +29,13 @@ record RecordAsker(
     }
 
     private void addChild(Node record, Node child, Block block) {
+        int index = block.addChild(child);
         try {
-            boolean asks = onlyIf == null || onlyIf.holds(record, child, attributes);
-            block.addChild(child, asks ? inputs.read(record, child, attributes) : null);
+            if (onlyIf == null || onlyIf.holds(record, child, attributes)) {
+                inputs.readKey(record, child, attributes, block.keys(), index);
+            }
         } catch (InvalidValueException | Inputs.UncomputableException e) {
-            block.addRefusedChild(child, String.valueOf(e.getMessage()));
+            block.refuse(index, String.valueOf(e.getMessage()));
         }
     }
 }

@@ -2,11 +2,13 @@ package org.nifienrich.pipeline;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Row;
 import org.nifienrich.join.Projection;
 import org.nifienrich.lookup.Trigger;
 import org.nifienrich.source.Answer;
 import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.RowBlock;
 
 /** Applies Result Fields, and First Row, before an answer is held anywhere. */
 record RowTrimmer(Projection projection, boolean firstOnly) implements Trigger.Trimmer {
@@ -14,11 +16,11 @@ record RowTrimmer(Projection projection, boolean firstOnly) implements Trigger.T
     public Answer trim(Answer.Found found) {
         try {
             if (firstOnly || found.rows().size() == 1) {
-                return new Answer.Found(List.of(trim(found.rows().getFirst())));
+                return new Answer.Found(List.of(projection.apply(found.rows().getFirst())));
             }
             List<Row> rows = new ArrayList<>(found.rows().size());
             for (Row row : found.rows()) {
-                rows.add(trim(row));
+                rows.add(projection.apply(row));
             }
             return new Answer.Found(rows);
         } catch (InvalidValueException e) {
@@ -27,7 +29,7 @@ record RowTrimmer(Projection projection, boolean firstOnly) implements Trigger.T
     }
 
     @Override
-    public Row trim(Row row) throws InvalidValueException {
-        return projection.apply(row);
+    public @Nullable RowBlock trim(RowBlock rows) {
+        return projection.apply(rows);
     }
 }

@@ -101,11 +101,21 @@ final class Probe {
         return false;
     }
 
-    /** Copies the keys out, unless the record has lists of them. */
-    void saveKeys(@Nullable Object[] saved, int from) {
-        for (int position = 0; position < keys.length && lists.isEmpty(); position++) {
+    /** Copies the keys out. False when the record has lists of them. */
+    boolean saveKeys(@Nullable Object[] saved, int from) {
+        for (int position = 0; position < keys.length; position++) {
             saved[from + position] = keys[position];
         }
+        return lists.isEmpty();
+    }
+
+    /** Where the keys are simply the text of some of a record's values, which those are; else nothing. */
+    int[] inputsAsText() {
+        boolean asText = plan.hasOnlyEqualities() && !plan.isListed();
+        for (int position = 0; position < criteria.length; position++) {
+            asText &= inputs[position] >= 0 && criteria[position].column().takesTextAsItIs();
+        }
+        return asText ? inputs : new int[0];
     }
 
     /** Has the same effect as filling it again with the record whose keys were saved. */

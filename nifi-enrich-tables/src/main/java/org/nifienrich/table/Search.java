@@ -7,15 +7,18 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.Row;
 import org.nifienrich.source.Answer;
+import org.nifienrich.source.KeyBlock;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Warnings;
 import org.nifienrich.table.criteria.TableMatch;
+import org.nifienrich.table.flat.FlatRows;
 import org.nifienrich.table.index.Collation;
 import org.nifienrich.table.index.Finder;
 import org.nifienrich.table.index.Index;
 import org.nifienrich.table.index.IndexShape;
 import org.nifienrich.table.index.OrderedLookup;
 import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.RowBlock;
 
 /** Answers the records of one FlowFile from one snapshot. */
 final class Search implements OrderedLookup, Finder.Visitor {
@@ -105,33 +108,33 @@ final class Search implements OrderedLookup, Finder.Visitor {
 
     /** Of a live table it reads ahead only in the first segment, which holds most of the rows. */
     @Override
-    public @Nullable Row[] expect(List<List<@Nullable Object>> upcoming) {
+    public @Nullable RowBlock expect(KeyBlock upcoming) {
         boolean ranked = plan.shape().span() instanceof IndexShape.Range range && range.ranked();
         if (ranked || indexes.isEmpty()) {
-            return new Row[0];
+            return null;
         }
         List<? extends Row> rows = snapshot.segments().getFirst().rows();
-        block = new SearchBlock(plan, probe, indexes.getFirst().finder(), rows, upcoming);
-        return searchesOnce ? block.settle(warnings) : new Row[0];
+        block = new SearchBlock(plan, probe, upcoming, searchesOnce);
+        block.findCandidates(indexes.getFirst().finder());
+        if (searchesOnce && rows instanceof FlatRows flat) {
+            return block.settle(flat, warnings);
+        }
+        block.touch(rows);
+        return null;
     }
 
     @Override
     public Answer find(List<@Nullable Object> values) throws InvalidValueException {
-        SearchBlock started = block != null && block.resume(values) ? block : null;
-        Row sole = started == null ? null : started.soleRow();
-        if (sole != null) {
-            return new Answer.Found(List.of(sole));
+        SearchBlock started = block;
+        int index = started == null ? -1 : started.indexOf(values);
+        Answer known = started == null || index < 0 ? null : started.answerOf(index);
+        if (known != null) {
+            return known;
         }
-        if (started == null && !probe.fill(values)) {
+        if (!(started != null && index >= 0 && started.resume(index)) && !probe.fill(values)) {
             return Answer.MISSING;
         }
         warnings.check(values);
-        if (started != null && searchesOnce && !started.hasCandidate()) {
-            return Answer.MISSING;
-        }
-        if (started != null) {
-            started.setProbe();
-        }
         return searchAll();
     }
 

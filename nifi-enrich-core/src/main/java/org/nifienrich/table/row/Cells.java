@@ -18,13 +18,15 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.text.StringEscapeUtils;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.value.Utf8Row;
+import org.nifienrich.value.Spelling;
 import org.nifienrich.value.Values;
+import org.nifienrich.value.Words;
 
 /** One value as bytes: its kind, then its content. */
 final class Cells {
     private static final byte[] NULL = {};
     private static final Kind[] KINDS = Kind.values();
+    private static final byte TEXT = start(Kind.TEXT, 0).get(0);
     private static final int LONG_DIGITS = 18;
 
     private enum Kind {
@@ -110,18 +112,20 @@ final class Cells {
         };
     }
 
-    static boolean copyText(byte[] packed, int start, int end, Utf8Row.Sink sink) {
-        boolean text = start < end && KINDS[packed[start]] == Kind.TEXT;
-        if (text) {
-            sink.text(packed, start + 1, end);
-        }
-        return text;
+    /** Where a cell's UTF-8 starts, or -1 if it is not text. */
+    static int startOfText(byte[] packed, int start, int end) {
+        return start < end && packed[start] == TEXT ? start + 1 : -1;
     }
 
     /** See {@link PackedRow#holds}. */
     static boolean is(byte[] packed, int start, int end, Object value) {
-        Kind kind = start < end ? KINDS[packed[start]] : null;
         int from = start + 1;
+        if (value instanceof Spelling(byte[] bytes, int first, int last, boolean isNumber)) {
+            return startOfText(packed, start, end) >= 0
+                    && end - from == last - first
+                    && Words.equal(packed, from, bytes, first, end - from);
+        }
+        Kind kind = start < end ? KINDS[packed[start]] : null;
         if (value instanceof Long number) {
             return kind == Kind.INT
                     ? intAt(packed, from) == number

@@ -37,10 +37,14 @@ public final class PackedRow implements Utf8Row {
     @Override
     public boolean copyText(int index, Sink sink) {
         long bounds = Packing.boundsOf(bytes, from, length, index);
-        return Cells.copyText(bytes, Packing.start(bounds), Packing.end(bounds), sink);
+        int start = Cells.startOfText(bytes, Packing.start(bounds), Packing.end(bounds));
+        if (start >= 0) {
+            sink.text(bytes, start, Packing.end(bounds));
+        }
+        return start >= 0;
     }
 
-    /** True only if the cell is this whole number or this text. It unpacks nothing, so it knows only ASCII. */
+    /** True only if the cell is this whole number, text or spelling. It unpacks nothing, so it knows only ASCII. */
     public boolean holds(int index, Object value) {
         long bounds = Packing.boundsOf(bytes, from, length, index);
         return Cells.is(bytes, Packing.start(bounds), Packing.end(bounds), value);

@@ -10,10 +10,13 @@ import org.nifienrich.format.avro.OutputSchema.Origin;
 import org.nifienrich.format.bytes.OutputBuffer;
 import org.nifienrich.join.Edited;
 import org.nifienrich.join.Editor;
+import org.nifienrich.join.JoinPlan;
 import org.nifienrich.join.Node;
 import org.nifienrich.join.Replaced;
+import org.nifienrich.join.Run;
 import org.nifienrich.join.Step;
 import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.RowBlock;
 
 /** Encodes output records. A value of the input is copied, unless the join has given its field another type. */
 @SuppressWarnings("ReferenceEquality") // A part of the schema that is the very same object is untouched.
@@ -32,6 +35,32 @@ final class AvroEncoder {
     ByteBuffer encode(@Nullable Object form) throws InvalidValueException {
         buffer.setSize(0);
         writeRecord(output.root(), Objects.requireNonNull(rootOrigin), Objects.requireNonNull(form));
+        return encoded();
+    }
+
+    /** Whether the input's fields all keep their bytes, so that a run with this plan can be encoded. */
+    boolean copiesWhole(JoinPlan plan) {
+        return rootOrigin != null && rootOrigin.planned() && rootOrigin.copied()[0] == plan.copiedAtOnce();
+    }
+
+    ByteBuffer encode(Run run, int index) throws InvalidValueException {
+        AvroSlice record = (AvroSlice) run.record(index);
+        buffer.setSize(0);
+        buffer.write(record.bytes(), record.start(), record.end() - record.start());
+        boolean[] isText = Objects.requireNonNull(rootOrigin).text();
+        RowBlock.@Nullable Texts[] texts = run.texts();
+        for (int column = 0, field = isText.length - texts.length; column < texts.length; column++, field++) {
+            RowBlock.Texts text = texts[column];
+            if (isText[field] && text != null && text.start(index) >= 0) {
+                scalars.text(text.bytes(), text.start(index), text.end(index));
+            } else {
+                writeField(output.root().getFields().get(field), run.columns()[column].value(index));
+            }
+        }
+        return encoded();
+    }
+
+    private ByteBuffer encoded() throws InvalidValueException {
         requireRoom();
         return ByteBuffer.wrap(buffer.reserve(0), 0, buffer.size());
     }

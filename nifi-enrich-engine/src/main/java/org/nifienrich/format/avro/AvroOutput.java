@@ -14,9 +14,11 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.avro.Container;
 import org.nifienrich.format.Format;
 import org.nifienrich.join.Editor;
+import org.nifienrich.join.JoinPlan;
 import org.nifienrich.join.Joiner;
 import org.nifienrich.join.Match;
 import org.nifienrich.join.Node;
+import org.nifienrich.join.Run;
 import org.nifienrich.value.InvalidValueException;
 
 /** Writes a container file with its input's codec and metadata. */
@@ -56,6 +58,24 @@ final class AvroOutput implements Format.Output {
         for (int index = 0; index < forms.size(); index++) {
             append(encoder.encode(forms.get(index)));
         }
+    }
+
+    @Override
+    public int append(Run run, int from, int to) throws IOException {
+        // All the records of a file have one shape.
+        JoinPlan plan = run.planOf(run.record(from));
+        if (plan == null || !encoder.copiesWhole(plan)) {
+            return from;
+        }
+        for (int index = from; index < to; index++) {
+            try {
+                append(encoder.encode(run, index));
+            } catch (InvalidValueException e) {
+                // Writing the record by itself meets this again.
+                return index;
+            }
+        }
+        return to;
     }
 
     private void append(ByteBuffer record) throws IOException {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.function.Supplier;
+import org.nifienrich.value.Words;
 
 /** Gathers small writes. ByteArrayOutputStream's locks would cost a tenth of a whole record's time. */
 public final class OutputBuffer extends OutputStream {
@@ -30,22 +31,46 @@ public final class OutputBuffer extends OutputStream {
         size += length;
     }
 
-    /** Writes the bytes, unless they hold a control character, a quote or one other byte. Then it returns false. */
-    public boolean writeIfPlain(byte[] source, int start, int end, int other) {
-        byte[] room = reserve(end - start + Long.BYTES);
-        int shift = size - start;
-        int at = start;
-        do {
-            long word = Words.orZeros(source, at);
-            int plain = Words.before(Words.stops(word, other));
-            if (plain < Long.BYTES && at + plain < end) {
-                return false;
-            }
-            Words.put(room, at + shift, word);
-            at += Long.BYTES;
-        } while (at < end);
-        size = end + shift;
+    public void write(Label label) {
+        size = put(label, reserve(label.length + 2 * Long.BYTES), size);
+    }
+
+    /**
+     * Writes a label, the bytes, and one more byte unless that is zero. If the bytes hold a control character, a quote or one other
+     * byte, it writes nothing and returns false.
+     */
+    public boolean writeIfPlain(Label label, byte[] source, int start, int end, int other, int closing) {
+        byte[] room = reserve(label.length + end - start + 2 * Long.BYTES);
+        int shift = put(label, room, size) - start;
+        if (!copyIfPlain(source, start, end, other, room, shift)) {
+            return false;
+        }
+        room[end + shift] = (byte) closing;
+        size = end + shift + (closing == 0 ? 0 : 1);
         return true;
+    }
+
+    /** Most text has at most two words, for which the setup of a loop would cost more than the work. */
+    private static boolean copyIfPlain(byte[] source, int start, int end, int other, byte[] room, int shift) {
+        if (end - start > 2 * Long.BYTES || start + 2 * Long.BYTES > source.length) {
+            System.arraycopy(source, start, room, start + shift, end - start);
+            return Words.endOfPlain(source, start, end, other) >= end;
+        }
+        long first = Words.at(source, start);
+        long second = Words.at(source, start + Long.BYTES);
+        Words.put(room, start + shift, first);
+        Words.put(room, start + shift + Long.BYTES, second);
+        int plain = Words.before(Words.stops(first, other));
+        return plain + (plain >>> 3) * Words.before(Words.stops(second, other)) >= end - start;
+    }
+
+    private static int put(Label label, byte[] room, int at) {
+        Words.put(room, at, label.first);
+        Words.put(room, at + Long.BYTES, label.second);
+        if (label.length > 2 * Long.BYTES) {
+            System.arraycopy(label.rest, 0, room, at + 2 * Long.BYTES, label.rest.length);
+        }
+        return at + label.length;
     }
 
     /** Writes a part of the input, and passes the bytes on once there are enough. A large part is not copied. */

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.format.Format;
+import org.nifienrich.format.bytes.Label;
 import org.nifienrich.format.bytes.OutputBuffer;
 import org.nifienrich.format.json.JsonText;
 import org.nifienrich.join.Edited;
@@ -17,18 +18,22 @@ import org.nifienrich.join.Editor;
 import org.nifienrich.join.JoinPlan;
 import org.nifienrich.join.Match;
 import org.nifienrich.join.Node;
+import org.nifienrich.join.Run;
 import org.nifienrich.join.Step;
 import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.RowBlock;
 import org.nifienrich.value.Utf8Row;
 import org.nifienrich.value.Values;
 
 /** Writes rows under the input's header, with the input's delimiter and line ends. */
 final class CsvOutput implements Format.Output, Utf8Row.Sink {
+    private static final Label NOTHING = Label.of("");
+
     private final @Nullable CsvHeader header;
     private final @Nullable JoinPlan plan;
     private final Supplier<OutputStream> target;
     private final @Nullable Transcoder transcoder;
-    private byte[] delimiter;
+    private Label delimiter;
     private final int firstOfDelimiter;
     private final OutputBuffer buffer = new OutputBuffer();
     private @Nullable JsonText json;
@@ -42,8 +47,10 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
         this.plan = plan;
         transcoder = charset.equals(StandardCharsets.UTF_8) ? null : new Transcoder(charset, target);
         this.target = transcoder == null ? target : transcoder::staging;
-        delimiter = String.valueOf(header == null ? ',' : header.delimiter()).getBytes(StandardCharsets.UTF_8);
-        firstOfDelimiter = Byte.toUnsignedInt(delimiter[0]);
+        byte[] betweenCells =
+                String.valueOf(header == null ? ',' : header.delimiter()).getBytes(StandardCharsets.UTF_8);
+        delimiter = new Label(betweenCells);
+        firstOfDelimiter = Byte.toUnsignedInt(betweenCells[0]);
     }
 
     @Override
@@ -64,6 +71,34 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
             lineIsOpen = wasOpen;
             throw e;
         }
+    }
+
+    @Override
+    public int append(Run run, int from, int to) throws IOException {
+        if (transcoder != null || header == null || run.planOf(header) == null) {
+            return from;
+        }
+        int columns = header.names().size();
+        RowBlock.@Nullable Texts[] texts = run.texts();
+        for (int index = from; index < to; index++) {
+            CsvLine cells = ((CsvRow) run.record(index)).cells();
+            if (cells.count() != columns) {
+                return index;
+            }
+            beginRow(header);
+            buffer.copy(cells.bytes(), cells.start(), cells.endOfCells(), target);
+            for (int column = 0; column < texts.length; column++) {
+                RowBlock.Texts text = texts[column];
+                if (text != null && text.start(index) >= 0) {
+                    writeText(delimiter, text.bytes(), text.start(index), text.end(index));
+                } else {
+                    buffer.write(delimiter);
+                    writeValue(cells, run.columns()[column].value(index));
+                }
+            }
+            endLine(cells);
+        }
+        return to;
     }
 
     private void writeRows(CsvRow row, List<List<Match>> matches) throws IOException, InvalidValueException {
@@ -99,10 +134,10 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
 
     private void writeHeader(CsvHeader columns) throws IOException {
         buffer.write(columns.preamble());
-        byte[] betweenCells = delimiter;
+        Label betweenCells = delimiter;
         for (CsvHeader.Row row : columns.rows()) {
             buffer.write(row.lead());
-            delimiter = String.valueOf(row.delimiter()).getBytes(StandardCharsets.UTF_8);
+            delimiter = Label.of(String.valueOf(row.delimiter()));
             if (plan == null) {
                 buffer.copy(
                         row.cells().bytes(), row.cells().start(), row.cells().end(), target);
@@ -125,7 +160,7 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
         int before = buffer.size();
         for (; index < steps.size(); index++) {
             if (index > 0) {
-                writeDelimiter();
+                buffer.write(delimiter);
             }
             Step step = steps.get(index);
             if (row == null
@@ -139,7 +174,7 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
             }
         }
         for (int surplus = columns; surplus < cells.count(); surplus++) {
-            writeDelimiter();
+            buffer.write(delimiter);
             copyCell(cells, surplus);
         }
         if (steps.size() <= 1 && edits.copiedAtOnce() == 0 && buffer.size() == before) {
@@ -147,14 +182,6 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
             writeText("");
         }
         endLine(cells);
-    }
-
-    private void writeDelimiter() {
-        if (delimiter.length == 1) {
-            buffer.write(delimiter[0]);
-        } else {
-            buffer.write(delimiter);
-        }
     }
 
     private void endLine(CsvLine cells) {
@@ -188,11 +215,19 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
 
     @Override
     public void text(byte[] bytes, int start, int end) {
+        writeText(NOTHING, bytes, start, end);
+    }
+
+    private void writeText(Label before, byte[] bytes, int start, int end) {
         // Readers take an empty cell for null, and many trim the others.
         boolean bare = start < end && bytes[start] != ' ' && bytes[end - 1] != ' ';
-        if (bare && buffer.writeIfPlain(bytes, start, end, firstOfDelimiter)) {
-            return;
+        if (!(bare && buffer.writeIfPlain(before, bytes, start, end, firstOfDelimiter, 0))) {
+            buffer.write(before);
+            writeQuoted(bytes, start, end);
         }
+    }
+
+    private void writeQuoted(byte[] bytes, int start, int end) {
         byte[] room = buffer.reserve(2 * (end - start + 1));
         int size = buffer.size();
         room[size++] = '"';

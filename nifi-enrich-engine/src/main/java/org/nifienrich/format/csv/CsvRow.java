@@ -10,6 +10,7 @@ import org.nifienrich.join.Leaf;
 import org.nifienrich.join.Node;
 import org.nifienrich.join.Step;
 import org.nifienrich.template.FieldPath;
+import org.nifienrich.value.Spelling;
 
 /** A row as a record. A cell is decoded only when it is asked for. */
 record CsvRow(CsvHeader header, CsvLine cells, @Nullable String fault) implements Node {
@@ -44,6 +45,14 @@ record CsvRow(CsvHeader header, CsvLine cells, @Nullable String fault) implement
         List<String> names = path.names();
         boolean dotted = !path.isRoot() && names.size() == path.steps().size();
         return dotted ? valueOf(String.join(".", names)) : path.select(plain(), 0);
+    }
+
+    @Override
+    public @Nullable Spelling spell(String name) {
+        int position = header.positionOf(name);
+        return position < 0 || position >= cells.count()
+                ? null
+                : Spelling.ofText(cells.bytes(), cells.start(position), cells.end(position));
     }
 
     @Override

@@ -2,7 +2,7 @@ package org.nifienrich.format.csv;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import org.nifienrich.format.bytes.Words;
+import org.nifienrich.value.Words;
 
 /** Finds where a row and its cells end, without decoding them. It describes the last row that it scanned. */
 final class RowScanner {

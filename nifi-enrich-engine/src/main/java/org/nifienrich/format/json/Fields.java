@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.format.bytes.Words;
+import org.nifienrich.value.Words;
 
 /**
  * The first fields of an object, as earlier objects have spelled them. It knows which fields have come next, so a scan

@@ -8,17 +8,22 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.format.bytes.Label;
 import org.nifienrich.format.bytes.OutputBuffer;
 import org.nifienrich.join.Edited;
+import org.nifienrich.join.JoinPlan;
 import org.nifienrich.join.Node;
 import org.nifienrich.join.Replaced;
+import org.nifienrich.join.Run;
 import org.nifienrich.join.Step;
 import org.nifienrich.value.Json;
+import org.nifienrich.value.RowBlock;
 import org.nifienrich.value.Utf8Row;
 
 /** Writes the values of an output record. Whatever comes from the input is copied as it was written. */
 final class JsonEncoder implements Utf8Row.Sink {
-    private static final byte[] NULL = "null".getBytes(StandardCharsets.UTF_8);
+    private static final Label NULL = Label.of("null");
+    private static final Label QUOTE = Label.of("\"");
 
     private final OutputBuffer buffer;
     private final Supplier<OutputStream> target;
@@ -47,6 +52,25 @@ final class JsonEncoder implements Utf8Row.Sink {
         }
     }
 
+    /** Writes a record of a run, whose plan is this one. */
+    void append(JsonSlice record, JoinPlan plan, Run run, int index) throws IOException {
+        buffer.copy(record.bytes(), record.start(), record.endOfFields(), target);
+        Labels.Name[] names = labels.of(plan);
+        RowBlock.@Nullable Texts[] texts = run.texts();
+        for (int column = 0; column < texts.length; column++) {
+            Labels.Name name = names[plan.copiedAtOnce() + column];
+            RowBlock.Texts text = texts[column];
+            if (text == null
+                    || text.start(index) < 0
+                    || !buffer.writeIfPlain(
+                            name.beforeText(), text.bytes(), text.start(index), text.end(index), '\\', '"')) {
+                buffer.write(name.later());
+                write(run.columns()[column].value(index));
+            }
+        }
+        buffer.write('}');
+    }
+
     private void writeEdited(Edited edited) throws IOException {
         List<Step> steps = edited.plan().steps();
         int index = edited.plan().copiedAtOnce();
@@ -57,7 +81,7 @@ final class JsonEncoder implements Utf8Row.Sink {
             JsonSlice source = (JsonSlice) edited.source();
             buffer.copy(source.bytes(), source.start(), source.endOfFields(), target);
         }
-        byte[][] names = labels.of(edited.plan());
+        Labels.Name[] names = labels.of(edited.plan());
         for (; index < steps.size(); index++) {
             empty &= !writeField(edited, index, names[index], empty);
         }
@@ -65,10 +89,10 @@ final class JsonEncoder implements Utf8Row.Sink {
     }
 
     /** False when the field is absent, and so nothing was written. */
-    private boolean writeField(Edited edited, int index, byte[] label, boolean first) throws IOException {
+    private boolean writeField(Edited edited, int index, Labels.Name name, boolean first) throws IOException {
         Step step = edited.plan().steps().get(index);
         int before = buffer.size();
-        buffer.write(label, first ? 1 : 0, first ? label.length - 1 : label.length);
+        buffer.write(first ? name.first() : name.later());
         if (step.copies()) {
             JsonSlice source = (JsonSlice) edited.source();
             buffer.copy(source.bytes(), source.startOf(step.position()), source.endOf(step.position()), target);
@@ -128,11 +152,7 @@ final class JsonEncoder implements Utf8Row.Sink {
 
     @Override
     public void text(byte[] bytes, int start, int end) {
-        buffer.write('"');
-        if (buffer.writeIfPlain(bytes, start, end, '\\')) {
-            buffer.write('"');
-        } else {
-            buffer.setSize(buffer.size() - 1);
+        if (!buffer.writeIfPlain(QUOTE, bytes, start, end, '\\', '"')) {
             String text = new String(bytes, start, end - start, StandardCharsets.UTF_8);
             buffer.write(Json.write(text).getBytes(StandardCharsets.UTF_8));
         }

@@ -9,9 +9,11 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.format.Format;
 import org.nifienrich.format.bytes.OutputBuffer;
 import org.nifienrich.join.Editor;
+import org.nifienrich.join.JoinPlan;
 import org.nifienrich.join.Joiner;
 import org.nifienrich.join.Match;
 import org.nifienrich.join.Node;
+import org.nifienrich.join.Run;
 import org.nifienrich.value.InvalidValueException;
 
 /** Writes records in the layout of their input. */
@@ -44,6 +46,20 @@ final class JsonOutput implements Format.Output {
             beginRecord();
             encoder.write(forms.get(index));
         }
+    }
+
+    @Override
+    public int append(Run run, int from, int to) throws IOException {
+        for (int index = from; index < to; index++) {
+            JsonSlice record = (JsonSlice) run.record(index);
+            JoinPlan plan = run.planOf(record);
+            if (plan == null) {
+                return index;
+            }
+            beginRecord();
+            encoder.append(record, plan, run, index);
+        }
+        return to;
     }
 
     private void beginRecord() throws IOException {

@@ -11,6 +11,7 @@ import org.nifienrich.join.Step;
 import org.nifienrich.template.FieldPath;
 import org.nifienrich.value.Json;
 import org.nifienrich.value.RecordWeight;
+import org.nifienrich.value.Spelling;
 
 /** A JSON value as the bytes that spell it. They are known to be valid, and are parsed no further than someone asks. */
 final class JsonSlice implements Node, Json.Verbatim {
@@ -131,6 +132,12 @@ final class JsonSlice implements Node, Json.Verbatim {
             tree = JsonValues.read(bytes, start, end);
         }
         return tree;
+    }
+
+    @Override
+    public @Nullable Spelling spell(String name) {
+        int position = isRecord() ? outline().positionOf(name) : -1;
+        return position < 0 ? null : JsonValues.spell(bytes, startOf(position), endOf(position));
     }
 
     /** Most keys are one plain value of this object, which needs no slice. */

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.google.common.base.Utf8;
 import java.io.IOException;
 import java.util.HexFormat;
-import org.nifienrich.format.bytes.Words;
 import org.nifienrich.value.Json;
+import org.nifienrich.value.Words;
 
 /**
  * Passes over JSON and checks it, since those bytes go out as they are. Each method returns the position after what it
@@ -123,15 +123,21 @@ final class JsonSyntax {
     }
 
     private static int skipDigits(byte[] bytes, int start) {
+        int end = endOfDigits(bytes, start);
+        if (end == start) {
+            throw new Refusal(start);
+        }
+        return end;
+    }
+
+    static int endOfDigits(byte[] bytes, int start) {
         int at = start;
         int digits;
         do {
             digits = Words.before(Words.above(Words.at(bytes, at) ^ (Words.EACH_BYTE * '0'), 9));
             at += digits;
         } while (digits == Long.BYTES);
-        if (at == start) {
-            throw new Refusal(at);
-        }
+
         return at;
     }
 

@@ -1,6 +1,7 @@
 package org.nifienrich.format.json;
 
 import com.fasterxml.jackson.core.JsonParser;
+import com.google.common.primitives.Longs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -8,10 +9,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.value.Json;
+import org.nifienrich.value.Spelling;
 
 /** Decodes checked JSON as {@link Json#read} does. Starting a parser would cost a plain key more than its whole lookup. */
 final class JsonValues {
-    private static final int DIGITS_OF_LONG = 18;
 
     private JsonValues() {}
 
@@ -26,26 +27,31 @@ final class JsonValues {
         };
     }
 
+    /** Null for a value that has no spelling. */
+    static @Nullable Spelling spell(byte[] bytes, int start, int end) {
+        if (bytes[start] == '"') {
+            return Spelling.ofText(bytes, start + 1, end - 1);
+        }
+        boolean digits = end - start <= Spelling.MAX_DIGITS && JsonSyntax.endOfDigits(bytes, start) == end;
+        return digits ? new Spelling(bytes, start, end, true) : null;
+    }
+
     static String text(byte[] bytes, int start, int end) {
         String text = new String(bytes, start + 1, end - start - 2, StandardCharsets.UTF_8);
         return text.indexOf('\\') < 0 && text.indexOf('\uFFFD') < 0 ? text : (String) parse(bytes, start, end);
     }
 
     private static Object number(byte[] bytes, int start, int end) {
-        if (end - start > DIGITS_OF_LONG) {
+        Spelling whole = spell(bytes, start, end);
+        if (whole != null) {
+            return whole.plain();
+        }
+        String text = new String(bytes, start, end - start, StandardCharsets.ISO_8859_1);
+        if (text.length() > Spelling.MAX_DIGITS) {
             return parse(bytes, start, end);
         }
-        boolean negative = bytes[start] == '-';
-        long whole = 0;
-        for (int at = negative ? start + 1 : start; at < end; at++) {
-            int digit = bytes[at] - '0';
-            if (digit < 0 || digit > 9) {
-                return new BigDecimal(new String(bytes, start, end - start, StandardCharsets.US_ASCII));
-            }
-            whole = 10 * whole + digit;
-        }
-        whole = negative ? -whole : whole;
-        return whole == (int) whole ? (Object) (int) whole : (Object) whole;
+        Long negative = Longs.tryParse(text);
+        return negative == null ? new BigDecimal(text) : Spelling.narrowed(negative);
     }
 
     private static Object parse(byte[] bytes, int start, int end) {

@@ -117,7 +117,11 @@ public final class Flat {
     void touch(long[] places) {
         long last = length - 1;
         int sum = 0;
-        if (arrays != null) {
+        if (whole != null) {
+            for (long place : places) {
+                sum += whole[Math.min((int) place, whole.length - 1)];
+            }
+        } else if (arrays != null) {
             for (long place : places) {
                 long at = Math.min(place, last);
                 sum += arrays[(int) (at >>> chunkBits)][placeInChunk(at)];
@@ -132,6 +136,11 @@ public final class Flat {
             // This never happens, but the compiler cannot know that, and so keeps the reads.
             throw new AssertionError();
         }
+    }
+
+    /** Null unless all the bytes are in one array. */
+    byte @Nullable [] whole() {
+        return whole;
     }
 
     /** The array that has this byte; null for a file. */
@@ -149,13 +158,17 @@ public final class Flat {
 
     byte[] copy(long start, int count) {
         byte[] copy = new byte[count];
+        copy(start, count, copy, 0);
+        return copy;
+    }
+
+    void copy(long start, int count, byte[] target, int from) {
         for (int done = 0; done < count; ) {
             int place = placeInChunk(start + done);
             int piece = Math.min(count - done, mask + 1 - place);
-            chunkOf(start + done).get(place, copy, done, piece);
+            chunkOf(start + done).get(place, target, from + done, piece);
             done += piece;
         }
-        return copy;
     }
 
     /** Lets go of the chunks that end by this place, which must not be read again. */

@@ -5,8 +5,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.RandomAccess;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 import org.nifienrich.table.row.PackedRow;
+import org.nifienrich.table.row.PackedRows;
 
 /**
  * Packed rows end to end, which have no objects of their own until they are asked for. A row from the heap points into
@@ -85,27 +85,38 @@ public final class FlatRows extends AbstractList<PackedRow> implements RandomAcc
 
     /**
      * The rows at these positions, in the CPU's cache. Each wait for memory has a short loop of its own, in which the waits
-     * overlap. A position that is negative gives null, and so does a row that would be a large copy.
+     * overlap. A position that is negative gives no row, and neither does a row that would be a large copy.
      */
-    public @Nullable PackedRow[] getAll(int[] positions) {
-        @Nullable PackedRow[] rows = new @Nullable PackedRow[positions.length];
-        if (bytes.isEmpty()) {
-            return rows;
-        }
+    public PackedRows getAll(int[] positions) {
         long[] bounds = new long[2 * positions.length];
+        int[] places = new int[positions.length];
+        int[] lengths = new int[positions.length];
+        if (bytes.isEmpty()) {
+            return new PackedRows(names, new byte[0], places, lengths);
+        }
         for (int index = 0; index < positions.length; index++) {
             int position = Math.max(0, positions[index]);
             bounds[2 * index] = starts.longAt(position);
             bounds[2 * index + 1] = starts.longAt(position + 1L);
         }
         bytes.touch(bounds);
-        long longest = bytes.arrayOf(0) == null ? LARGEST_COPY_AHEAD : Long.MAX_VALUE;
+        byte[] whole = bytes.whole();
+        long longest = whole == null ? LARGEST_COPY_AHEAD : Integer.MAX_VALUE;
+        int copied = 0;
         for (int index = 0; index < positions.length; index++) {
-            long start = bounds[2 * index];
-            long end = bounds[2 * index + 1];
-            rows[index] = positions[index] < 0 || end - start > longest ? null : rowAt(start, end);
+            long length = bounds[2 * index + 1] - bounds[2 * index];
+            lengths[index] = positions[index] < 0 || length > longest ? 0 : (int) length;
+            places[index] = whole == null ? copied : (int) bounds[2 * index];
+            copied += lengths[index];
         }
-        return rows;
+        if (whole != null) {
+            return new PackedRows(names, whole, places, lengths);
+        }
+        byte[] copy = new byte[copied + Long.BYTES];
+        for (int index = 0; index < positions.length; index++) {
+            bytes.copy(bounds[2 * index], lengths[index], copy, places[index]);
+        }
+        return new PackedRows(names, copy, places, lengths);
     }
 
     private PackedRow rowAt(long start, long end) {

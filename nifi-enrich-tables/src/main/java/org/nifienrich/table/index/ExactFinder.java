@@ -32,6 +32,13 @@ public final class ExactFinder implements Finder {
         return runs.firstOf(hash);
     }
 
+    /** Fills in {@link #firstRowOf} each hash. */
+    public void firstRowsOf(long[] hashes, int[] positions) {
+        for (int index = 0; index < hashes.length; index++) {
+            positions[index] = runs.firstOf(hashes[index]);
+        }
+    }
+
     /** The positions of all candidates. */
     public int[] rowsOf(long hash) {
         return runs.allOf(hash);

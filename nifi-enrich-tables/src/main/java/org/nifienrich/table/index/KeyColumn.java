@@ -96,6 +96,11 @@ public record KeyColumn(ColumnPath path, int position, FieldType type, Fold fold
         return path.names().size() == 1 && fold.equals(Fold.NONE) ? position : BY_NAME;
     }
 
+    /** Whether the key of an operand is simply its text. */
+    public boolean takesTextAsItIs() {
+        return type == Scalar.TEXT && collation == Collation.EXACT;
+    }
+
     /** A record's value in the form that the cover takes; null when it is in no scope. */
     public @Nullable Object subjectOf(Object value, Containment cover) throws InvalidValueException {
         return cover.subjectOf(collated(value, Fold.NONE));

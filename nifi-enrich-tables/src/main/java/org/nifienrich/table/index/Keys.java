@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.condition.Network;
+import org.nifienrich.value.Spelling;
 
 /** Hashes and orders keys: the values of one column, after {@link Values#forComparison}. */
 public final class Keys {
@@ -53,6 +54,15 @@ public final class Keys {
             return mix(hash + text.length());
         }
         return mix(mix(hash + key.hashCode()) + position(key, Scalar.ANY));
+    }
+
+    /** The same as for the text that is spelled. */
+    public static long hashText(long earlierParts, Spelling key) {
+        long hash = earlierParts;
+        for (int at = key.start(); at < key.end(); at++) {
+            hash = step(hash, (char) key.bytes()[at]);
+        }
+        return mix(hash + (key.end() - key.start()));
     }
 
     /** Adds a character to the state of a text's hash. */

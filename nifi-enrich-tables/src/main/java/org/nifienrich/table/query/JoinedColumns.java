@@ -18,6 +18,7 @@ import org.nifienrich.source.LookupException;
 import org.nifienrich.table.index.Collation;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Names;
+import org.nifienrich.value.RowBlock;
 
 /** A query's columns, resolved against the row types that its tables have now. It makes the rows of the answer. */
 final class JoinedColumns {
@@ -101,12 +102,38 @@ final class JoinedColumns {
 
     /** Keeps the array, which has a row or null for each join. */
     Row rowOf(@Nullable Row[] rows, List<@Nullable Object> values) throws InvalidValueException {
-        Row joined =
-                new JoinedRow(names, direct, rows, computes ? compute(terms.rowOf(rows), values) : NOTHING_COMPUTED);
+        Row joined = new JoinedRow(names, direct, rows, compute(rows, values));
         return freeForm.isEmpty() ? joined : withFreeForm(joined.toMap(), rows);
     }
 
-    private @Nullable Object[] compute(Row cells, List<@Nullable Object> values) throws InvalidValueException {
+    List<String> names() {
+        return names;
+    }
+
+    /** Whether anything must be worked out for each row. */
+    boolean evaluates() {
+        return computes || where != null;
+    }
+
+    /** For a block of records, given each join's rows and what {@link #compute} gave for each record. */
+    RowBlock.Column[] columnsOf(RowBlock[] joined, @Nullable Object[][] results) {
+        RowBlock.Column[] columns = new RowBlock.Column[direct.length];
+        Arrays.setAll(columns, column -> {
+            Cell cell = direct[column];
+            return cell == null
+                    ? index -> results[index][column]
+                    : joined[cell.join()].columns()[cell.position()];
+        });
+        return columns;
+    }
+
+    /** The values of the computed columns, by their positions among all. */
+    @Nullable
+    Object[] compute(@Nullable Row[] rows, List<@Nullable Object> values) throws InvalidValueException {
+        if (!computes) {
+            return NOTHING_COMPUTED;
+        }
+        Row cells = terms.rowOf(rows);
         @Nullable Object[] results = new @Nullable Object[computed.length];
         for (int index = 0; index < results.length; index++) {
             ComputedField field = computed[index];

@@ -10,10 +10,12 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.Row;
 import org.nifienrich.source.Answer;
+import org.nifienrich.source.KeyBlock;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.table.criteria.TableMatch.Wanted;
 import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.RowBlock;
 
 /** Answers the records of one FlowFile, by searching the tables in turn as nested loops do. */
 final class QueryLookup implements LocalLookup {
@@ -93,14 +95,8 @@ final class QueryLookup implements LocalLookup {
     }
 
     @Override
-    public @Nullable Row[] expect(List<List<@Nullable Object>> upcoming) {
-        for (int join = 0; join < lookups.size(); join++) {
-            // A join that needs an earlier table's row cannot know its keys ahead.
-            if (query.joins().get(join).borrows().isEmpty()) {
-                lookups.get(join).expect(upcoming);
-            }
-        }
-        return new Row[0];
+    public @Nullable RowBlock expect(KeyBlock upcoming) {
+        return new BlockJoin(query, columns, upcoming).run(lookups);
     }
 
     @Override

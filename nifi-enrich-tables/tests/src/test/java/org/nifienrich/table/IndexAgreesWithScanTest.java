@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -21,13 +22,15 @@ import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.nifienrich.api.Row;
+import org.nifienrich.source.KeyBlock;
 import org.nifienrich.source.LocalLookup;
 import org.nifienrich.table.criteria.TableMatch;
 import org.nifienrich.table.criteria.TableMatch.Wanted;
 import org.nifienrich.table.flat.Space;
 import org.nifienrich.table.store.StorageFolder;
 import org.nifienrich.value.EpochUnit;
+import org.nifienrich.value.RowBlock;
+import org.nifienrich.value.Spelling;
 
 /** Every index gives the rows, in the order, that a plain scan with the same rules in plain Java gives. */
 class IndexAgreesWithScanTest {
@@ -232,19 +235,39 @@ class IndexAgreesWithScanTest {
                 Stream.generate(source::event).limit(LOOKUPS).toList();
         List<List<Object>> values =
                 events.stream().map(event -> Tables.valuesOf(match, event)).toList();
-        Row[] soleRows = lookup.expect(values.subList(0, LOOKUPS / 2));
+        KeyBlock block = blockOf(values.subList(0, LOOKUPS / 2));
+        RowBlock ahead = lookup.expect(block);
         for (int attempt = 0; attempt < LOOKUPS; attempt++) {
             Map<String, Object> event = events.get(attempt);
             List<Object> expected = scan(shape, match.wanted(), rows, event);
-            assertThat(Tables.column(lookup.find(values.get(attempt)), "id"))
+            boolean inBlock = attempt < block.size();
+            assertThat(Tables.column(lookup.find(inBlock ? block.valuesOf(attempt) : values.get(attempt)), "id"))
                     .as("%s rows for %s", match.wanted(), event)
                     .isEqualTo(expected);
-            if (attempt < soleRows.length && soleRows[attempt] != null) {
-                assertThat(expected).containsExactly(soleRows[attempt].toMap().get("id"));
+            if (inBlock && ahead != null && ahead.found()[attempt]) {
+                assertThat(expected)
+                        .containsExactly(ahead.cursorAt(attempt).toMap().get("id"));
             }
             found += expected.isEmpty() ? 0 : 1;
         }
         return found;
+    }
+
+    /** Every other record has its text as spellings, as JSON and CSV give it. */
+    private static KeyBlock blockOf(List<List<Object>> records) {
+        KeyBlock block = new KeyBlock(records.getFirst().size(), 1);
+        for (List<Object> values : records) {
+            int index = block.add();
+            block.setAsks(index, true);
+            for (int input = 0; input < values.size(); input++) {
+                byte[] text = values.get(input) instanceof String plain && index % 2 == 0
+                        ? plain.getBytes(StandardCharsets.UTF_8)
+                        : new byte[0];
+                Spelling spelling = Spelling.ofText(text, 0, text.length);
+                block.set(index, input, spelling == null ? values.get(input) : spelling);
+            }
+        }
+        return block;
     }
 
     private static List<Object> scan(

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.Row;
 import org.nifienrich.source.Answer;
+import org.nifienrich.source.KeyBlock;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.table.LiveTable;
 import org.nifienrich.table.TableQuery;
@@ -18,6 +19,7 @@ import org.nifienrich.table.index.OrderedLookup;
 import org.nifienrich.table.kafka.Readiness.Phase;
 import org.nifienrich.table.kafka.Readiness.Status;
 import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.RowBlock;
 
 /** Answers one FlowFile. It gives a miss only from a replica that had caught up when the FlowFile came to it. */
 final class TopicLookup implements OrderedLookup {
@@ -72,10 +74,10 @@ final class TopicLookup implements OrderedLookup {
     }
 
     @Override
-    public @Nullable Row[] expect(List<List<@Nullable Object>> upcoming) {
+    public @Nullable RowBlock expect(KeyBlock upcoming) {
         rows.expect(upcoming);
         // Only find knows whether the partition that gave a row has caught up.
-        return new Row[0];
+        return null;
     }
 
     @Override

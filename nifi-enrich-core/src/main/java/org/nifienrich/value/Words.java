@@ -1,8 +1,9 @@
-package org.nifienrich.format.bytes;
+package org.nifienrich.value;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /**
  * Tests eight bytes at once, as one long whose lowest byte comes first. A test marks a byte by setting its high bit. Only
@@ -21,7 +22,7 @@ public final class Words {
     }
 
     /** The same for a position that may be near the array's end. */
-    static long orZeros(byte[] bytes, int position) {
+    public static long orZeros(byte[] bytes, int position) {
         if (position <= bytes.length - Long.BYTES) {
             return at(bytes, position);
         }
@@ -32,7 +33,15 @@ public final class Words {
         return word;
     }
 
-    static void put(byte[] bytes, int position, long word) {
+    /** Whether so many bytes, at least one, are the same in both arrays. It is quicker than Arrays.equals for a few. */
+    public static boolean equal(byte[] some, int start, byte[] others, int otherStart, int count) {
+        if (count > Long.BYTES) {
+            return Arrays.equals(some, start, start + count, others, otherStart, otherStart + count);
+        }
+        return ((orZeros(some, start) ^ orZeros(others, otherStart)) << (-count * Byte.SIZE)) == 0;
+    }
+
+    public static void put(byte[] bytes, int position, long word) {
         LONGS.set(bytes, position, word);
     }
 
@@ -53,6 +62,17 @@ public final class Words {
     /** Marks what text cannot hold as it is: a control character, a quote, and one other byte. */
     public static long stops(long word, int other) {
         return below(word, ' ') | equalTo(word, '"') | equalTo(word, other);
+    }
+
+    /** Where the first of the {@link #stops} is from the start on, or some place at or after the end. */
+    public static int endOfPlain(byte[] bytes, int start, int end, int other) {
+        int at = start;
+        int plain;
+        do {
+            plain = before(stops(orZeros(bytes, at), other));
+            at += plain;
+        } while (plain == Long.BYTES && at < end);
+        return at;
     }
 
     /** How many bytes come before the first mark; 8 if there is none. */
