@@ -19,7 +19,7 @@ enum CellType {
     TIME(Scalar.TIME, "a time of day"),
     TIMESTAMP(Scalar.TIMESTAMP, "a date and time with a four-digit year"),
     IP(Scalar.TEXT, "an IP address"),
-    JSON(Scalar.ANY, "JSON of at most %,d characters".formatted(JsonNotation.MAX_CHARACTERS));
+    JSON(Scalar.ANY, "JSON of at most %,d characters".formatted(Notation.MAX_JSON_CHARACTERS));
 
     private static final Map<String, CellType> SQL_NAMES =
             Map.of("INTEGER", INT, "BIGINT", LONG, "NUMERIC", DECIMAL, "VARCHAR", TEXT, "DATETIME", TIMESTAMP);

@@ -73,8 +73,8 @@ public record ColumnType(String column, CellType type, Optional<FieldType.Decima
     List<Notation> notations(char delimiter) {
         return switch (type) {
             case TEXT -> withoutFormat(List.of());
-            case IP -> withoutFormat(List.of(new AddressNotation()));
-            case JSON -> withoutFormat(List.of(new JsonNotation()));
+            case IP -> withoutFormat(List.of(Notation::readAddress));
+            case JSON -> withoutFormat(List.of(Notation::readJson));
             case INT, LONG, DECIMAL, DOUBLE ->
                 format.map(sample -> List.of(NumberNotation.like(sample, type)))
                         .orElseGet(() -> NumberNotation.usual(type, delimiter));

@@ -21,7 +21,7 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 /** Unpacks gzip and zip. They are told by their first bytes, since a URL or an object need not have a file's name. */
 final class Archives {
     private static final byte[] GZIP = {0x1f, (byte) 0x8b};
-    private static final byte[] ZIP = {'P', 'K', 3, 4};
+    static final byte[] ZIP = {'P', 'K', 3, 4};
 
     /** An Excel workbook is a zip that has this entry. */
     private static final String WORKBOOK_ENTRY = "[Content_Types].xml";
@@ -33,10 +33,6 @@ final class Archives {
 
     static boolean isPacked(TableContent content) throws IOException {
         return content.startsWith(GZIP) || content.startsWith(ZIP);
-    }
-
-    static boolean isZip(TableContent content) throws IOException {
-        return content.startsWith(ZIP);
     }
 
     /** The file in an archive, or else the content itself. The caller closes both. */

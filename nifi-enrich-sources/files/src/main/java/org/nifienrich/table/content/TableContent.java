@@ -61,7 +61,7 @@ public final class TableContent implements Closeable {
 
     /** Any other zip has been unpacked by now. */
     public boolean isWorkbook() throws IOException {
-        return Archives.isZip(this) || isOldWorkbook();
+        return startsWith(Archives.ZIP) || isOldWorkbook();
     }
 
     /** An .xls, or an .xlsx with a password, which is stored the same way. */

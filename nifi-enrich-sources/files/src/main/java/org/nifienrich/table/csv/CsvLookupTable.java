@@ -5,41 +5,36 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.nifi.annotation.behavior.Restricted;
-import org.apache.nifi.annotation.behavior.Restriction;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
 import org.apache.nifi.annotation.documentation.Tags;
 import org.apache.nifi.components.PropertyDescriptor;
-import org.apache.nifi.components.RequiredPermission;
 import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.components.Validator;
 import org.apache.nifi.controller.ConfigurationContext;
 import org.apache.nifi.controller.ControllerService;
 import org.apache.nifi.processor.util.StandardValidators;
+import org.jspecify.annotations.Nullable;
 import org.nifienrich.component.Checks;
 import org.nifienrich.component.Descriptors;
 import org.nifienrich.csv.ColumnNames;
+import org.nifienrich.csv.CsvSyntax;
 import org.nifienrich.csv.Delimiters;
 import org.nifienrich.csv.LayoutHints;
-import org.nifienrich.table.AbstractLoadedTable;
-import org.nifienrich.table.TableLoader;
 import org.nifienrich.table.cells.ColumnType;
-import org.nifienrich.table.content.ContentProperties;
+import org.nifienrich.table.content.AbstractFileTable;
+import org.nifienrich.table.content.ContentParser;
+import org.nifienrich.template.Lists;
 
 @AutoService(ControllerService.class)
 @Tags({"enrich", "lookup", "table", "csv", "reference", "range", "cidr"})
 @CapabilityDescription("Holds CSV for LookupEnrich or LookupRecord: a file, a URL, an object in a bucket, or"
         + " pasted text. It reads CSV as people and spreadsheets save it, and can reload it without pausing lookups.")
-@Restricted(
-        restrictions =
-                @Restriction(
-                        requiredPermission = RequiredPermission.READ_FILESYSTEM,
-                        explanation = ContentProperties.READS_FILES))
-public final class CsvLookupTable extends AbstractLoadedTable {
-    private static final ContentProperties SOURCE = new ContentProperties("CSV Source");
+public final class CsvLookupTable extends AbstractFileTable {
     private static final PropertyDescriptor DELIMITER = Descriptors.parsed(
                     "Delimiter",
                     Delimiters.DESCRIPTION + " The word whitespace splits at runs of spaces and tabs.",
@@ -49,7 +44,7 @@ public final class CsvLookupTable extends AbstractLoadedTable {
                     "Quote Character",
                     "The character that encloses a cell, or None where quotes are plain text. Empty is the double"
                             + " quote, but a tab-separated file that is well formed only without quoting is read so.",
-                    CsvOptions::parseQuote)
+                    CsvLookupTable::parseQuote)
             .build();
     private static final PropertyDescriptor COMMENT_MARKER = new PropertyDescriptor.Builder()
             .name("Comment Marker")
@@ -86,25 +81,22 @@ public final class CsvLookupTable extends AbstractLoadedTable {
             .build();
 
     public CsvLookupTable() {
-        super(Stream.concat(
-                        SOURCE.descriptors().stream(),
-                        Stream.of(
-                                DELIMITER,
-                                QUOTE_CHARACTER,
-                                COMMENT_MARKER,
-                                HAS_HEADER_ROW,
-                                COLUMN_NAMES,
-                                COLUMN_TYPES,
-                                NULL_VALUES,
-                                CHARACTER_SET,
-                                ContentProperties.MAX_BAD_ROWS))
-                .toList());
+        super(
+                "CSV Source",
+                DELIMITER,
+                QUOTE_CHARACTER,
+                COMMENT_MARKER,
+                HAS_HEADER_ROW,
+                COLUMN_NAMES,
+                COLUMN_TYPES,
+                NULL_VALUES,
+                CHARACTER_SET,
+                MAX_BAD_ROWS);
     }
 
     @Override
     protected Collection<ValidationResult> customValidate(ValidationContext context) {
-        List<ValidationResult> problems = new ArrayList<>();
-        SOURCE.validate(context).ifPresent(problems::add);
+        List<ValidationResult> problems = new ArrayList<>(super.customValidate(context));
         if (!context.getProperty(HAS_HEADER_ROW).asBoolean()
                 && StringUtils.isBlank(context.getProperty(COLUMN_NAMES).getValue())) {
             problems.add(Checks.invalid(COLUMN_NAMES.getName(), "it is required when Has Header Row is false"));
@@ -123,25 +115,39 @@ public final class CsvLookupTable extends AbstractLoadedTable {
     }
 
     @Override
-    protected TableLoader createLoader(ConfigurationContext context) {
+    protected ContentParser createParser(ConfigurationContext context) {
         List<String> names = ColumnNames.parse(context.getProperty(COLUMN_NAMES).getValue());
         List<ColumnType> types =
                 ColumnType.parseAll(context.getProperty(COLUMN_TYPES).getValue());
         LayoutHints layout = new LayoutHints(
                 Delimiters.parseForTable(context.getProperty(DELIMITER).getValue()),
-                CsvOptions.parseQuote(context.getProperty(QUOTE_CHARACTER).getValue()),
-                CsvOptions.parseCommentMarker(
-                        context.getProperty(COMMENT_MARKER).getValue()),
+                parseQuote(context.getProperty(QUOTE_CHARACTER).getValue()),
+                parseCommentMarker(context.getProperty(COMMENT_MARKER).getValue()),
                 context.getProperty(HAS_HEADER_ROW).asBoolean(),
                 names,
                 cells -> names.isEmpty() && ColumnType.areNamedBy(types, cells),
                 true);
-        CsvOptions options = new CsvOptions(
-                layout,
-                types,
-                CsvOptions.parseNullValues(context.getProperty(NULL_VALUES).getValue()));
-        return SOURCE.rowLoader(
-                context,
-                new CsvParser(Charset.forName(context.getProperty(CHARACTER_SET).getValue()), options));
+        Set<String> nullValues = Lists.split(context.getProperty(NULL_VALUES).getValue()).stream()
+                .map(ColumnNames::unquote)
+                .collect(Collectors.toSet());
+        Charset charset = Charset.forName(context.getProperty(CHARACTER_SET).getValue());
+        return skippingBadRows(context, new CsvParser(charset, layout, types, nullValues));
+    }
+
+    /** Empty text stands for None. */
+    private static Optional<String> parseCommentMarker(@Nullable String written) {
+        String text = StringUtils.stripToEmpty(written);
+        return text.isEmpty() ? Optional.empty() : Optional.of(text.equalsIgnoreCase("None") ? "" : text);
+    }
+
+    private static Optional<Character> parseQuote(@Nullable String written) {
+        String text = StringUtils.stripToEmpty(written);
+        if (text.equalsIgnoreCase("None")) {
+            return Optional.of(CsvSyntax.NO_QUOTE);
+        }
+        if (text.length() > 1 || StringUtils.containsAny(text, ",;|#")) {
+            throw new IllegalArgumentException("Write None, or one character that is not a comma, semicolon, bar or #");
+        }
+        return text.isEmpty() ? Optional.empty() : Optional.of(text.charAt(0));
     }
 }

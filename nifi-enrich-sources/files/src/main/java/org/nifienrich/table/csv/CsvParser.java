@@ -2,14 +2,18 @@ package org.nifienrich.table.csv;
 
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.nifienrich.csv.CsvLayout;
+import org.nifienrich.csv.LayoutHints;
 import org.nifienrich.csv.Line;
 import org.nifienrich.csv.Lines;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.table.TableBuilder;
 import org.nifienrich.table.cells.CellRules;
+import org.nifienrich.table.cells.ColumnType;
 import org.nifienrich.table.cells.Grid;
 import org.nifienrich.table.content.BadRow;
 import org.nifienrich.table.content.ContentFault;
@@ -18,7 +22,8 @@ import org.nifienrich.table.content.TableContent;
 import org.nifienrich.value.ContentException;
 
 /** Finds the table in CSV, and adds its rows. */
-record CsvParser(Charset charset, CsvOptions options) implements ContentParser {
+record CsvParser(Charset charset, LayoutHints hints, List<ColumnType> types, Set<String> nullValues)
+        implements ContentParser {
     @Override
     public void parse(TableContent content, TableBuilder table, Cancellation cancellation)
             throws IOException, ContentFault, LookupException, InterruptedException {
@@ -36,19 +41,14 @@ record CsvParser(Charset charset, CsvOptions options) implements ContentParser {
 
     private void addRows(CsvText text, TableBuilder table, Cancellation cancellation)
             throws IOException, ContentFault, LookupException, InterruptedException {
-        CsvLayout layout = text.layout(options.layout());
-        if (layout.syntax().delimiter() == '\t' && options.layout().quote().isEmpty()) {
-            layout = text.layout(TabQuoting.settle(text, options.layout()));
+        CsvLayout layout = text.layout(hints);
+        if (layout.syntax().delimiter() == '\t' && hints.quote().isEmpty()) {
+            layout = text.layout(TabQuoting.settle(text, hints));
         }
         Grid columns = new Grid(
                 layout.header().map(CsvLayout.Header::names),
-                options.layout().names(),
-                new CellRules(
-                        options.types(),
-                        options.nullValues(),
-                        layout.syntax().delimiter(),
-                        line -> "line " + line,
-                        false),
+                hints.names(),
+                new CellRules(types, nullValues, layout.syntax().delimiter(), line -> "line " + line, false),
                 table);
         long lastSkipped = layout.lastSkipped();
         try (Lines lines = new Lines(text.open(), layout.syntax())) {

@@ -1,29 +1,20 @@
 package org.nifienrich.table.records;
 
 import com.google.auto.service.AutoService;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
-import org.apache.nifi.annotation.behavior.Restricted;
-import org.apache.nifi.annotation.behavior.Restriction;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
 import org.apache.nifi.annotation.documentation.Tags;
 import org.apache.nifi.components.PropertyDescriptor;
-import org.apache.nifi.components.RequiredPermission;
-import org.apache.nifi.components.ValidationContext;
-import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.controller.ConfigurationContext;
 import org.apache.nifi.controller.ControllerService;
 import org.apache.nifi.processor.util.StandardValidators;
 import org.apache.nifi.serialization.RecordReaderFactory;
 import org.nifienrich.component.Descriptors;
-import org.nifienrich.table.AbstractLoadedTable;
-import org.nifienrich.table.TableLoader;
 import org.nifienrich.table.cells.ColumnType;
+import org.nifienrich.table.content.AbstractFileTable;
 import org.nifienrich.table.content.ContentFault;
 import org.nifienrich.table.content.ContentParser;
-import org.nifienrich.table.content.ContentProperties;
 import org.nifienrich.table.document.DocumentTableParser;
 import org.nifienrich.table.excel.WorkbookParser;
 import org.nifienrich.table.parquet.ParquetParser;
@@ -33,13 +24,7 @@ import org.nifienrich.template.FieldPath;
 @Tags({"enrich", "lookup", "table", "json", "yaml", "avro", "xml", "excel", "parquet", "s3", "reference"})
 @CapabilityDescription(
         "Holds JSON, YAML, Avro, Parquet, an Excel sheet or whatever a Record Reader reads, for LookupEnrich or LookupRecord: a file, a URL, an object in a bucket, or pasted text. It can reload without pausing lookups.")
-@Restricted(
-        restrictions =
-                @Restriction(
-                        requiredPermission = RequiredPermission.READ_FILESYSTEM,
-                        explanation = ContentProperties.READS_FILES))
-public final class RecordLookupTable extends AbstractLoadedTable {
-    private static final ContentProperties SOURCE = new ContentProperties("Table Source");
+public final class RecordLookupTable extends AbstractFileTable {
     private static final PropertyDescriptor TABLE_FORMAT = new PropertyDescriptor.Builder()
             .name("Table Format")
             .description(
@@ -87,28 +72,13 @@ public final class RecordLookupTable extends AbstractLoadedTable {
             .build();
 
     public RecordLookupTable() {
-        super(Stream.concat(
-                        SOURCE.descriptors().stream(),
-                        Stream.of(
-                                TABLE_FORMAT,
-                                RECORD_READER,
-                                ROWS_PATH,
-                                KEY_COLUMN,
-                                SHEET,
-                                COLUMN_TYPES,
-                                ContentProperties.MAX_BAD_ROWS))
-                .toList());
+        super("Table Source", TABLE_FORMAT, RECORD_READER, ROWS_PATH, KEY_COLUMN, SHEET, COLUMN_TYPES, MAX_BAD_ROWS);
     }
 
     @Override
-    protected Collection<ValidationResult> customValidate(ValidationContext context) {
-        return SOURCE.validate(context).stream().toList();
-    }
-
-    @Override
-    protected TableLoader createLoader(ConfigurationContext context) {
+    protected ContentParser createParser(ConfigurationContext context) {
         ContentParser parser = parser(context);
-        return SOURCE.rowLoader(context, (content, table, cancellation) -> {
+        return skippingBadRows(context, (content, table, cancellation) -> {
             try {
                 parser.parse(content, table, cancellation);
             } catch (StackOverflowError e) {

@@ -3,14 +3,18 @@ package org.nifienrich.table.content;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Strings;
+import org.apache.nifi.annotation.behavior.Restricted;
+import org.apache.nifi.annotation.behavior.Restriction;
 import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.RequiredPermission;
 import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.components.Validator;
@@ -24,13 +28,17 @@ import org.nifienrich.component.Checks;
 import org.nifienrich.component.Descriptors;
 import org.nifienrich.component.TemplateChecks;
 import org.nifienrich.http.request.Url;
+import org.nifienrich.table.AbstractLoadedTable;
 import org.nifienrich.table.TableLoader;
 import org.nifienrich.table.store.StorageFolder;
 
-/** The properties that say where a table's bytes come from. */
-public final class ContentProperties {
-    /** The explanation of the restriction that a service with these properties declares. */
-    public static final String READS_FILES = "Lets the operator read any file that NiFi can read.";
+/** A table that is read from bytes, with the properties that say where those come from. */
+@Restricted(
+        restrictions =
+                @Restriction(
+                        requiredPermission = RequiredPermission.READ_FILESYSTEM,
+                        explanation = "Lets the operator read any file that NiFi can read."))
+public abstract class AbstractFileTable extends AbstractLoadedTable {
 
     private static final Duration STALL = Duration.ofMinutes(1);
 
@@ -55,7 +63,7 @@ public final class ContentProperties {
                     SSLContextProvider.class)
             .build();
 
-    public static final PropertyDescriptor MAX_BAD_ROWS = new PropertyDescriptor.Builder()
+    protected static final PropertyDescriptor MAX_BAD_ROWS = new PropertyDescriptor.Builder()
             .name("Max Bad Rows")
             .description(
                     "How many rows that cannot be read or matched on are skipped, with a warning that names the first. One more fails the load.")
@@ -66,9 +74,19 @@ public final class ContentProperties {
 
     private final PropertyDescriptor source;
 
-    /** Takes the name of the property that holds a path, a URL or the table itself. */
-    public ContentProperties(String name) {
-        source = new PropertyDescriptor.Builder()
+    /** @param name of the property that holds a path, a URL or the table itself */
+    protected AbstractFileTable(String name, PropertyDescriptor... ofFormat) {
+        this(sourceNamed(name), ofFormat);
+    }
+
+    private AbstractFileTable(PropertyDescriptor source, PropertyDescriptor... ofFormat) {
+        super(Stream.concat(Stream.of(source, RESOURCE_SERVICE, CREDENTIALS, SSL_CONTEXT), Stream.of(ofFormat))
+                .toList());
+        this.source = source;
+    }
+
+    private static PropertyDescriptor sourceNamed(String name) {
+        return new PropertyDescriptor.Builder()
                 .name(name)
                 .description(
                         "The path of a file on every node, a parameter that refers to a NiFi asset, an HTTP or HTTPS"
@@ -83,31 +101,31 @@ public final class ContentProperties {
                 .build();
     }
 
-    public List<PropertyDescriptor> descriptors() {
-        return List.of(source, RESOURCE_SERVICE, CREDENTIALS, SSL_CONTEXT);
-    }
-
-    public Optional<ValidationResult> validate(ValidationContext context) {
+    @Override
+    protected Collection<ValidationResult> customValidate(ValidationContext context) {
         return context.getProperty(source).isSet()
                         == context.getProperty(RESOURCE_SERVICE).isSet()
-                ? Optional.of(Checks.invalid(
+                ? List.of(Checks.invalid(
                         source.getName(), "either it or File Resource Service must be set, and not both"))
-                : Optional.empty();
-    }
-
-    /** As {@link #loader}, for a service that has Max Bad Rows. */
-    public TableLoader rowLoader(ConfigurationContext context, ContentParser parser) {
-        int allowed = context.getProperty(MAX_BAD_ROWS).asInteger();
-        return loader(context, (content, table, cancellation) -> {
-            table.allowBadRows(allowed);
-            parser.parse(content, table, cancellation);
-        });
+                : List.of();
     }
 
     /** It does no I/O. */
-    public TableLoader loader(ConfigurationContext context, ContentParser parser) {
+    protected abstract ContentParser createParser(ConfigurationContext context);
+
+    @Override
+    protected final TableLoader createLoader(ConfigurationContext context) {
         CopyRoom room = CopyRoom.of(context);
-        return new ContentLoader(origins(context, room), parser, room);
+        return new ContentLoader(origins(context, room), createParser(context), room);
+    }
+
+    /** The same parser, for a service that has Max Bad Rows. */
+    protected static ContentParser skippingBadRows(ConfigurationContext context, ContentParser parser) {
+        int allowed = context.getProperty(MAX_BAD_ROWS).asInteger();
+        return (content, table, cancellation) -> {
+            table.allowBadRows(allowed);
+            parser.parse(content, table, cancellation);
+        };
     }
 
     private Supplier<Origin> origins(ConfigurationContext context, CopyRoom room) {
