@@ -5,6 +5,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.avro.NameValidator;
+import org.apache.avro.Schema;
+import org.apache.commons.lang3.function.FailableSupplier;
 
 /** Makes names that Avro allows, alike for Record Format Avro and for NiFi's Avro writer. */
 public final class AvroNames {
@@ -30,5 +33,16 @@ public final class AvroNames {
             free = name + "_" + attempt;
         }
         return free;
+    }
+
+    /** Builds a schema whose names are kept even where Avro forbids them. The check is a setting of the thread. */
+    public static <T, E extends Exception> T unchecked(FailableSupplier<T, E> builder) throws E {
+        NameValidator usual = Schema.getNameValidator();
+        Schema.setNameValidator(NameValidator.NO_VALIDATION);
+        try {
+            return builder.get();
+        } finally {
+            Schema.setNameValidator(usual);
+        }
     }
 }

@@ -5,7 +5,6 @@ import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
@@ -40,15 +39,10 @@ final class SchemaJoiner {
     }
 
     OutputSchema join() throws InvalidValueException {
-        // The input's names are kept even where Avro forbids them. The check is a setting of the thread.
-        NameValidator usual = Schema.getNameValidator();
-        Schema.setNameValidator(NameValidator.NO_VALIDATION);
-        try {
+        return AvroNames.unchecked(() -> {
             Schema root = within(input.root(), false, false, joiner.editsFromTop());
             return new OutputSchema(root, TypeNames.madeDistinct(root, types.origins()), types.origins(), takeResults);
-        } finally {
-            Schema.setNameValidator(usual);
-        }
+        });
     }
 
     /** The output fields of a record, or of a map with the names that matter. */

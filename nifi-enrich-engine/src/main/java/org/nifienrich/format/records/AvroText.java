@@ -1,15 +1,16 @@
 package org.nifienrich.format.records;
 
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
 import org.apache.nifi.serialization.SimpleRecordSchema;
 import org.apache.nifi.serialization.record.DataType;
-import org.apache.nifi.serialization.record.RecordField;
 import org.apache.nifi.serialization.record.RecordSchema;
 import org.apache.nifi.serialization.record.SchemaIdentifier;
 import org.apache.nifi.serialization.record.type.ArrayDataType;
@@ -18,11 +19,11 @@ import org.apache.nifi.serialization.record.type.DecimalDataType;
 import org.apache.nifi.serialization.record.type.EnumDataType;
 import org.apache.nifi.serialization.record.type.MapDataType;
 import org.apache.nifi.serialization.record.type.RecordDataType;
-import org.nifienrich.value.Json;
+import org.nifienrich.format.AvroNames;
 
 /** Spells a schema in Avro. The one that NiFi derives allows no null in an array or a map, and no recursion. */
 final class AvroText {
-    private final IdentityHashMap<RecordSchema, String> defined = new IdentityHashMap<>();
+    private final IdentityHashMap<RecordSchema, Schema> defined = new IdentityHashMap<>();
     private final Set<String> names = new HashSet<>();
     private boolean needed;
 
@@ -34,83 +35,76 @@ final class AvroText {
             return schema;
         }
         AvroText text = new AvroText();
-        Object spelled = text.record(schema, "nifiRecord");
+        Schema spelled = AvroNames.unchecked(() -> text.record(schema, "nifiRecord"));
         return text.needed
-                ? new SimpleRecordSchema(schema.getFields(), Json.write(spelled), "avro", SchemaIdentifier.EMPTY)
+                ? new SimpleRecordSchema(schema.getFields(), spelled.toString(), "avro", SchemaIdentifier.EMPTY)
                 : schema;
     }
 
-    private Object record(RecordSchema schema, String wanted) {
+    private Schema record(RecordSchema schema, String wanted) {
         if (defined.containsKey(schema)) {
             needed |= schema.isRecursive();
             return defined.get(schema);
         }
-        String name = freeName(wanted);
-        defined.put(schema, name);
-        return typed(
-                "record",
-                "name",
-                name,
-                "fields",
-                schema.getFields().stream().map(this::field).toList());
-    }
-
-    private Object field(RecordField field) {
-        Map<String, Object> spelled = new LinkedHashMap<>();
-        spelled.put("name", field.getFieldName());
-        spelled.put("type", union(field.getDataType(), field.getFieldName(), field.isNullable()));
-        return spelled;
+        Schema record = Schema.createRecord(freeName(wanted), null, null, false);
+        defined.put(schema, record);
+        record.setFields(schema.getFields().stream()
+                .map(field -> new Schema.Field(
+                        field.getFieldName(), union(field.getDataType(), field.getFieldName(), field.isNullable())))
+                .toList());
+        return record;
     }
 
     /** Avro allows one branch of each kind, but for records. */
-    private Object union(DataType type, String name, boolean nullable) {
-        List<Object> branches = new ArrayList<>();
-        Set<Object> kinds = new HashSet<>();
+    private Schema union(DataType type, String name, boolean nullable) {
+        Map<String, Schema> branches = new LinkedHashMap<>();
         for (DataType branch : type instanceof ChoiceDataType choice ? choice.getPossibleSubTypes() : List.of(type)) {
-            Object spelled = single(branch, name);
-            Object kind = spelled instanceof Map<?, ?> parts
-                    ? parts.get(parts.containsKey("name") ? "name" : "type")
-                    : spelled;
-            if (kinds.add(kind)) {
-                branches.add(spelled);
-            }
+            Schema spelled = single(branch, name);
+            branches.putIfAbsent(spelled.getFullName(), spelled);
         }
         if (nullable) {
-            branches.add("null");
+            branches.put("null", Schema.create(Schema.Type.NULL));
         }
-        return branches.size() == 1 ? branches.getFirst() : branches;
+        List<Schema> all = List.copyOf(branches.values());
+        return all.size() == 1 ? all.getFirst() : Schema.createUnion(all);
     }
 
-    private Object single(DataType type, String name) {
+    private Schema single(DataType type, String name) {
         return switch (type) {
             case RecordDataType record
             when record.getChildSchema() != null -> record(record.getChildSchema(), name + "Type");
-            case ArrayDataType array when Branches.holdsBytes(array) -> "bytes";
+            case ArrayDataType array when Branches.holdsBytes(array) -> Schema.create(Schema.Type.BYTES);
             case ArrayDataType array
             when array.getElementType() != null -> {
                 needed |= array.isElementsNullable();
-                yield typed("array", "items", union(array.getElementType(), name, array.isElementsNullable()));
+                yield Schema.createArray(union(array.getElementType(), name, array.isElementsNullable()));
             }
             case MapDataType map -> {
                 needed |= map.isValuesNullable();
-                yield typed("map", "values", union(map.getValueType(), name, map.isValuesNullable()));
+                yield Schema.createMap(union(map.getValueType(), name, map.isValuesNullable()));
             }
-            case EnumDataType symbols -> typed("enum", "name", freeName(name), "symbols", symbols.getEnums());
+            case EnumDataType symbols -> Schema.createEnum(freeName(name), null, null, symbols.getEnums());
+            // LogicalTypes would refuse a size such as that of 0.001, whose scale is above its precision.
             case DecimalDataType size ->
-                typed("bytes", "logicalType", "decimal", "precision", size.getPrecision(), "scale", size.getScale());
+                SchemaBuilder.builder()
+                        .bytesBuilder()
+                        .prop("logicalType", "decimal")
+                        .prop("precision", size.getPrecision())
+                        .prop("scale", size.getScale())
+                        .endBytes();
             default ->
                 switch (type.getFieldType()) {
-                    case BOOLEAN -> "boolean";
-                    case BYTE, SHORT, INT -> "int";
-                    case LONG -> "long";
-                    case FLOAT -> "float";
-                    case DOUBLE -> "double";
-                    case DATE -> typed("int", "logicalType", "date");
-                    case TIME -> typed("int", "logicalType", "time-millis");
-                    case TIMESTAMP -> typed("long", "logicalType", "timestamp-millis");
-                    case UUID -> typed("string", "logicalType", "uuid");
-                    case ARRAY -> typed("array", "items", "string");
-                    default -> "string";
+                    case BOOLEAN -> Schema.create(Schema.Type.BOOLEAN);
+                    case BYTE, SHORT, INT -> Schema.create(Schema.Type.INT);
+                    case LONG -> Schema.create(Schema.Type.LONG);
+                    case FLOAT -> Schema.create(Schema.Type.FLOAT);
+                    case DOUBLE -> Schema.create(Schema.Type.DOUBLE);
+                    case DATE -> LogicalTypes.date().addToSchema(Schema.create(Schema.Type.INT));
+                    case TIME -> LogicalTypes.timeMillis().addToSchema(Schema.create(Schema.Type.INT));
+                    case TIMESTAMP -> LogicalTypes.timestampMillis().addToSchema(Schema.create(Schema.Type.LONG));
+                    case UUID -> LogicalTypes.uuid().addToSchema(Schema.create(Schema.Type.STRING));
+                    case ARRAY -> Schema.createArray(Schema.create(Schema.Type.STRING));
+                    default -> Schema.create(Schema.Type.STRING);
                 };
         };
     }
@@ -121,14 +115,5 @@ final class AvroText {
             free = wanted + attempt;
         }
         return "org.apache.nifi." + free;
-    }
-
-    private static Map<Object, Object> typed(String type, Object... namesAndValues) {
-        Map<Object, Object> spelled = new LinkedHashMap<>();
-        spelled.put("type", type);
-        for (int index = 0; index < namesAndValues.length; index += 2) {
-            spelled.put(namesAndValues[index], namesAndValues[index + 1]);
-        }
-        return spelled;
     }
 }
