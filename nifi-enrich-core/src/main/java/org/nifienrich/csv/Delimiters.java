@@ -1,15 +1,11 @@
 package org.nifienrich.csv;
 
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.value.InvalidValueException;
-import org.nifienrich.value.Json;
 
 /** The rules of the Delimiter property, which CSV tables and CSV FlowFiles share. */
 public final class Delimiters {
@@ -52,26 +48,5 @@ public final class Delimiters {
     static Optional<Character> announcedBy(String firstLine) {
         Matcher line = SEP_LINE.matcher(firstLine);
         return line.matches() ? Optional.of(line.group(1).charAt(0)) : Optional.empty();
-    }
-
-    /**
-     * The delimiter that suits the first rows best, or empty if there is no candidate.
-     *
-     * @param fits a score for each candidate that splits the rows into several columns; higher is better
-     * @throws InvalidValueException if two are equally good
-     */
-    static Optional<Character> best(Map<Character, Integer> fits) throws InvalidValueException {
-        List<Map.Entry<Character, Integer>> ranked = fits.entrySet().stream()
-                .sorted(Map.Entry.<Character, Integer>comparingByValue(Comparator.reverseOrder())
-                        .thenComparing(Map.Entry.comparingByKey()))
-                .toList();
-        if (ranked.size() > 1
-                && ranked.getFirst().getValue().equals(ranked.get(1).getValue())) {
-            throw new InvalidValueException("the cells could be separated by %s or by %s. Set Delimiter"
-                    .formatted(
-                            Json.write(ranked.getFirst().getKey().toString()),
-                            Json.write(ranked.get(1).getKey().toString())));
-        }
-        return ranked.stream().findFirst().map(Map.Entry::getKey);
     }
 }

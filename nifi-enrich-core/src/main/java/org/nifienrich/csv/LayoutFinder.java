@@ -4,14 +4,14 @@ import com.google.common.base.CharMatcher;
 import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
-import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Json;
 
 /** Settles what the user has left open about a file's layout: its delimiter, its comments and where its table starts. */
 public final class LayoutFinder {
@@ -64,16 +64,21 @@ public final class LayoutFinder {
         }
         char fallback = samples.keySet().iterator().next();
         samples.values().removeIf(sample -> !sample.isSplit());
-        try {
-            return Delimiters.best(Maps.transformValues(samples, SampleRows::fit))
-                    .orElse(fallback);
-        } catch (InvalidValueException e) {
+        int bestFit = samples.values().stream().mapToInt(SampleRows::fit).max().orElse(0);
+        List<Character> best = Maps.filterValues(samples, sample -> sample.fit() == bestFit).keySet().stream()
+                .sorted()
+                .toList();
+        if (best.size() > 1) {
             long line = samples.values().stream()
                     .mapToLong(SampleRows::firstLine)
                     .max()
-                    .orElse(1);
-            throw Lines.fault(line, Objects.requireNonNull(e.getMessage()));
+                    .orElseThrow();
+            throw Lines.fault(
+                    line,
+                    "the cells could be separated by %s or by %s. Set Delimiter"
+                            .formatted(Json.write(best.getFirst()), Json.write(best.get(1))));
         }
+        return best.isEmpty() ? fallback : best.getFirst();
     }
 
     /** Under a wrong delimiter the quotes of a cell are text, and a table inside it would pass for the file's own. */

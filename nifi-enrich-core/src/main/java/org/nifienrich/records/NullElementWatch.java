@@ -1,5 +1,6 @@
 package org.nifienrich.records;
 
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -13,14 +14,13 @@ import org.jspecify.annotations.Nullable;
  * Passes content on to a reader, and notes each JSON array in which an object follows a null or another bare value. It
  * stops at the first byte that JSON cannot have. A JSON parser in its place would cost a quarter of the reader's speed.
  */
-final class NullElementWatch extends InputStream {
+final class NullElementWatch extends FilterInputStream {
     /** Stands for the top of the content, where a field's name would be. */
     static final String TOP = "";
 
     private static final int MAX_FIELDS = 100;
     private static final int MAX_NAME_BYTES = 256;
 
-    private final InputStream content;
     private final Set<String> noted = new HashSet<>();
     private final Queue<String> untaken = new ArrayDeque<>();
     private final byte[] text = new byte[MAX_NAME_BYTES];
@@ -51,7 +51,7 @@ final class NullElementWatch extends InputStream {
     }
 
     NullElementWatch(InputStream content) {
-        this.content = content;
+        super(content);
     }
 
     /** The next field that holds such an array, as JSON spells its name, with the quotes. Each is given once. */
@@ -62,7 +62,7 @@ final class NullElementWatch extends InputStream {
 
     @Override
     public int read() throws IOException {
-        int next = content.read();
+        int next = in.read();
         if (next >= 0 && level != null) {
             watch(new byte[] {(byte) next}, 0, 1);
         }
@@ -71,7 +71,7 @@ final class NullElementWatch extends InputStream {
 
     @Override
     public int read(byte[] bytes, int offset, int length) throws IOException {
-        int count = content.read(bytes, offset, length);
+        int count = in.read(bytes, offset, length);
         if (count > 0) {
             watch(bytes, offset, count);
         }
@@ -159,33 +159,18 @@ final class NullElementWatch extends InputStream {
     @Override
     public long skip(long count) throws IOException {
         level = null;
-        return content.skip(count);
-    }
-
-    @Override
-    public int available() throws IOException {
-        return content.available();
-    }
-
-    @Override
-    public boolean markSupported() {
-        return content.markSupported();
+        return in.skip(count);
     }
 
     @Override
     public void mark(int limit) {
-        content.mark(limit);
+        in.mark(limit);
         marked = position;
     }
 
     @Override
     public void reset() throws IOException {
-        content.reset();
+        in.reset();
         position = marked;
-    }
-
-    @Override
-    public void close() throws IOException {
-        content.close();
     }
 }

@@ -98,7 +98,7 @@ final class RequestSource implements RemoteSource {
             DatabaseSource current = texts.changes() ? withTexts(opened.texts()) : database;
             RemoteLookup<?> lookup = current.open(opened.database(), attributes, cancellation);
             uniqueRows.checkAgainst(lookup.rowType());
-            return new RequestLookup<>(lookup, inputs.filling(current.inputs()));
+            return around(lookup, inputs.filling(current.inputs()));
         } catch (LookupException e) {
             cache.clear();
             throw e;
@@ -133,50 +133,39 @@ final class RequestSource implements RemoteSource {
         return values -> false;
     }
 
-    private final class RequestLookup<K> implements RemoteLookup<K> {
-        private final RemoteLookup<K> lookup;
-        private final BareInputs.Filling filling;
-
-        RequestLookup(RemoteLookup<K> lookup, BareInputs.Filling filling) {
-            this.lookup = lookup;
-            this.filling = filling;
-        }
-
-        @Override
-        public FieldType.Struct rowType() {
-            return lookup.rowType();
-        }
-
-        @Override
-        public boolean hasStableOrder() {
-            return lookup.hasStableOrder();
-        }
-
-        @Override
-        public String origin(Cancellation cancellation) throws LookupException {
-            return lookup.origin(cancellation);
-        }
-
-        @Override
-        public int batchSize() {
-            return lookup.batchSize();
-        }
-
-        @Override
-        public Optional<K> keyOf(List<@Nullable Object> values) throws InvalidValueException {
-            return keysAreBlank.test(values) ? Optional.empty() : lookup.keyOf(filling.apply(values));
-        }
-
-        @Override
-        public List<Answer> fetch(List<K> keys, Cancellation cancellation, HeapClaim heap) throws LookupException {
-            try {
-                return uniqueRows.of(lookup.fetch(keys, cancellation, heap), heap);
-            } catch (LookupException e) {
-                if (e.kind() == Kind.SCHEMA_CHANGED || e.kind() == Kind.REJECTED || e.kind() == Kind.UNAVAILABLE) {
-                    cache.clear();
-                }
-                throw e;
+    private <K> RemoteLookup<K> around(RemoteLookup<K> lookup, BareInputs.Filling filling) {
+        return new RemoteLookup<>() {
+            @Override
+            public FieldType.Struct rowType() {
+                return lookup.rowType();
             }
-        }
+            @Override
+            public boolean hasStableOrder() {
+                return lookup.hasStableOrder();
+            }
+            @Override
+            public String origin(Cancellation cancellation) throws LookupException {
+                return lookup.origin(cancellation);
+            }
+            @Override
+            public int batchSize() {
+                return lookup.batchSize();
+            }
+            @Override
+            public Optional<K> keyOf(List<@Nullable Object> values) throws InvalidValueException {
+                return keysAreBlank.test(values) ? Optional.empty() : lookup.keyOf(filling.apply(values));
+            }
+            @Override
+            public List<Answer> fetch(List<K> keys, Cancellation cancellation, HeapClaim heap) throws LookupException {
+                try {
+                    return uniqueRows.of(lookup.fetch(keys, cancellation, heap), heap);
+                } catch (LookupException e) {
+                    if (e.kind() == Kind.SCHEMA_CHANGED || e.kind() == Kind.REJECTED || e.kind() == Kind.UNAVAILABLE) {
+                        cache.clear();
+                    }
+                    throw e;
+                }
+            }
+        };
     }
 }

@@ -134,16 +134,13 @@ record Sample(byte[] content, Map<String, String> attributes, Function<Set<Strin
 
     private static RecordReaderFactory readerOf(Map<String, @Nullable Object> fields) {
         RecordSchema schema = RowRecords.schemaOf((FieldType.Struct) Types.closed(Types.of(fields)));
-        return new StandInReaders(schema, RowRecords.recordOf(Row.of(fields), schema));
+        return new StandInReaders(RowRecords.recordOf(Row.of(fields), schema));
     }
 
     /** Gives one record, whatever the content. */
     private static final class StandInReaders extends AbstractControllerService implements RecordReaderFactory {
-        private final RecordSchema schema;
         private final Record record;
-
-        StandInReaders(RecordSchema schema, Record record) {
-            this.schema = schema;
+        StandInReaders(Record record) {
             this.record = record;
         }
 
@@ -159,7 +156,7 @@ record Sample(byte[] content, Map<String, String> attributes, Function<Set<Strin
 
                 @Override
                 public RecordSchema getSchema() {
-                    return schema;
+                    return record.getSchema();
                 }
 
                 @Override

@@ -124,11 +124,6 @@ public final class LiveTable implements AutoCloseable {
         }
 
         @Override
-        public boolean isStale() {
-            return rows.isStale();
-        }
-
-        @Override
         public Answer find(List<@Nullable Object> values) throws InvalidValueException {
             return unreadable.find(values) instanceof Answer.Failed failed ? failed : rows.find(values);
         }

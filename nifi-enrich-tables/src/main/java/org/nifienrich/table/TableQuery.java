@@ -53,8 +53,6 @@ public final class TableQuery {
         private final IdentityHashMap<LiveTable, OrderedLookup> opened = new IdentityHashMap<>();
         private final KeyInputs keys = match.keys();
         private @Nullable OrderedLookup last;
-        private boolean stale;
-
         PartitionedLookup(Term partitionKey, Partitions partitions) {
             this.partitionKey = partitionKey;
             this.partitions = partitions;
@@ -63,11 +61,6 @@ public final class TableQuery {
         @Override
         public FieldType.Struct rowType() {
             return FieldType.Struct.FREE_FORM;
-        }
-
-        @Override
-        public boolean isStale() {
-            return stale;
         }
 
         @Override
@@ -92,7 +85,6 @@ public final class TableQuery {
                 lookup = on(table);
                 opened.put(table, lookup);
             }
-            stale |= lookup.isStale();
             last = lookup;
             return lookup.find(values);
         }

@@ -1,5 +1,6 @@
 package org.nifienrich.table.store;
 
+import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -9,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.table.row.Packing;
 
@@ -65,8 +65,6 @@ record Manifest(List<Part> parts, Map<String, ?> facts) {
     }
 
     private static long checksumOf(byte[] bytes) {
-        CRC32C sum = new CRC32C();
-        sum.update(bytes);
-        return sum.getValue();
+        return Hashing.crc32c().hashBytes(bytes).padToLong();
     }
 }
