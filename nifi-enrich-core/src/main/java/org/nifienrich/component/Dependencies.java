@@ -21,8 +21,8 @@ public final class Dependencies {
     /** For a source that takes no bare key. */
     public static String usernameOf(Credentials login) throws LookupException {
         return login.username()
-                .orElseThrow(() -> new LookupException(
-                        LookupException.Kind.REJECTED, "Credentials has no username. Use UsernamePasswordCredentials"));
+                .orElseThrow(
+                        () -> LookupException.rejected("Credentials has no username. Use UsernamePasswordCredentials"));
     }
 
     /** Waits for every service that a property names. One that is still not enabled is refused by NiFi when it is used. */

@@ -35,8 +35,7 @@ public final class PropertyTexts {
 
     /** The fault of a FlowFile for which the expressions gave a text that the source refuses. */
     public LookupException refused(IllegalArgumentException reason) {
-        return new LookupException(
-                LookupException.Kind.REJECTED,
+        return LookupException.rejected(
                 "With the present value of " + String.join(" and ", changing.keySet()) + ": " + reason.getMessage());
     }
 

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.function.BiFunction;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -74,13 +75,12 @@ public final class Overflow implements AutoCloseable {
                 }
             }
         }
-
-        private void transfer(byte[] bytes, Transfer transfer) throws IOException {
+        private void transfer(byte[] bytes, BiFunction<ByteBuffer, Long, Future<Integer>> transfer) throws IOException {
             try {
                 for (int done = 0; done < length; ) {
                     // The JDK keeps a native buffer for each thread, as large as its largest transfer.
                     ByteBuffer part = ByteBuffer.wrap(bytes, done, Math.min(length - done, 64 * 1024));
-                    int moved = Uninterruptibles.getUninterruptibly(transfer.at(part, start + done));
+                    int moved = Uninterruptibles.getUninterruptibly(transfer.apply(part, start + done));
                     if (moved < 0) {
                         throw new EOFException();
                     }
@@ -90,10 +90,6 @@ public final class Overflow implements AutoCloseable {
                 throw new IOException(e.getCause());
             }
         }
-    }
-
-    private interface Transfer {
-        Future<Integer> at(ByteBuffer bytes, long position);
     }
 
     public Overflow(Path folder) {

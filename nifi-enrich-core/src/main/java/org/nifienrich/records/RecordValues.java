@@ -22,8 +22,12 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.value.Types;
 import org.nifienrich.value.Values;
 
-/** Makes the values of NiFi's records. */
-public final class RecordValues {
+/**
+ * Makes the values of NiFi's records.
+ *
+ * The function makes each date, time and timestamp, as {@link RecordTimes#nifiValue} does.
+ */
+public record RecordValues(UnaryOperator<Object> times) {
     private static final Set<RecordFieldType> NUMBERS = Set.of(
             RecordFieldType.INT,
             RecordFieldType.LONG,
@@ -31,13 +35,6 @@ public final class RecordValues {
             RecordFieldType.FLOAT,
             RecordFieldType.DOUBLE,
             RecordFieldType.DECIMAL);
-
-    private final UnaryOperator<Object> times;
-
-    /** The function makes each date, time and timestamp, as {@link RecordTimes#nifiValue} does. */
-    public RecordValues(UnaryOperator<Object> times) {
-        this.times = times;
-    }
 
     /** A plain value, or a map or list that also holds NiFi's own values, in the classes that a writer expects for the type. */
     public @Nullable Object of(@Nullable Object value, DataType type) {

@@ -61,6 +61,10 @@ public final class LookupException extends Exception {
         this.summary = summary;
     }
 
+    public static LookupException rejected(String message) {
+        return new LookupException(Kind.REJECTED, message);
+    }
+
     /** The same fault, for a request that may have had its effect and so must not be sent again. */
     public LookupException withoutRetry() {
         return new LookupException(kind, reason(), getCause(), false, retryAfter, summary);

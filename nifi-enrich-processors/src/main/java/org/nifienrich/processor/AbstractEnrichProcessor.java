@@ -91,10 +91,6 @@ public abstract class AbstractEnrichProcessor extends AbstractProcessor implemen
     private volatile @Nullable Enrichment enrichment;
     private volatile int maxFlowFiles = SessionBacklog.ENOUGH_FLOWFILES;
 
-    protected AbstractEnrichProcessor(List<PropertyDescriptor> sourceProperties) {
-        this(sourceProperties, List.of());
-    }
-
     /** The dialog shows about ten rows, so the source's properties that a first flow does not need follow the join's. */
     AbstractEnrichProcessor(List<PropertyDescriptor> sourceProperties, List<PropertyDescriptor> laterProperties) {
         properties = Stream.of(FormatProperties.ALL, sourceProperties, JoinProperties.ALL, laterProperties)

@@ -141,7 +141,7 @@ public final class LookupEnrich extends AbstractEnrichProcessor {
             .build();
 
     public LookupEnrich() {
-        super(List.of(LOOKUP_SERVICE, MATCH_CRITERIA, ORDER_BY, QUERY));
+        super(List.of(LOOKUP_SERVICE, MATCH_CRITERIA, ORDER_BY, QUERY), List.of());
     }
 
     @Override

@@ -14,7 +14,6 @@ import org.nifienrich.api.Row;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.HeapClaim;
 import org.nifienrich.source.LookupException;
-import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.value.Json;
 import org.nifienrich.value.Names;
 
@@ -25,8 +24,7 @@ record UniqueRows(List<String> columns) {
     void checkAgainst(FieldType.Struct rowType) throws LookupException {
         for (String column : columns) {
             if (!rowType.open() && Names.indexOf(rowType.names(), column) < 0) {
-                throw new LookupException(
-                        Kind.REJECTED,
+                throw LookupException.rejected(
                         "Unique Key Columns names '" + column + "', which the result does not have. Its columns are: "
                                 + Names.nearest(rowType.names(), column, NAMES_SHOWN));
             }

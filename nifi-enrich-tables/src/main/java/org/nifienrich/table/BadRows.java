@@ -23,7 +23,7 @@ record BadRows(int allowed, int skipped, String first) {
             String advice = allowed > 0
                     ? ". The table has more bad rows than Max Bad Rows, " + allowed
                     : allowed == 0 ? ". Max Bad Rows can skip such rows" : "";
-            throw new LookupException(LookupException.Kind.REJECTED, reason + advice);
+            throw LookupException.rejected(reason + advice);
         }
     }
 

@@ -61,7 +61,7 @@ final class ChangeFollower {
     /** Follows no further, and returns a failure for this reason. */
     LookupException giveUp(String reason) {
         obstacle = reason;
-        return new LookupException(LookupException.Kind.REJECTED, reason);
+        return LookupException.rejected(reason);
     }
 
     /**

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.lang3.function.FailableFunction;
 import org.apache.nifi.lookup.LookupFailureException;
 import org.apache.nifi.serialization.record.Record;
 import org.apache.nifi.serialization.record.RecordSchema;
@@ -25,20 +26,15 @@ import org.nifienrich.value.Types;
 
 /** Answers NiFi's LookupRecord: its coordinates are columns, and it gets the first row that has their values. */
 final class RecordLookups {
-    private final Opener opener;
+    private final FailableFunction<TableQuery, LocalLookup, LookupException> opener;
     private final Warnings warnings;
     private final LoadingCache<FieldType.Struct, RecordSchema> schemas =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(RowRecords::schemaOf);
     private final Map<Set<String>, Coordinates> known = new ConcurrentHashMap<>();
 
-    @FunctionalInterface
-    interface Opener {
-        LocalLookup open(TableQuery query) throws LookupException;
-    }
-
     private record Coordinates(List<String> columns, TableMatch match) {}
 
-    RecordLookups(Opener opener, Warnings warnings) {
+    RecordLookups(FailableFunction<TableQuery, LocalLookup, LookupException> opener, Warnings warnings) {
         this.opener = opener;
         this.warnings = warnings;
     }
@@ -51,7 +47,7 @@ final class RecordLookups {
         List<@Nullable Object> keys = new ArrayList<>(values.size());
         coordinates.columns().forEach(column -> keys.add(RowRecords.plainValue(values.get(column))));
         try {
-            LocalLookup lookup = opener.open(new TableQuery(coordinates.match(), warnings));
+            LocalLookup lookup = opener.apply(new TableQuery(coordinates.match(), warnings));
             Answer answer;
             try {
                 answer = lookup.find(keys);

@@ -75,7 +75,7 @@ final class Refresher implements AutoCloseable {
             install(null, versions.load(null, null, true).orElseThrow(), true);
         } catch (LookupException | RuntimeException | Error e) {
             state.showError(versions.reasonFor(e));
-            throw new LookupException(LookupException.Kind.REJECTED, versions.reasonFor(e));
+            throw LookupException.rejected(versions.reasonFor(e));
         }
     }
 

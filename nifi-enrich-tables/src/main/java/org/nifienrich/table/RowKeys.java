@@ -33,7 +33,7 @@ final class RowKeys {
                     .sorted(Comparator.comparing(column -> column.path().toString()))
                     .toList();
         } catch (IllegalArgumentException e) {
-            throw refusal("Key Columns: " + e.getMessage());
+            throw LookupException.rejected("Key Columns: " + e.getMessage());
         }
         rows = loaded.rows();
         IndexShape shape = new IndexShape(columns, new IndexShape.Exact(), new RowOrder(List.of()));
@@ -60,11 +60,13 @@ final class RowKeys {
             try {
                 Object value = column.keyOfCell(column.cellOf(row));
                 if (value == null) {
-                    throw refusal("Key Columns must tell every row apart, but a row has no " + column.path());
+                    throw LookupException.rejected(
+                            "Key Columns must tell every row apart, but a row has no " + column.path());
                 }
                 key[part] = value;
             } catch (InvalidValueException e) {
-                throw refusal("Key Columns: " + e.in(column.path()).getMessage());
+                throw LookupException.rejected(
+                        "Key Columns: " + e.in(column.path()).getMessage());
             }
         }
         return List.of(key);
@@ -85,11 +87,7 @@ final class RowKeys {
     }
 
     LookupException repeated() {
-        return refusal("Key Columns must be unique, but several rows have the same "
+        return LookupException.rejected("Key Columns must be unique, but several rows have the same "
                 + columns.stream().map(column -> column.path().toString()).collect(Collectors.joining(" and ")));
-    }
-
-    private static LookupException refusal(String reason) {
-        return new LookupException(LookupException.Kind.REJECTED, reason);
     }
 }

@@ -56,8 +56,7 @@ public final class SizeLimit {
     }
 
     public LookupException tooLarge() {
-        return new LookupException(
-                LookupException.Kind.REJECTED,
+        return LookupException.rejected(
                 ("The table and its indexes need more than %s. Load fewer rows or columns, or raise Max Table Size and,"
                                 + " if need be, NiFi's heap")
                         .formatted(this));

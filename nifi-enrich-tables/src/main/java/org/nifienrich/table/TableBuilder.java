@@ -107,8 +107,7 @@ public final class TableBuilder implements AutoCloseable {
 
     void addPacked(byte[] packed) throws LookupException {
         if (++rowCount > MAX_ROWS) {
-            throw new LookupException(
-                    LookupException.Kind.REJECTED, "The table has more than a billion rows. Load fewer");
+            throw LookupException.rejected("The table has more than a billion rows. Load fewer");
         }
         reserve(packed.length + Long.BYTES + SizeLimit.INDEX_BYTES_PER_ROW);
         try {

@@ -70,14 +70,8 @@ public record TableSettings(Optional<Duration> interval, int minimumRows, String
 
     void requireRows(long rows) throws LookupException {
         if (rows < minimumRows) {
-            throw new LookupException(
-                    LookupException.Kind.REJECTED,
-                    String.format(
-                            Locale.ROOT,
-                            "It has %,d row%s, and Minimum Rows is %,d",
-                            rows,
-                            rows == 1 ? "" : "s",
-                            minimumRows));
+            throw LookupException.rejected(String.format(
+                    Locale.ROOT, "It has %,d row%s, and Minimum Rows is %,d", rows, rows == 1 ? "" : "s", minimumRows));
         }
     }
 

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.function.FailableBiFunction;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Row;
 import org.nifienrich.source.Cancellation;
@@ -26,11 +27,6 @@ final class TableVersions implements AutoCloseable {
     private final @Nullable ChangeSource changes;
     private final Cancellation cancellation = new Cancellation();
 
-    @FunctionalInterface
-    private interface Maker {
-        Optional<TableVersion> make(Space space, SizeLimit limit) throws LookupException;
-    }
-
     /** Closing it closes the folder. */
     TableVersions(TableLoader loader, TableSettings settings, @Nullable StorageFolder folder) {
         this.loader = loader;
@@ -40,7 +36,7 @@ final class TableVersions implements AutoCloseable {
     }
 
     static LookupException damaged() {
-        return new LookupException(LookupException.Kind.REJECTED, "Its files are damaged");
+        return LookupException.rejected("Its files are damaged");
     }
 
     Cancellation cancellation() {
@@ -178,11 +174,13 @@ final class TableVersions implements AutoCloseable {
         }
     }
 
-    private Optional<TableVersion> inNewSpace(Maker maker) throws LookupException {
+    private Optional<TableVersion> inNewSpace(
+            FailableBiFunction<Space, SizeLimit, Optional<TableVersion>, LookupException> maker)
+            throws LookupException {
         Space space = folder == null ? Space.HEAP : folder.newVersion();
         Optional<TableVersion> made = Optional.empty();
         try {
-            made = maker.make(space, settings.newLimit());
+            made = maker.apply(space, settings.newLimit());
             return made;
         } finally {
             if (made.isEmpty()) {

@@ -26,7 +26,7 @@ final class Branches {
         return schema.isRecursive()
                 ? schema
                 : WriterLayouts.retype(schema, field -> {
-                    DataType type = merged(field.getDataType());
+                    DataType type = oneOf(List.of(field.getDataType()));
                     return type.equals(field.getDataType())
                             ? field
                             : new RecordField(field.getFieldName(), type, field.isNullable());
@@ -66,10 +66,6 @@ final class Branches {
 
     static boolean holdsBytes(ArrayDataType array) {
         return RecordFieldType.BYTE.getDataType().equals(array.getElementType());
-    }
-
-    private static DataType merged(DataType type) {
-        return oneOf(List.of(type));
     }
 
     private static RecordSchema unionOf(List<RecordSchema> records) {

@@ -17,6 +17,7 @@ import org.apache.nifi.serialization.record.type.MapDataType;
 import org.apache.nifi.serialization.record.type.RecordDataType;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.join.Joiner;
+import org.nifienrich.join.Node;
 import org.nifienrich.value.InvalidValueException;
 
 /** An input schema, with all that is planned from it. */
@@ -66,22 +67,18 @@ final class PlannedSchema {
         return merged ? input : readers;
     }
 
+    Node nodeOf(Record record) {
+        return new RecordNode(conform(record), inputType, inputNames);
+    }
+
     /** The record under that schema, still with the text that it was read from. */
-    Record conform(Record record) {
+    private Record conform(Record record) {
         if (!merged) {
             return record;
         }
         return record.getSerializedForm()
                 .map(text -> new MapRecord(input, record.toMap(), text))
                 .orElseGet(() -> new MapRecord(input, record.toMap()));
-    }
-
-    DataType inputType() {
-        return inputType;
-    }
-
-    List<String> inputNames() {
-        return inputNames;
     }
 
     WriterLayouts unchanged() {

@@ -76,9 +76,7 @@ public final class RecordFormat implements Format {
         public @Nullable Node next() throws IOException {
             try {
                 Record record = reader.nextRecord(true, dropsUnknownFields);
-                return record == null
-                        ? null
-                        : new RecordNode(schemas.conform(record), schemas.inputType(), schemas.inputNames());
+                return record == null ? null : schemas.nodeOf(record);
             } catch (MalformedRecordException e) {
                 throw new IOException(e.getMessage(), e);
             }

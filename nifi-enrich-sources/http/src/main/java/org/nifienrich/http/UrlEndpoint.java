@@ -124,7 +124,7 @@ public final class UrlEndpoint {
         configuration.checkSecrets(Set.of());
         checkNoSecretIn(Objects.requireNonNull(configuration.properties().get(URL)));
         TemplatedRequests requests = requests(configuration);
-        if (format.isWebPage() && requests.isPlainHttp()) {
+        if (format.isWebPage() && Strings.CI.startsWith(requests.outline().url(), "http:")) {
             throw new IllegalArgumentException(
                     "A web page is read only over HTTPS. Use an https:// URL, or Response Format Text");
         }

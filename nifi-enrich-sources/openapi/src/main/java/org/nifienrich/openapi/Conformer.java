@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.function.FailableFunction;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType.Decimal;
 import org.nifienrich.api.FieldType.Scalar;
@@ -94,15 +95,12 @@ final class Conformer {
         return firstThatFits(value, List.copyOf(types), Set::of, type -> toType(value, type, schema));
     }
 
-    @FunctionalInterface
-    private interface Attempt<T> {
-        @Nullable
-        Object apply(T option) throws InvalidValueException;
-    }
-
     /** The options of the value's own kind come first, so that 42 stays a number where text would do too. */
     private static <T> @Nullable Object firstThatFits(
-            Object value, List<T> options, Function<T, Set<String>> typesOf, Attempt<T> attempt)
+            Object value,
+            List<T> options,
+            Function<T, Set<String>> typesOf,
+            FailableFunction<T, @Nullable Object, InvalidValueException> attempt)
             throws InvalidValueException {
         Set<String> kinds = kindsOf(value);
         List<T> ordered = new ArrayList<>(options);

@@ -127,8 +127,7 @@ public record TableMatch(
                 return termsOf(condition).getFirst();
             }
         }
-        throw new LookupException(
-                LookupException.Kind.REJECTED,
+        throw LookupException.rejected(
                 ("The table is partitioned by %1$s, so Match Criteria must have an equality such as table.%1$s = event.id,"
                                 + " with no lower, upper or trim around the column")
                         .formatted(column));
@@ -141,7 +140,7 @@ public record TableMatch(
                     .map(Terms.withoutColumns(unit)::of)
                     .toList();
         } catch (IllegalArgumentException e) {
-            throw new LookupException(LookupException.Kind.REJECTED, String.valueOf(e.getMessage()));
+            throw LookupException.rejected(String.valueOf(e.getMessage()));
         }
     }
 

@@ -25,7 +25,7 @@ public record Coordinates(Map<String, Term> operands, KeyInputs keys) {
     /** Refuses whatever only our own tables can do, and a match that lacks a coordinate that the service requires. */
     public static Coordinates of(TableMatch match, LookupService<?> service) throws LookupException {
         if (!match.order().isEmpty()) {
-            throw refusal("This Lookup Service gives one row for a key, so leave Order By empty");
+            throw LookupException.rejected("This Lookup Service gives one row for a key, so leave Order By empty");
         }
         List<String> required = Stream.ofNullable(service.getRequiredKeys())
                 .flatMap(Set::stream)
@@ -41,7 +41,7 @@ public record Coordinates(Map<String, Term> operands, KeyInputs keys) {
                                     known < 0 ? written : required.get(known),
                                     match.termsOf(condition).getFirst())
                             != null) {
-                throw refusal(
+                throw LookupException.rejected(
                         ("This Lookup Service takes only one plain equality for each coordinate, such as table.%s ="
                                         + " event.code. For any other condition, use a table such as CsvLookupTable")
                                 .formatted(written));
@@ -49,7 +49,7 @@ public record Coordinates(Map<String, Term> operands, KeyInputs keys) {
         }
         for (String name : required) {
             if (!operands.containsKey(name)) {
-                throw refusal(
+                throw LookupException.rejected(
                         "This Lookup Service needs the coordinates %s. Add an equality such as table.%s = event.code"
                                 .formatted(
                                         String.join(", ", required), name.matches("\\w+") ? name : '"' + name + '"'));
@@ -78,9 +78,5 @@ public record Coordinates(Map<String, Term> operands, KeyInputs keys) {
         return value instanceof String || value instanceof Number
                 ? value
                 : Objects.requireNonNull(RowRecords.nifiValue(value, RowRecords.dataTypeOf(Types.of(value))));
-    }
-
-    private static LookupException refusal(String reason) {
-        return new LookupException(LookupException.Kind.REJECTED, reason);
     }
 }

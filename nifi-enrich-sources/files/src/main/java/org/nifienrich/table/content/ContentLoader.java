@@ -48,7 +48,7 @@ final class ContentLoader implements TableLoader {
         try {
             return loadFrom(origin, table, cancellation);
         } catch (ContentFault e) {
-            throw new LookupException(Kind.REJECTED, origin + ": " + e.getMessage());
+            throw LookupException.rejected(origin + ": " + e.getMessage());
         } catch (IOException e) {
             String reason = switch (e) {
                 case NoSuchFileException missing -> "there is no such file";

@@ -5,23 +5,20 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.commons.io.function.IOConsumer;
 
 /** The content as a file that nobody else changes, for a library that opens or maps files itself. */
 public final class PrivateCopy implements Closeable {
     private final Path path;
 
-    public interface Source {
-        void writeTo(OutputStream file) throws IOException;
-    }
-
     public PrivateCopy(TableContent content) throws IOException {
         this(file -> content.open().transferTo(file));
     }
 
-    public PrivateCopy(Source source) throws IOException {
+    public PrivateCopy(IOConsumer<OutputStream> source) throws IOException {
         path = Files.createTempFile("nifi-enrich", ".table");
         try (OutputStream file = Files.newOutputStream(path)) {
-            source.writeTo(file);
+            source.accept(file);
         } catch (IOException | RuntimeException e) {
             close();
             throw e;

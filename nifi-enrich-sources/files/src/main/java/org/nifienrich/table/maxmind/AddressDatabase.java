@@ -99,8 +99,7 @@ record AddressDatabase(Reader reader) implements Searchable {
                         && covering.cover() == Containment.IN_NETWORK
                         && only.column().isSameAs(ColumnPath.of(NETWORK)));
         if (!byAddress || match.conditions().size() > 1 || !match.filters().isEmpty()) {
-            throw new LookupException(
-                    LookupException.Kind.REJECTED,
+            throw LookupException.rejected(
                     "A MaxMind table is matched by one condition, such as table.ip = event.src_ip. Put any other in a Query's WHERE, or in Only If");
         }
         return match.termsOf(only).getFirst();

@@ -52,10 +52,8 @@ final class FilePieces implements ContentParser {
             return Optional.of(
                     new AddressDatabase(new Reader(copy.path().toFile(), Reader.FileMode.MEMORY, new PartCache())));
         } catch (IOException | RuntimeException e) {
-            throw new LookupException(
-                    LookupException.Kind.REJECTED,
-                    "Table Source is not an .mmdb file, or is cut short: "
-                            + ExceptionUtils.getRootCause(e).getMessage());
+            throw LookupException.rejected("Table Source is not an .mmdb file, or is cut short: "
+                    + ExceptionUtils.getRootCause(e).getMessage());
         }
     }
 

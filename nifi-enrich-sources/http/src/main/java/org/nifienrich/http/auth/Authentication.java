@@ -68,8 +68,7 @@ public final class Authentication {
             }
             return tokens == null ? signed : Placement.BEARER.fill(signed, tokens.current());
         } catch (InvalidValueException e) {
-            throw new LookupException(
-                    LookupException.Kind.REJECTED, "The credentials cannot be sent. " + e.getMessage());
+            throw LookupException.rejected("The credentials cannot be sent. " + e.getMessage());
         }
     }
 

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Collector;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -15,29 +16,13 @@ import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
 /** One record's part of a request, escaped for the place where {@code {{batch}}} stands. */
-public record BatchItem(Template template, Filler filler, Joining joining, CharMatcher separators) {
+public record BatchItem(
+        Template template, Filler filler, Collector<CharSequence, ?, String> joining, CharMatcher separators) {
     public static final String MARK = "{{batch}}";
     /** Stands for all the items in a template. No record fills it. */
     static final Part.Placeholder ALL = new Part.Attribute(MARK);
 
     private static final CharMatcher COMMA = CharMatcher.is(',');
-
-    private enum Joining {
-        COMMAS("", ",", ""),
-        ARRAY("[", ",", "]"),
-        LINES("", "\n", "\n"),
-        IN_A_ROW("", "", "");
-
-        private final String start;
-        private final String between;
-        private final String end;
-
-        Joining(String start, String between, String end) {
-            this.start = start;
-            this.between = between;
-            this.end = end;
-        }
-    }
 
     /** As {@link Template#parse}, and with {@link #ALL} for each mark. */
     public static Template parse(String text) {
@@ -56,7 +41,7 @@ public record BatchItem(Template template, Filler filler, Joining joining, CharM
     /** For the URL, a query parameter or a form, each of which encodes the item's fixed text in its own way. */
     static BatchItem withCommas(String text, Slots slots, UnaryOperator<String> encoding) {
         Template item = Template.parse(text.strip());
-        return new BatchItem(item, Filler.inUrl(item, slots, encoding), Joining.COMMAS, COMMA);
+        return new BatchItem(item, Filler.inUrl(item, slots, encoding), Collectors.joining(","), COMMA);
     }
 
     static BatchItem inBody(String text, Slots slots, Template body, String contentType) {
@@ -76,7 +61,7 @@ public record BatchItem(Template template, Filler filler, Joining joining, CharM
             return new BatchItem(
                     item,
                     new Filler(item, slots, own -> escape.apply(before + own)),
-                    Joining.IN_A_ROW,
+                    Collectors.joining(),
                     Bodies.isXml(contentType) ? CharMatcher.none() : CharMatcher.anyOf("\r\n" + ending));
         }
         if (Bodies.endsInJsonString(before)) {
@@ -87,14 +72,14 @@ public record BatchItem(Template template, Filler filler, Joining joining, CharM
         return new BatchItem(
                 item,
                 Bodies.json(item, slots, lines, "Batch Item"),
-                lines ? Joining.LINES : Joining.ARRAY,
+                lines ? Collectors.joining("\n", "", "\n") : Collectors.joining(",", "[", "]"),
                 CharMatcher.none());
     }
 
     /** Null where a value is missing that a URL or a form cannot leave out. */
     @Nullable
     String fill(List<@Nullable Object> values) throws InvalidValueException {
-        return joining == Joining.COMMAS && filler.anyValue(values, Slots::isNull) ? null : filler.fill(values);
+        return separators.equals(COMMA) && filler.anyValue(values, Slots::isNull) ? null : filler.fill(values);
     }
 
     /** Whether a server could read it as several items, which would shift the answers of those after it. */
@@ -104,6 +89,6 @@ public record BatchItem(Template template, Filler filler, Joining joining, CharM
     }
 
     Filler.Escaped join(List<String> items) {
-        return new Filler.Escaped(joining.start + String.join(joining.between, items) + joining.end);
+        return new Filler.Escaped(items.stream().collect(joining));
     }
 }

@@ -111,10 +111,6 @@ public final class TemplatedRequests implements Requests {
         return batches != null && batches.hasOneValue();
     }
 
-    public boolean isPlainHttp() {
-        return url.isPlainHttp();
-    }
-
     /** Refuses the settings under which no request could work. */
     public void check(boolean hasCredentials) {
         if (url.takesHostFromRecord()

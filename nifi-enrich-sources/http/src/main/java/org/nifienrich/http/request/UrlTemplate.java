@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.http.request.Filler.Escape;
 import org.nifienrich.template.Part;
@@ -22,7 +21,6 @@ public final class UrlTemplate {
 
     private final String shown;
     private final boolean whole;
-    private final boolean plainHttp;
     private final boolean hostVariesByRecord;
     private final Filler origin;
     private final Filler path;
@@ -31,7 +29,6 @@ public final class UrlTemplate {
 
     UrlTemplate(Template template, Slots slots) {
         whole = template.lonePlaceholder().isPresent();
-        plainHttp = Strings.CI.startsWith(template.toString(), "http:");
         List<List<Part>> sections = whole ? List.of(template.parts(), List.of(), List.of()) : sectionsOf(template);
         Template start = new Template(sections.getFirst());
         if (start.parts().contains(BatchItem.ALL)) {
@@ -80,10 +77,6 @@ public final class UrlTemplate {
 
     boolean isWhole() {
         return whole;
-    }
-
-    boolean isPlainHttp() {
-        return plainHttp;
     }
 
     boolean hostVariesByRecord() {

@@ -40,8 +40,6 @@ public final class Caller implements AutoCloseable {
     /** The last request of a call, with its body unread. */
     private record Sent(Exchange exchange, RateLimits.Turn turn) {}
 
-    private record Received(Outcome outcome, RateLimits.Turn turn) {}
-
     public Caller(TransportSettings settings, Authentication authentication) {
         this(settings, authentication, Routes.Network.REAL);
     }
@@ -69,8 +67,9 @@ public final class Caller implements AutoCloseable {
             throws LookupException, RequestFailure {
         Hop hop = first;
         for (int times = 1; ; times++) {
-            Received received = receive(hop, first, terms, cancellation, heap);
-            Outcome outcome = received.outcome();
+            heap.endComputation();
+            Sent sent = send(hop, first, terms, cancellation);
+            Outcome outcome = receive(sent.exchange(), first, heap);
             Reply reply = outcome.reply();
             String refusal = RateLimits.isRefusal(reply) ? reply.excerpt() : null;
             try {
@@ -84,32 +83,29 @@ public final class Caller implements AutoCloseable {
                 refusal = e.reason();
             } finally {
                 if (refusal == null) {
-                    rateLimits.answered(received.turn());
+                    rateLimits.answered(sent.turn());
                 }
             }
             hop = outcome.hop();
             Duration wait = QuotaHeaders.untilReset(reply);
             // A 429 says that the request was not carried out. A 503 does not.
             boolean overRateLimit = reply.status() != 503;
-            if (!rateLimits.refused(received.turn(), wait, times) || (!overRateLimit && hop.wouldRepeatEffect())) {
+            if (!rateLimits.refused(sent.turn(), wait, times) || (!overRateLimit && hop.wouldRepeatEffect())) {
                 throw blamed(Faults.ofRefusal(outcome, refusal, wait, overRateLimit), hop, first);
             }
         }
     }
 
-    private Received receive(Hop hop, Hop first, Terms terms, Cancellation cancellation, HeapClaim heap)
-            throws LookupException, RequestFailure {
-        heap.endComputation();
-        Sent sent = send(hop, first, terms, cancellation);
-        try (Exchange exchange = sent.exchange()) {
+    private Outcome receive(Exchange exchange, Hop first, HeapClaim heap) throws LookupException, RequestFailure {
+        try (exchange) {
             Reply reply = exchange.head().isSuccess()
                     ? exchange.readAll(settings.maxResponseBytes(), heap)
                     : exchange.readStart();
             Outcome outcome = new Outcome(exchange.hop(), reply, settings.secretNames());
             observer.accept(outcome);
-            return new Received(outcome, sent.turn());
+            return outcome;
         } catch (LookupException e) {
-            throw blamed(e, sent.exchange().hop(), first);
+            throw blamed(e, exchange.hop(), first);
         }
     }
 

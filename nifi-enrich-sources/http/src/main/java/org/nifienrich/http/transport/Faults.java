@@ -79,7 +79,7 @@ final class Faults {
         }
         if (status == 401 && hop.isOfSource()) {
             String refused = "The credentials are missing or were refused. ";
-            return new LookupException(Kind.REJECTED, refused + answered + detail).withSummary(refused + summary);
+            return LookupException.rejected(refused + answered + detail).withSummary(refused + summary);
         }
         if (status == 403 && hop.isOfSource()) {
             return new LookupException(Kind.FORBIDDEN, answered + detail).withSummary(summary);
@@ -152,8 +152,8 @@ final class Faults {
     }
 
     private static LookupException proxyRefusedLogin(int status) {
-        return new LookupException(
-                Kind.REJECTED, "The proxy answered " + status + ". Check the login in the Proxy Configuration Service");
+        return LookupException.rejected(
+                "The proxy answered " + status + ". Check the login in the Proxy Configuration Service");
     }
 
     private static LookupException refusal(Hop hop, String message) throws RequestFailure {
@@ -161,7 +161,7 @@ final class Faults {
         if (!hop.isOfSource()) {
             throw new RequestFailure(RequestFailure.Kind.UNUSABLE, message, summary);
         }
-        return new LookupException(Kind.REJECTED, message).withSummary(summary);
+        return LookupException.rejected(message).withSummary(summary);
     }
 
     /** One record's dead link must not fail the FlowFile. */
