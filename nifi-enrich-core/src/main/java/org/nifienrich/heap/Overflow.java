@@ -75,6 +75,7 @@ public final class Overflow implements AutoCloseable {
                 }
             }
         }
+
         private void transfer(byte[] bytes, BiFunction<ByteBuffer, Long, Future<Integer>> transfer) throws IOException {
             try {
                 for (int done = 0; done < length; ) {

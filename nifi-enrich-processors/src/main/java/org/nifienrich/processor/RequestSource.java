@@ -139,22 +139,27 @@ final class RequestSource implements RemoteSource {
             public FieldType.Struct rowType() {
                 return lookup.rowType();
             }
+
             @Override
             public boolean hasStableOrder() {
                 return lookup.hasStableOrder();
             }
+
             @Override
             public String origin(Cancellation cancellation) throws LookupException {
                 return lookup.origin(cancellation);
             }
+
             @Override
             public int batchSize() {
                 return lookup.batchSize();
             }
+
             @Override
             public Optional<K> keyOf(List<@Nullable Object> values) throws InvalidValueException {
                 return keysAreBlank.test(values) ? Optional.empty() : lookup.keyOf(filling.apply(values));
             }
+
             @Override
             public List<Answer> fetch(List<K> keys, Cancellation cancellation, HeapClaim heap) throws LookupException {
                 try {

@@ -140,6 +140,7 @@ record Sample(byte[] content, Map<String, String> attributes, Function<Set<Strin
     /** Gives one record, whatever the content. */
     private static final class StandInReaders extends AbstractControllerService implements RecordReaderFactory {
         private final Record record;
+
         StandInReaders(Record record) {
             this.record = record;
         }

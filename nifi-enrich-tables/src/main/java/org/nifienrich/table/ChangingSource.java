@@ -129,6 +129,11 @@ public final class ChangingSource implements LocalSource {
         }
 
         @Override
+        public boolean mayWait() {
+            return lookup.mayWait();
+        }
+
+        @Override
         public boolean isStale() {
             return lookup.isStale();
         }

@@ -53,6 +53,7 @@ public final class TableQuery {
         private final IdentityHashMap<LiveTable, OrderedLookup> opened = new IdentityHashMap<>();
         private final KeyInputs keys = match.keys();
         private @Nullable OrderedLookup last;
+
         PartitionedLookup(Term partitionKey, Partitions partitions) {
             this.partitionKey = partitionKey;
             this.partitions = partitions;

@@ -3,6 +3,7 @@ package org.nifienrich.table.stock;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.ConnectException;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.nifienrich.heap.HeapBudget;
 import org.nifienrich.processor.LookupEnrich;
 import org.nifienrich.testing.MockFlow;
 
@@ -134,6 +136,19 @@ class StockSourceTest {
         flow.flowFiles("failure").getFirst().assertContentEquals(numbered(100));
         flow.flowFiles("failure").getFirst().assertAttributeEquals("enrich.error.retryable", "true");
         assertThat(flow.errors()).contains("Connection refused");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"table.key = '{{$.id}}-@data.n'", "table.key = '@data.n-${now():format('yyyy')}'"})
+    void theRowsOfOneRecordsItemsAreWeighed(String criteria) {
+        String megabyte = "x".repeat(1 << 20);
+        int items = (int) (HeapBudget.NODE.largestRecord() >> 20) + 2;
+        use(String.class, (key, attributes) -> megabyte)
+                .set("Match Criteria", criteria)
+                .set("Root Record Path", "/items[*]")
+                .run("{\"id\":1,\"items\":[" + String.join(",", Collections.nCopies(items, "{\"n\":1}")) + "]}");
+        assertThat(flow.flowFiles("matched").size()).isZero();
+        assertThat(flow.errors()).contains("Keep less with Result Fields");
     }
 
     @ParameterizedTest
