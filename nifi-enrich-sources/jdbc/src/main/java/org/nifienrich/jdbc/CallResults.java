@@ -19,6 +19,7 @@ import org.nifienrich.api.Row;
 import org.nifienrich.jdbc.dialect.BoundSql;
 import org.nifienrich.jdbc.dialect.ColumnInfo;
 import org.nifienrich.jdbc.dialect.Dialect;
+import org.nifienrich.jdbc.dialect.Trait;
 import org.nifienrich.jdbc.session.RowHistory;
 import org.nifienrich.jdbc.session.RowReader;
 import org.nifienrich.jdbc.session.Session;
@@ -64,7 +65,7 @@ record CallResults(Session session, Dialect dialect, RowHistory history, int row
                 session.checkDeadline();
             }
         } catch (SQLException e) {
-            if (!dialect.survivesErrorAmongResults()) {
+            if (dialect.has(Trait.LOSES_TRACK_OF_RESULTS)) {
                 session.abort();
             }
             throw e;

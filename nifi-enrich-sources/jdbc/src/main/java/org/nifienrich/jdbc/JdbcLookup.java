@@ -14,6 +14,7 @@ import org.nifienrich.jdbc.batch.Batching;
 import org.nifienrich.jdbc.batch.Batching.Group;
 import org.nifienrich.jdbc.batch.SlowBatches;
 import org.nifienrich.jdbc.dialect.Fault;
+import org.nifienrich.jdbc.dialect.Trait;
 import org.nifienrich.jdbc.query.Key;
 import org.nifienrich.jdbc.query.KeyMaker;
 import org.nifienrich.jdbc.query.Query;
@@ -33,6 +34,8 @@ import org.nifienrich.value.InvalidValueException;
 final class JdbcLookup implements RemoteLookup<Key> {
     /** After a table changes, each of the pool's connections may fail once. Wider rows need a few repeats more. */
     private static final int MAX_REPEATS = 32;
+
+    private static final int KEYS_IN_TURN = 64;
 
     private final Database database;
     private final Query query;
@@ -83,7 +86,7 @@ final class JdbcLookup implements RemoteLookup<Key> {
         OptionalInt tuned = batching.tunedSize();
         return tuned.isPresent()
                 ? set.orElse(tuned.getAsInt())
-                : Math.min(set.orElse(Integer.MAX_VALUE), query.dialect().keysInTurn());
+                : Math.min(set.orElse(Integer.MAX_VALUE), query.dialect().has(Trait.EMBEDDED) ? KEYS_IN_TURN : 1);
     }
 
     @Override

@@ -15,6 +15,7 @@ import org.nifienrich.api.FieldType;
 import org.nifienrich.jdbc.dialect.BoundSql;
 import org.nifienrich.jdbc.dialect.ColumnInfo;
 import org.nifienrich.jdbc.dialect.Fault;
+import org.nifienrich.jdbc.dialect.Trait;
 import org.nifienrich.jdbc.dialect.ValueBinding;
 import org.nifienrich.jdbc.query.Key;
 import org.nifienrich.jdbc.query.KeyMaker;
@@ -79,9 +80,9 @@ record ProcedureLookup(
 
     private Answer call(Session session, Key key, RowCollector rows) throws SQLException, LookupException {
         CallResults results = new CallResults(session, query.dialect(), history, rowsPerKey, rows);
-        if (query.dialect().infersParameterTypes()) {
+        if (query.dialect().has(Trait.INFERS_PARAMETER_TYPES)) {
             results.readReturnedRow(session.execute(query.statement(key), 2, 2));
-        } else if (query.dialect().callsThroughVariables()) {
+        } else if (query.dialect().has(Trait.CALLS_THROUGH_VARIABLES)) {
             callThroughVariables(session, key, results);
         } else {
             callThroughDriver(session, key, results);

@@ -12,6 +12,7 @@ import org.nifienrich.api.Row;
 import org.nifienrich.jdbc.batch.BatchForm.ResultLayout;
 import org.nifienrich.jdbc.dialect.BoundSql;
 import org.nifienrich.jdbc.dialect.ColumnInfo;
+import org.nifienrich.jdbc.dialect.Trait;
 import org.nifienrich.jdbc.query.Key;
 import org.nifienrich.jdbc.query.Query;
 import org.nifienrich.jdbc.query.ResultColumns;
@@ -150,7 +151,7 @@ public final class BatchRun {
                 bytes += weight;
             }
         }
-        if (query.dialect().warnsOfMisreading()) {
+        if (query.dialect().has(Trait.WARNS_OF_MISREADING)) {
             requireNoMisreading(result, keys.get(positions.getFirst()));
         }
     }

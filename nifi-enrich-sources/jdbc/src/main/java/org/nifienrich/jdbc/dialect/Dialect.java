@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.template.SqlStyle;
@@ -19,6 +20,20 @@ import org.nifienrich.value.Values;
 
 /** What JDBC and standard SQL promise of any database. A subclass holds only what one database does otherwise. */
 public class Dialect {
+    static final String FROM_VALUES = " FROM (VALUES (0)) enrich_nothing";
+    static final String FROM_DUAL = " FROM DUAL";
+    static final int FEW_PARAMETERS = 2000;
+
+    /** For a connection that has not yet said what it leads to. */
+    public static final Dialect UNKNOWN =
+            new Dialect(SqlStyle.STANDARD, BatchSyntax.SELECTS, FROM_VALUES, FEW_PARAMETERS);
+
+    private final SqlStyle style;
+    private final BatchSyntax batchSyntax;
+    private final String fromNothing;
+    private final int maxParameters;
+    private final Set<Trait> traits;
+
     /** Ends the transaction that {@link #beginReadOnly} began, and gives the connection its settings back. */
     @FunctionalInterface
     public interface Ending {
@@ -46,6 +61,14 @@ public class Dialect {
         }
     }
 
+    Dialect(SqlStyle style, BatchSyntax batchSyntax, String fromNothing, int maxParameters, Trait... traits) {
+        this.style = style;
+        this.batchSyntax = batchSyntax;
+        this.fromNothing = fromNothing;
+        this.maxParameters = maxParameters;
+        this.traits = Set.of(traits);
+    }
+
     public static Dialect of(DatabaseMetaData metadata) throws SQLException {
         return switch (metadata.getDatabaseProductName()) {
             case "PostgreSQL" -> new PostgresDialect(metadata.getDatabaseProductVersion());
@@ -61,8 +84,12 @@ public class Dialect {
         };
     }
 
+    public boolean has(Trait trait) {
+        return traits.contains(trait);
+    }
+
     public SqlStyle style() {
-        return SqlStyle.STANDARD;
+        return style;
     }
 
     /** Respells what the scanner wrote in standard SQL. */
@@ -72,7 +99,7 @@ public class Dialect {
 
     /** What a SELECT of constants needs after them. */
     public String fromNothing() {
-        return " FROM (VALUES (0)) enrich_nothing";
+        return fromNothing;
     }
 
     public ColumnReader reader(ColumnInfo column) {
@@ -99,11 +126,6 @@ public class Dialect {
         return null;
     }
 
-    /** Whether a null can be bound where nothing says its type. */
-    public boolean takesUntypedNull() {
-        return true;
-    }
-
     public void bind(PreparedStatement statement, int index, ValueBinding binding, @Nullable Object value)
             throws SQLException {
         switch (value) {
@@ -125,7 +147,7 @@ public class Dialect {
     }
 
     public BatchSyntax batchSyntax() {
-        return BatchSyntax.SELECTS;
+        return batchSyntax;
     }
 
     /** What goes before a query to get its plan. */
@@ -139,7 +161,7 @@ public class Dialect {
     }
 
     public int maxParameters() {
-        return 2000;
+        return maxParameters;
     }
 
     /** How many copies of a query make a statement. */
@@ -151,28 +173,9 @@ public class Dialect {
         return maxParameters();
     }
 
-    /** How many keys to ask for in turn on one connection, where there is no batch form. */
-    public int keysInTurn() {
-        return 1;
-    }
-
-    /** Not found out by trying, as HikariCP closes a connection that has reported an unsupported feature. */
-    public boolean hasNetworkTimeout() {
-        return false;
-    }
-
-    public boolean describesWithoutRunning() {
-        return true;
-    }
-
     /** The text to prepare for a description. Drivers remember columns by the statement's text, so it is new each time. */
     public String forDescribing(String sql) {
         return sql + " /* " + System.nanoTime() + " */";
-    }
-
-    /** Whether the server gives a parameter the type that its place needs, and converts no text by itself. */
-    public boolean infersParameterTypes() {
-        return false;
     }
 
     /**
@@ -233,21 +236,6 @@ public class Dialect {
     /** Whether the server sends the column's bits as digits under some plans, with nothing to tell which. */
     public boolean sendsAmbiguously(ColumnInfo column) {
         return false;
-    }
-
-    /** Whether the server only warns where it takes text for a number, or a number for a date, and gets it wrong. */
-    public boolean warnsOfMisreading() {
-        return false;
-    }
-
-    /** Whether a procedure is called by a plain statement, with variables of the session for what it returns. */
-    public boolean callsThroughVariables() {
-        return false;
-    }
-
-    /** Whether a connection can be used again after an error that followed a procedure's first result. */
-    public boolean survivesErrorAmongResults() {
-        return true;
     }
 
     public Fault classify(SQLException failure) {

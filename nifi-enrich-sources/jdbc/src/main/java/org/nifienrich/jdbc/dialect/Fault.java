@@ -19,27 +19,31 @@ import org.nifienrich.source.LookupException.Kind;
 /** What a database's error says about its cause. */
 public enum Fault {
     /** A value, bound or read. */
-    VALUE(Kind.BAD_KEY),
+    VALUE(Kind.BAD_KEY, "The database refused a value: "),
     /** The statement is wrong, or else the type of a value in it. */
-    STATEMENT(Kind.REJECTED),
+    STATEMENT(Kind.REJECTED, Fault.REJECTION),
     /** The error's code does not say. */
-    UNKNOWN(Kind.REJECTED),
+    UNKNOWN(Kind.REJECTED, Fault.REJECTION),
     /** The account, its rights or the database's state. */
-    REFUSED(Kind.REJECTED),
+    REFUSED(Kind.REJECTED, Fault.REJECTION),
     /** A limit of the server's on a statement's size or work. */
-    TOO_LARGE(Kind.TOO_LARGE),
+    TOO_LARGE(Kind.TOO_LARGE, "The statement is too large for the database: "),
     /** The server's own limit of time. */
-    TIMEOUT(Kind.TIMEOUT),
-    TRANSIENT(Kind.TRANSIENT),
-    CONNECTION(Kind.UNAVAILABLE);
+    TIMEOUT(Kind.TIMEOUT, "The database ended the query at its own limit of time: "),
+    TRANSIENT(Kind.TRANSIENT, "The database could not answer now: "),
+    CONNECTION(Kind.UNAVAILABLE, "The connection to the database was lost: ");
 
     /** PostgreSQL counts it in the statement that it was sent, which is not the text that the user wrote. */
     public static final Pattern POSITION = Pattern.compile("\\s+Position: (\\d{1,9})");
 
-    private final Kind kind;
+    private static final String REJECTION = "The database rejected the query: ";
 
-    Fault(Kind kind) {
+    private final Kind kind;
+    private final String lead;
+
+    Fault(Kind kind, String lead) {
         this.kind = kind;
+        this.lead = lead;
     }
 
     /** By the standard's classes of SQLSTATE, and then by JDBC's classes of exception. */
@@ -68,14 +72,6 @@ public enum Fault {
     }
 
     public LookupException toException(SQLException failure) {
-        String lead = switch (this) {
-            case VALUE -> "The database refused a value: ";
-            case STATEMENT, UNKNOWN, REFUSED -> "The database rejected the query: ";
-            case TOO_LARGE -> "The statement is too large for the database: ";
-            case TIMEOUT -> "The database ended the query at its own limit of time: ";
-            case TRANSIENT -> "The database could not answer now: ";
-            case CONNECTION -> "The connection to the database was lost: ";
-        };
         String said = POSITION.matcher(String.valueOf(failure.getMessage())).replaceAll("");
         return new LookupException(kind, lead + StringUtils.normalizeSpace(said), failure)
                 .withSummary(lead + "SQLSTATE " + stateOf(failure) + ", error " + failure.getErrorCode());

@@ -12,6 +12,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.template.SqlStyle;
 import org.nifienrich.template.SqlTemplate;
 import org.nifienrich.value.Values;
 
@@ -28,6 +29,10 @@ class GenericDialect extends Dialect {
 
     private static final ColumnReader INSTANT =
             new ColumnReader(Scalar.INSTANT, ResultSet::getTimestamp).then(time -> ((Timestamp) time).toInstant());
+
+    GenericDialect() {
+        super(SqlStyle.STANDARD, BatchSyntax.COPIES, FROM_VALUES, FEW_PARAMETERS);
+    }
 
     @Override
     public ColumnReader reader(ColumnInfo column) {
@@ -67,11 +72,6 @@ class GenericDialect extends Dialect {
             case null -> statement.setNull(index, binding.cast() == null ? binding.jdbcType() : Types.VARCHAR);
             default -> super.bind(statement, index, binding, value);
         }
-    }
-
-    @Override
-    public BatchSyntax batchSyntax() {
-        return BatchSyntax.COPIES;
     }
 
     @Override

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Decimal;
 import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.template.SqlStyle;
 
 /** H2 and HSQLDB, which keep close to the standard and mostly run inside the JVM. */
 final class JavaDialect extends Dialect {
@@ -16,6 +17,7 @@ final class JavaDialect extends Dialect {
     private final boolean h2;
 
     JavaDialect(boolean h2) {
+        super(SqlStyle.STANDARD, BatchSyntax.VALUES, FROM_VALUES, 65_535, Trait.EMBEDDED);
         this.h2 = h2;
     }
 
@@ -71,21 +73,6 @@ final class JavaDialect extends Dialect {
                 yield column == null && h2 ? null : "VARCHAR(" + LONG_TEXT + ")";
             }
         };
-    }
-
-    @Override
-    public BatchSyntax batchSyntax() {
-        return BatchSyntax.VALUES;
-    }
-
-    @Override
-    public int maxParameters() {
-        return 65_535;
-    }
-
-    @Override
-    public int keysInTurn() {
-        return 64;
     }
 
     /** HSQLDB cuts a UNION to the limit before it sorts it, which would make another row the first. */

@@ -44,6 +44,12 @@ public final class MySqlDialect extends Dialect {
 
     private static final Pattern TIMESTAMP_CAST = Pattern.compile("\\? AS (TIMESTAMP)\\)");
     private static final int FETCH_SIZE = 2;
+    private static final Trait[] CONNECTOR_J = {
+        Trait.NETWORK_TIMEOUT, Trait.WARNS_OF_MISREADING, Trait.RUNS_TO_DESCRIBE, Trait.CALLS_THROUGH_VARIABLES
+    };
+    private static final Trait[] MARIADB_DRIVER = {
+        Trait.NETWORK_TIMEOUT, Trait.WARNS_OF_MISREADING, Trait.LOSES_TRACK_OF_RESULTS
+    };
 
     private final boolean connectorJ;
 
@@ -52,6 +58,7 @@ public final class MySqlDialect extends Dialect {
     private final MySqlReadOnly readOnly;
 
     MySqlDialect(boolean connectorJ, String version) {
+        super(SqlStyle.BACKSLASH, BatchSyntax.JSON_TABLE, FROM_DUAL, 65_535, connectorJ ? CONNECTOR_J : MARIADB_DRIVER);
         this.connectorJ = connectorJ;
         mariaDb = version.contains("MariaDB");
         readOnly = new MySqlReadOnly(connectorJ, version);
@@ -75,21 +82,11 @@ public final class MySqlDialect extends Dialect {
         return mariaDb ? "EXPLAIN PARTITIONS " : "EXPLAIN FORMAT=TRADITIONAL ";
     }
 
-    @Override
-    public SqlStyle style() {
-        return SqlStyle.BACKSLASH;
-    }
-
     /** The literal {@code TIMESTAMP '...'} has become a cast, which MySQL spells otherwise. */
     @Override
     public SqlTemplate adapt(SqlTemplate sql) {
         Matcher cast = TIMESTAMP_CAST.matcher(sql.outline());
         return cast.find() ? adapt(sql.replace(cast.start(1), cast.end(1), "DATETIME(6)")) : sql;
-    }
-
-    @Override
-    public String fromNothing() {
-        return " FROM DUAL";
     }
 
     @Override
@@ -195,27 +192,6 @@ public final class MySqlDialect extends Dialect {
         }
     }
 
-    /** Connector/J would run the query all the same, with values of its own and beyond cancelling. */
-    @Override
-    public boolean describesWithoutRunning() {
-        return !connectorJ;
-    }
-
-    @Override
-    public boolean hasNetworkTimeout() {
-        return true;
-    }
-
-    @Override
-    public BatchSyntax batchSyntax() {
-        return BatchSyntax.JSON_TABLE;
-    }
-
-    @Override
-    public int maxParameters() {
-        return 65_535;
-    }
-
     @Override
     public int tunedCopies() {
         return 128;
@@ -234,23 +210,6 @@ public final class MySqlDialect extends Dialect {
     @Override
     public int fetchSize(int rows) {
         return connectorJ ? Integer.MIN_VALUE : FETCH_SIZE;
-    }
-
-    @Override
-    public boolean warnsOfMisreading() {
-        return true;
-    }
-
-    /** In a read-only session, Connector/J's CallableStatement refuses any procedure that is not declared to only read. */
-    @Override
-    public boolean callsThroughVariables() {
-        return connectorJ;
-    }
-
-    /** MariaDB's driver still expects a result then, and takes the next statement's reply for it. */
-    @Override
-    public boolean survivesErrorAmongResults() {
-        return connectorJ;
     }
 
     @Override

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Decimal;
 import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.template.SqlStyle;
 import org.nifienrich.template.SqlTemplate;
 
 /** Oracle through its thin driver, 12.2 or later. */
@@ -45,9 +46,8 @@ public final class OracleDialect extends Dialect {
             Fault.VALUE,
             Set.of(1426, 1427, 1460, 1476, 1722, 1830, 1841, 1843, 1847, 1858, 1861, 6502));
 
-    @Override
-    public String fromNothing() {
-        return " FROM DUAL";
+    public OracleDialect() {
+        super(SqlStyle.STANDARD, BatchSyntax.SELECTS, FROM_DUAL, 32_767, Trait.NETWORK_TIMEOUT);
     }
 
     @Override
@@ -101,18 +101,8 @@ public final class OracleDialect extends Dialect {
     }
 
     @Override
-    public int maxParameters() {
-        return 32_767;
-    }
-
-    @Override
     public int maxListSize() {
         return 1000;
-    }
-
-    @Override
-    public boolean hasNetworkTimeout() {
-        return true;
     }
 
     /** Oracle itself refuses a function that writes in a SELECT, so only a procedure needs the round trips. */

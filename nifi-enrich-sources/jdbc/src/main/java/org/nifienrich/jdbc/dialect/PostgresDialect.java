@@ -26,6 +26,7 @@ import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Decimal;
 import org.nifienrich.api.FieldType.ListOf;
 import org.nifienrich.api.FieldType.Scalar;
+import org.nifienrich.template.SqlStyle;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
@@ -58,10 +59,15 @@ public final class PostgresDialect extends Dialect {
     private static final Pattern LOOKALIKE = Pattern.compile("\\d+\\.\\d+\\.\\d");
 
     /** Only PostgreSQL's own planner is known to keep the order of a query that is wrapped in another. */
-    private final boolean keepsInnerOrder;
-
     PostgresDialect(String version) {
-        keepsInnerOrder = !LOOKALIKE.matcher(version).lookingAt();
+        super(
+                SqlStyle.STANDARD,
+                LOOKALIKE.matcher(version).lookingAt() ? BatchSyntax.STATEMENTS : BatchSyntax.ARRAYS,
+                FROM_VALUES,
+                32_767,
+                Trait.NETWORK_TIMEOUT,
+                Trait.INFERS_PARAMETER_TYPES,
+                Trait.REFUSES_UNTYPED_NULL);
     }
 
     @Override
@@ -144,12 +150,6 @@ public final class PostgresDialect extends Dialect {
         };
     }
 
-    /** The server cannot type the parameter of {@code ? IS NULL}, and any type given to it could be the wrong one. */
-    @Override
-    public boolean takesUntypedNull() {
-        return false;
-    }
-
     @Override
     public void bind(PreparedStatement statement, int index, ValueBinding binding, @Nullable Object value)
             throws SQLException {
@@ -191,33 +191,13 @@ public final class PostgresDialect extends Dialect {
     }
 
     @Override
-    public BatchSyntax batchSyntax() {
-        return keepsInnerOrder ? BatchSyntax.ARRAYS : BatchSyntax.STATEMENTS;
+    public boolean testsRowWidths() {
+        return batchSyntax() == BatchSyntax.ARRAYS;
     }
 
     @Override
     public String explain() {
         return "EXPLAIN (VERBOSE, FORMAT JSON) ";
-    }
-
-    @Override
-    public boolean testsRowWidths() {
-        return keepsInnerOrder;
-    }
-
-    @Override
-    public int maxParameters() {
-        return 32_767;
-    }
-
-    @Override
-    public boolean hasNetworkTimeout() {
-        return true;
-    }
-
-    @Override
-    public boolean infersParameterTypes() {
-        return true;
     }
 
     /** Under readOnlyMode=ignore, the driver does not pass setReadOnly on. */

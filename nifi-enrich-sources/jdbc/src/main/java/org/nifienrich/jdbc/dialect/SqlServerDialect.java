@@ -66,9 +66,8 @@ public final class SqlServerDialect extends Dialect {
                     102, 105, 107, 137, 145, 156, 195, 206, 207, 208, 209, 306, 402, 468, 1011, 1013, 1033, 4104, 8116,
                     8117, 8120, 8155, 8156));
 
-    @Override
-    public SqlStyle style() {
-        return SqlStyle.BRACKETS;
+    public SqlServerDialect() {
+        super(SqlStyle.BRACKETS, BatchSyntax.VALUES, "", FEW_PARAMETERS, Trait.NETWORK_TIMEOUT);
     }
 
     /** The driver writes OUT after each parameter that returns, so the call's own word would stand twice. */
@@ -76,11 +75,6 @@ public final class SqlServerDialect extends Dialect {
     public SqlTemplate adapt(SqlTemplate sql) {
         Matcher output = OUTPUT.matcher(sql.outline());
         return sql.isCall() && output.find() ? adapt(sql.replace(output.start(1), output.end(1), "")) : sql;
-    }
-
-    @Override
-    public String fromNothing() {
-        return "";
     }
 
     @Override
@@ -145,16 +139,6 @@ public final class SqlServerDialect extends Dialect {
             case Temporal time -> statement.setString(index, Values.text(time));
             case null, default -> super.bind(statement, index, binding, value);
         }
-    }
-
-    @Override
-    public BatchSyntax batchSyntax() {
-        return BatchSyntax.VALUES;
-    }
-
-    @Override
-    public boolean hasNetworkTimeout() {
-        return true;
     }
 
     /** The driver puts SET FMTONLY ON before the text with no semicolon, which a query that starts with WITH needs. */

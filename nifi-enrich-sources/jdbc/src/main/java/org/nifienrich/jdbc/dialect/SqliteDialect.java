@@ -18,14 +18,8 @@ final class SqliteDialect extends Dialect {
     private static final int LOCKED = 6;
     private static final int INTERRUPTED = 9;
 
-    @Override
-    public SqlStyle style() {
-        return SqlStyle.BRACKETS;
-    }
-
-    @Override
-    public String fromNothing() {
-        return "";
+    SqliteDialect() {
+        super(SqlStyle.BRACKETS, BatchSyntax.SELECTS, "", 32_766, Trait.EMBEDDED);
     }
 
     @Override
@@ -72,16 +66,6 @@ final class SqliteDialect extends Dialect {
             case BigDecimal number -> statement.setDouble(index, number.doubleValue());
             case null, default -> super.bind(statement, index, binding, value);
         }
-    }
-
-    @Override
-    public int maxParameters() {
-        return 32_766;
-    }
-
-    @Override
-    public int keysInTurn() {
-        return 64;
     }
 
     @Override

@@ -20,6 +20,7 @@ import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.jdbc.dialect.Bytes;
 import org.nifienrich.jdbc.dialect.ColumnInfo;
 import org.nifienrich.jdbc.dialect.Dialect;
+import org.nifienrich.jdbc.dialect.Trait;
 import org.nifienrich.jdbc.dialect.ValueBinding;
 import org.nifienrich.template.SqlComparison;
 import org.nifienrich.template.SqlComparison.Operator;
@@ -73,7 +74,7 @@ public record Parameter(
 
     ValueBinding bindingOf(@Nullable Object value, Dialect dialect) {
         FieldType sent = typeOf(value);
-        if (sent == Scalar.ANY && !dialect.takesUntypedNull()) {
+        if (sent == Scalar.ANY && dialect.has(Trait.REFUSES_UNTYPED_NULL)) {
             return ValueBinding.NULL_LITERAL;
         }
         if (expected != null && value instanceof String) {
@@ -123,7 +124,7 @@ public record Parameter(
 
     /** An expression's type can say less than a column's: MySQL gives COALESCE(day, '9999-12-31') as text, and a flag as a number. */
     private @Nullable Object converted(@Nullable Object input, Dialect dialect) throws InvalidValueException {
-        if (comparison != null && comparison.columnName().isEmpty() && !dialect.infersParameterTypes()) {
+        if (comparison != null && comparison.columnName().isEmpty() && !dialect.has(Trait.INFERS_PARAMETER_TYPES)) {
             if (input instanceof Temporal && type == Scalar.TEXT) {
                 return input;
             }

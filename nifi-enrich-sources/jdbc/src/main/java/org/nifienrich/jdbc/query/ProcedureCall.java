@@ -20,6 +20,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.jdbc.dialect.ColumnInfo;
+import org.nifienrich.jdbc.dialect.Trait;
 import org.nifienrich.jdbc.session.Database;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
@@ -40,7 +41,7 @@ public record ProcedureCall(SqlTemplate sql, List<Optional<Declared>> declared) 
 
     public static ProcedureCall of(SqlTemplate sql, Database database, Cancellation cancellation)
             throws LookupException {
-        if (database.dialect().infersParameterTypes()) {
+        if (database.dialect().has(Trait.INFERS_PARAMETER_TYPES)) {
             // PostgreSQL gives the OUT parameters as a row, and its driver takes the escape for a function's.
             SqlTemplate bare = sql.outline().startsWith("{") && sql.outline().endsWith("}")
                     ? sql.replace(sql.outline().length() - 1, sql.outline().length(), "")

@@ -16,6 +16,7 @@ import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.jdbc.dialect.BoundSql;
 import org.nifienrich.jdbc.dialect.ColumnInfo;
+import org.nifienrich.jdbc.dialect.Trait;
 import org.nifienrich.jdbc.session.Database;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
@@ -51,7 +52,7 @@ public final class QueryAnalysis {
             // MySQL compares a value taken out of JSON by that value's own type.
             boolean says = column == null
                     || !column.isJson()
-                    || database.dialect().infersParameterTypes()
+                    || database.dialect().has(Trait.INFERS_PARAMETER_TYPES)
                     || (comparison != null && comparison.columnName().isPresent());
             parameters.add(parameter(sql, position, comparison, says ? column : null));
         }
@@ -78,11 +79,11 @@ public final class QueryAnalysis {
         FieldType type = column != null
                 ? database.dialect().reader(column).type()
                 : sql.isRowCount(position) ? Scalar.LONG : Scalar.ANY;
-        ExpectedType expected =
-                type == Scalar.ANY && database.dialect().infersParameterTypes() && !template.equals(SqlTemplate.OUT)
-                        ? ExpectedType.ask(sql, position, database, cancellation)
-                                .orElse(null)
-                        : null;
+        ExpectedType expected = type == Scalar.ANY
+                        && database.dialect().has(Trait.INFERS_PARAMETER_TYPES)
+                        && !template.equals(SqlTemplate.OUT)
+                ? ExpectedType.ask(sql, position, database, cancellation).orElse(null)
+                : null;
         return new Parameter(template, comparison, column, expected, type, sql.isInList(position), unit);
     }
 

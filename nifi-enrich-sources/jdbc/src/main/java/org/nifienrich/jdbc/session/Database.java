@@ -39,7 +39,7 @@ public record Database(
     public static Database connect(
             Connections connections, Map<String, String> attributes, OpeningCache cache, Cancellation cancellation)
             throws LookupException {
-        Database unknown = new Database(connections, Map.copyOf(attributes), cache, new Dialect(), "");
+        Database unknown = new Database(connections, Map.copyOf(attributes), cache, Dialect.UNKNOWN, "");
         return unknown.remember(
                 "database",
                 () -> unknown.call(cancellation, session -> {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.jdbc.dialect.BoundSql;
 import org.nifienrich.jdbc.dialect.ColumnInfo;
 import org.nifienrich.jdbc.dialect.Dialect;
+import org.nifienrich.jdbc.dialect.Trait;
 import org.nifienrich.source.Cancellation;
 
 /**
@@ -53,7 +54,7 @@ public final class Session implements AutoCloseable {
         deadline.onCancel(this::cancelStatement);
         deadline.onCancel(this::abortConnection);
 
-        if (dialect.hasNetworkTimeout()) {
+        if (dialect.has(Trait.NETWORK_TIMEOUT)) {
             int before = connection.getNetworkTimeout();
             connection.setNetworkTimeout(
                     Runnable::run, (int) Math.min(timeout.plus(GRACE).toMillis(), Integer.MAX_VALUE));
@@ -134,9 +135,9 @@ public final class Session implements AutoCloseable {
     public List<ColumnInfo> describe(BoundSql sql) throws SQLException {
         ResultSetMetaData metadata;
         try {
-            metadata = dialect.describesWithoutRunning()
-                    ? prepare(sql, dialect.forDescribing(sql.text())).getMetaData()
-                    : null;
+            metadata = dialect.has(Trait.RUNS_TO_DESCRIBE)
+                    ? null
+                    : prepare(sql, dialect.forDescribing(sql.text())).getMetaData();
         } catch (SQLFeatureNotSupportedException e) {
             metadata = null;
         }
