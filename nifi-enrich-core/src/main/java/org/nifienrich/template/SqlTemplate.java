@@ -3,6 +3,7 @@ package org.nifienrich.template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
@@ -39,6 +40,11 @@ public record SqlTemplate(List<String> fragments, List<Template> parameters, Str
             sql.append(marker.apply(index)).append(fragments.get(index + 1));
         }
         return sql.toString();
+    }
+
+    /** The SQL with a mark for each parameter, in which the outline's offsets hold. */
+    public String text() {
+        return text(position -> "?");
     }
 
     /** Whether it calls a stored procedure. */
@@ -96,6 +102,12 @@ public record SqlTemplate(List<String> fragments, List<Template> parameters, Str
             }
         }
         return -1;
+    }
+
+    /** Where a table's name stands by itself in the text, from this offset on. */
+    public List<MatchResult> usesOf(String name, int start) {
+        Pattern use = Pattern.compile("(?i)(?<![\\w$.])" + Pattern.quote(name) + "(?![\\w$.])");
+        return use.matcher(text()).region(start, outline.length()).results().toList();
     }
 
     /** The same SQL between two texts that hold no parameter. */

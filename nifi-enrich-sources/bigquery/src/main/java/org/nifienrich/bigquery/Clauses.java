@@ -34,7 +34,7 @@ final class Clauses {
 
     Clauses(SqlTemplate sql) {
         this.sql = sql;
-        this.text = sql.text(position -> "?");
+        this.text = sql.text();
         for (Clause clause : Clause.values()) {
             int offset = sql.offsetOf(clause.keyword);
             if (offset >= 0) {

@@ -12,7 +12,6 @@ import org.nifienrich.jdbc.batch.BatchForm;
 import org.nifienrich.jdbc.batch.BatchRun;
 import org.nifienrich.jdbc.batch.Batching;
 import org.nifienrich.jdbc.batch.Batching.Group;
-import org.nifienrich.jdbc.batch.SlowBatches;
 import org.nifienrich.jdbc.dialect.Fault;
 import org.nifienrich.jdbc.dialect.Trait;
 import org.nifienrich.jdbc.query.Key;
@@ -31,48 +30,23 @@ import org.nifienrich.source.RemoteLookup;
 import org.nifienrich.value.InvalidValueException;
 
 /** One query on one database. */
-final class JdbcLookup implements RemoteLookup<Key> {
+record JdbcLookup(
+        Database database,
+        Query query,
+        ResultColumns columns,
+        Batching batching,
+        KeyMaker keyMaker,
+        DatabaseOptions options,
+        boolean hasStableOrder)
+        implements RemoteLookup<Key> {
     /** After a table changes, each of the pool's connections may fail once. Wider rows need a few repeats more. */
     private static final int MAX_REPEATS = 32;
 
     private static final int KEYS_IN_TURN = 64;
 
-    private final Database database;
-    private final Query query;
-    private final ResultColumns columns;
-    private final FieldType.Struct rowType;
-    private final Batching batching;
-    private final KeyMaker keyMaker;
-    private final DatabaseOptions options;
-    private final boolean stableOrder;
-    private final SlowBatches slowBatches = new SlowBatches();
-
-    JdbcLookup(
-            Database database,
-            Query query,
-            ResultColumns columns,
-            Batching batching,
-            KeyMaker keyMaker,
-            DatabaseOptions options,
-            boolean stableOrder) {
-        this.database = database;
-        this.query = query;
-        this.columns = columns;
-        this.rowType = columns.reader().type();
-        this.batching = batching;
-        this.keyMaker = keyMaker;
-        this.options = options;
-        this.stableOrder = stableOrder;
-    }
-
     @Override
     public FieldType.Struct rowType() {
-        return rowType;
-    }
-
-    @Override
-    public boolean hasStableOrder() {
-        return stableOrder;
+        return columns.reader().type();
     }
 
     @Override
@@ -96,7 +70,7 @@ final class JdbcLookup implements RemoteLookup<Key> {
 
     @Override
     public List<Answer> fetch(List<Key> keys, Cancellation cancellation, HeapClaim heap) throws LookupException {
-        List<Answer> answers = ask(keys, cancellation, heap);
+        List<Answer> answers = ask(keys, cancellation, heap, MAX_REPEATS);
         keyMaker.answered(answers);
         return answers;
     }
@@ -113,31 +87,6 @@ final class JdbcLookup implements RemoteLookup<Key> {
                 throw e;
             }
         }
-    }
-
-    /** Finds out, for Verify, which forms the database accepts. */
-    List<BatchForm> acceptedForms(Cancellation cancellation) throws LookupException {
-        batching.checkPlans(cancellation);
-        for (BatchForm form : batching.forms()) {
-            // Statements that are sent together are each the query itself, and a form that the plan judges is tried
-            // only with real keys.
-            if (!form.layout().equals(BatchForm.ResultLayout.RESULT_PER_KEY)
-                    && (form.work() == BatchForm.Work.PLAN_PER_KEY || !batching.readsPlans())) {
-                try {
-                    database.describe(form.statement(List.of(columns.standIn(), columns.standIn())), cancellation);
-                } catch (LookupException e) {
-                    if (e.mayPass()) {
-                        throw e;
-                    }
-                    batching.failed(form, e);
-                }
-            }
-        }
-        return batching.forms();
-    }
-
-    private List<Answer> ask(List<Key> keys, Cancellation cancellation, HeapClaim heap) throws LookupException {
-        return ask(keys, cancellation, heap, MAX_REPEATS);
     }
 
     private List<Answer> ask(List<Key> keys, Cancellation cancellation, HeapClaim heap, int repeatsLeft)
@@ -190,15 +139,11 @@ final class JdbcLookup implements RemoteLookup<Key> {
         }
         long start = System.nanoTime();
         trip.askTogether(session, form, group.positions());
-        batching.worked(form);
-        if (form.work() != BatchForm.Work.PLAN_PER_KEY
-                && slowBatches.isSlowerThanAlone(group.positions(), System.nanoTime() - start, sample -> {
-                    BatchRun timed = new BatchRun(query, columns, keys, options.rowsPerKey(), heap);
-                    timed.askEach(session, sample);
-                    timed.abandon();
-                })) {
-            batching.wasSlow(form);
-        }
+        batching.worked(form, group.positions(), System.nanoTime() - start, sample -> {
+            BatchRun timed = new BatchRun(query, columns, keys, options.rowsPerKey(), heap);
+            timed.askEach(session, sample);
+            timed.abandon();
+        });
     }
 
     /** Decides whether a key, the batch's form or the query itself is at fault. */
@@ -217,10 +162,10 @@ final class JdbcLookup implements RemoteLookup<Key> {
             // A value can cause a syntax error too, so the form is at fault only if keys that work alone fail together.
             List<Key> pair = group.positions().stream().limit(2).map(keys::get).toList();
             if (group.positions().size() > pair.size()) {
-                ask(pair, cancellation, heap);
+                ask(pair, cancellation, heap, MAX_REPEATS);
             } else {
                 for (Key key : pair) {
-                    ask(List.of(key), cancellation, heap);
+                    ask(List.of(key), cancellation, heap, MAX_REPEATS);
                 }
                 batching.failed(form, fault == Fault.STATEMENT ? failure : asKeyFault(failure));
                 return new LookupException(Kind.BATCH_REFUSED, failure.reason(), failure.getCause());

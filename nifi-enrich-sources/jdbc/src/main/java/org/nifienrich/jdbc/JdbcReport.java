@@ -50,7 +50,7 @@ record JdbcReport(Database database, Findings findings, Cancellation cancellatio
     }
 
     void batching(Query query, JdbcLookup lookup, RemoteOptions options) throws LookupException {
-        List<BatchForm> forms = lookup.acceptedForms(cancellation);
+        List<BatchForm> forms = lookup.batching().acceptedForms(cancellation);
         if (!forms.isEmpty()) {
             findings.pass(
                     "Batching",

@@ -1,5 +1,6 @@
 package org.nifienrich.jdbc;
 
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -89,7 +90,7 @@ public final class PlainQuery {
     public Described describe(String sql, Cancellation cancellation) throws LookupException {
         Database database = connect(cancellation);
         SqlTemplate template = JdbcSource.readAs(database.dialect(), readerOf(sql));
-        BoundSql statement = new BoundSql().append(template.text(position -> "?"));
+        BoundSql statement = new BoundSql().append(template.text());
         try {
             // SQLite's driver would take a running statement's types from its first row.
             return new Described(database, statement, database.describe(statement, cancellation));
@@ -130,11 +131,11 @@ public final class PlainQuery {
             throws SQLException, LookupException {
         BoundSql.Frame frame = sizer.frame();
         int fetchSize = sizer.fetchSize();
-        Cursor cursor =
-                new Cursor(session, session.execute(statement, frame, 0, fetchSize), sizer::fetchSize, fetchSize);
+        ResultSet result = session.execute(statement, frame, 0, fetchSize);
+        Cursor cursor = new Cursor(session, result, sizer::fetchSize, fetchSize);
         long rows = 0;
         for (; cursor.next(); rows++) {
-            Row row = reader.read(cursor.result(), 1);
+            Row row = reader.read(result, 1);
             sizer.sawRow(Values.weight(row));
             sink.add(row);
         }

@@ -7,7 +7,6 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType.ListOf;
 import org.nifienrich.api.FieldType.Scalar;
-import org.nifienrich.jdbc.batch.BatchForm.Work;
 import org.nifienrich.jdbc.dialect.BoundSql;
 import org.nifienrich.jdbc.dialect.ColumnInfo;
 import org.nifienrich.jdbc.dialect.PostgresDialect;
@@ -16,30 +15,29 @@ import org.nifienrich.jdbc.query.Key;
 import org.nifienrich.jdbc.query.Query;
 
 /** PostgreSQL: the keys travel as an array for each mark of the query. */
-record ArrayKeyTable(Query query) implements KeyTableForm.KeyTable {
+final class ArrayKeyTable extends KeyTableForm {
     /** The estimated cost of many keys has the server compile the plan, which can take far longer than running it. */
     static final String NO_COMPILING = "SET LOCAL jit = off; ";
 
     /** A plan that is kept for any keys would be made for ten of them. */
     static final String FOR_ONE_SCAN = NO_COMPILING + "SET LOCAL plan_cache_mode = force_custom_plan; ";
 
+    private static final int TUNED_SIZE = 4096;
     private static final int MAX_KEYS = 65_536;
 
     /** A table in the server's memory has at most 1,600 columns, and long lists are as well sent as statements. */
     private static final int MAX_MARKS = 64;
 
-    @Override
-    public Work work() {
-        return Work.ONE_SCAN;
+    ArrayKeyTable(Query query) {
+        super(query, Work.ONE_SCAN, TUNED_SIZE);
     }
 
     @Override
-    public int tunedSize() {
-        return 4096;
+    int capacity(Key key) {
+        return capacity(query, key);
     }
 
-    @Override
-    public int capacity(Key key) {
+    static int capacity(Query query, Key key) {
         for (int position = 0; position < query.parameters().size(); position++) {
             // A list with nothing but nulls has no type.
             if (key.get(position) instanceof List
@@ -51,11 +49,11 @@ record ArrayKeyTable(Query query) implements KeyTableForm.KeyTable {
     }
 
     @Override
-    public void write(List<Key> keys, BoundSql sql) {
-        write(keys, sql, FOR_ONE_SCAN);
+    void write(List<Key> keys, BoundSql sql) {
+        write(query, keys, sql, FOR_ONE_SCAN);
     }
 
-    void write(List<Key> keys, BoundSql sql, String settings) {
+    static void write(Query query, List<Key> keys, BoundSql sql, String settings) {
         List<ValueBinding> bindings = query.statement(keys.getFirst()).bindings();
         List<List<@Nullable Object>> rows =
                 keys.stream().map(query::boundValues).toList();
@@ -63,7 +61,7 @@ record ArrayKeyTable(Query query) implements KeyTableForm.KeyTable {
                 new StringJoiner(", ", ") WITH ORDINALITY enrich_arrays (", ", enrich_ordinal)) enrich_keys");
         sql.withSettings(settings).append("(SELECT enrich_ordinal");
         for (int mark = 0; mark < bindings.size(); mark++) {
-            String name = KeyTableForm.columnOf(mark);
+            String name = columnOf(mark);
             names.add(name);
             sql.append(", "
                     + (isArray(bindings.get(mark))

@@ -9,7 +9,12 @@ import org.nifienrich.jdbc.query.Query;
  * A way to ask for many keys in one statement. The database decides which rows belong to which key: a row comes back
  * with its key's ordinal, counted from 1, or each key has a result of its own.
  */
-public interface BatchForm {
+public abstract class BatchForm {
+    private final Work work;
+    private final String description;
+    private final int tunedSize;
+    private final ResultLayout layout;
+
     /**
      * Where things are in a result's columns, counted from 1.
      *
@@ -17,7 +22,7 @@ public interface BatchForm {
      * @param extraColumns how many columns are not the query's own; with none, each key has its own result
      */
     record ResultLayout(boolean ordinalFirst, int extraColumns) {
-        public static final ResultLayout RESULT_PER_KEY = new ResultLayout(true, 0);
+        static final ResultLayout RESULT_PER_KEY = new ResultLayout(true, 0);
         static final ResultLayout ORDINAL_FIRST = new ResultLayout(true, 1);
         static final ResultLayout ORDINAL_LAST = new ResultLayout(false, 1);
 
@@ -36,21 +41,36 @@ public interface BatchForm {
         ONE_SCAN
     }
 
-    Work work();
+    BatchForm(Work work, String description, int tunedSize, ResultLayout layout) {
+        this.work = work;
+        this.description = description;
+        this.tunedSize = tunedSize;
+        this.layout = layout;
+    }
+
+    Work work() {
+        return work;
+    }
 
     /** For Verify, after "Keys are sent ... at a time, ". */
-    String description();
+    public String description() {
+        return description;
+    }
 
     /** The batch size when the user sets none. */
-    int tunedSize();
+    int tunedSize() {
+        return tunedSize;
+    }
+
+    ResultLayout layout() {
+        return layout;
+    }
 
     /** The most keys like this one that a statement may take; below 2 where the form cannot take it. */
-    int capacity(Key key);
-
-    ResultLayout layout();
+    abstract int capacity(Key key);
 
     /** The keys have one shape. Any padding past the last key finds no rows. */
-    BoundSql statement(List<Key> keys);
+    abstract BoundSql statement(List<Key> keys);
 
     /** The next of 2, 3, 4, 6, 8, 12, 16 and so on, so that few statements stay prepared and little work is wasted. */
     static int paddedSize(int keys) {

@@ -35,7 +35,7 @@ public record BatchForms(List<BatchForm> forms, Optional<PlanJudge> judge) {
             throws LookupException {
         Query query = firstRow.orElse(written);
         BatchSyntax syntax = query.dialect().batchSyntax();
-        if (OWN_NAME.matcher(query.sql().text(position -> "?") + " " + columns).find()) {
+        if (OWN_NAME.matcher(query.sql().text() + " " + columns).find()) {
             return syntax == BatchSyntax.ARRAYS || syntax == BatchSyntax.STATEMENTS
                     ? only(CopiesForm.statements(query))
                     : NONE;
@@ -59,11 +59,7 @@ public record BatchForms(List<BatchForm> forms, Optional<PlanJudge> judge) {
                 new BatchForms(
                         onMySql(written, firstRow, database, cancellation),
                         Optional.of(new MySqlPlanJudge(written, firstRow.isPresent())));
-            case VALUES, SELECTS ->
-                only(
-                        firstRow.isPresent()
-                                ? CopiesForm.wrapped(query)
-                                : new KeyTableForm(query, new BoundKeyTable(query)));
+            case VALUES, SELECTS -> only(firstRow.isPresent() ? CopiesForm.wrapped(query) : new BoundKeyTable(query));
             case COPIES -> shape.isOrdered() && firstRow.isEmpty() ? NONE : only(CopiesForm.wrapped(query));
         };
     }
@@ -75,7 +71,7 @@ public record BatchForms(List<BatchForm> forms, Optional<PlanJudge> judge) {
     private static List<BatchForm> onPostgres(Query query, boolean plain) {
         List<BatchForm> forms = new ArrayList<>(List.of(LateralForm.of(query)));
         if (plain) {
-            forms.add(new KeyTableForm(query, new ArrayKeyTable(query)));
+            forms.add(new ArrayKeyTable(query));
         } else {
             LateralForm.afterOneScan(query).ifPresent(forms::add);
         }
@@ -90,10 +86,7 @@ public record BatchForms(List<BatchForm> forms, Optional<PlanJudge> judge) {
         List<BatchForm> forms = new ArrayList<>();
         QueryShape shape = new QueryShape(written);
         if (shape.isPlain() && shape.comparesOnlyBy(Operator.EQUALS)) {
-            JsonKeyTable.of(written, database, cancellation).ifPresent(table -> {
-                forms.add(new KeyTableForm(written, table));
-                forms.add(new KeyTableForm(written, table.forOneScan()));
-            });
+            forms.addAll(JsonKeyTable.formsFor(written, database, cancellation));
         }
         new MySqlCopies(firstRow.orElse(written)).form().ifPresent(forms::add);
         return forms;

@@ -68,11 +68,7 @@ public final class BatchRun {
             int fetchSize = fetchSize();
             ResultSet result = session.execute(query.statement(keys.get(position)), frame, rowsPerKey, fetchSize);
             reader = reader == null ? readerOf(result, ResultLayout.RESULT_PER_KEY) : reader;
-            read(
-                    new Cursor(session, result, this::fetchSize, fetchSize),
-                    reader,
-                    ResultLayout.RESULT_PER_KEY,
-                    List.of(position));
+            read(session, result, fetchSize, reader, ResultLayout.RESULT_PER_KEY, List.of(position));
         }
     }
 
@@ -84,7 +80,7 @@ public final class BatchRun {
         if (!layout.equals(ResultLayout.RESULT_PER_KEY)) {
             int fetchSize = fetchSize();
             ResultSet result = session.execute(sql, frame, Answer.MAX_ROWS + 1, fetchSize);
-            read(new Cursor(session, result, this::fetchSize, fetchSize), readerOf(result, layout), layout, positions);
+            read(session, result, fetchSize, readerOf(result, layout), layout, positions);
             return;
         }
         // The driver holds a fetch of every result at once.
@@ -93,11 +89,7 @@ public final class BatchRun {
         RowReader reader = readerOf(result, layout);
         for (int index = 0; index < positions.size(); index++) {
             ResultSet next = index == 0 ? result : session.nextResult();
-            read(
-                    new Cursor(session, next, this::fetchSize, fetchSize),
-                    reader,
-                    layout,
-                    positions.subList(index, index + 1));
+            read(session, next, fetchSize, reader, layout, positions.subList(index, index + 1));
         }
     }
 
@@ -133,9 +125,15 @@ public final class BatchRun {
     }
 
     /** Columns are read from left to right, as drivers that stream a row require. */
-    private void read(Cursor cursor, RowReader reader, ResultLayout layout, List<Integer> positions)
+    private void read(
+            Session session,
+            ResultSet result,
+            int fetchSize,
+            RowReader reader,
+            ResultLayout layout,
+            List<Integer> positions)
             throws SQLException, LookupException {
-        ResultSet result = cursor.result();
+        Cursor cursor = new Cursor(session, result, this::fetchSize, fetchSize);
         while (cursor.next()) {
             int ordinal = layout.extraColumns() > 0 && layout.ordinalFirst() ? result.getInt(1) : 1;
             Row row = reader.read(result, layout.firstColumn());

@@ -2,6 +2,7 @@ package org.nifienrich.jdbc.batch;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.Lists;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -27,7 +28,10 @@ public final class Batching {
     /** How long a form rests once it has been slower than its keys alone. */
     private static final Duration REST = Duration.ofMinutes(10);
 
+    private final Database database;
     private final Query query;
+    private final Key standIn;
+    private final SlowBatches slowBatches = new SlowBatches();
     private final List<BatchForm> forms;
     private final @Nullable FormChooser chooser;
     private final Set<BatchForm> proven = ConcurrentHashMap.newKeySet();
@@ -48,7 +52,9 @@ public final class Batching {
 
     public Batching(Database database, Query query, BatchForms forms, Key standIn, Warnings warnings)
             throws LookupException {
+        this.database = database;
         this.query = query;
+        this.standIn = standIn;
         this.forms = new CopyOnWriteArrayList<>(forms.forms());
         this.warnings = warnings;
         chooser = forms.judge().isPresent()
@@ -56,20 +62,31 @@ public final class Batching {
                 : null;
     }
 
-    public List<BatchForm> forms() {
+    private List<BatchForm> forms() {
         return forms.stream().filter(form -> !resting.contains(form)).toList();
     }
 
-    /** Whether the server's plans decide among the forms. */
-    public boolean readsPlans() {
-        return chooser != null;
-    }
-
-    /** For Verify: warns where the server shows no plans. */
-    public void checkPlans(Cancellation cancellation) throws LookupException {
+    /** Finds out, for Verify, which forms the database accepts, and warns where it shows no plans. */
+    public List<BatchForm> acceptedForms(Cancellation cancellation) throws LookupException {
         if (chooser != null && forms.stream().anyMatch(form -> form.work() != BatchForm.Work.PLAN_PER_KEY)) {
             chooser.checkPlans(cancellation);
         }
+        for (BatchForm form : forms()) {
+            // Statements that are sent together are each the query itself, and a form that the plan judges is tried
+            // only with real keys.
+            if (!form.layout().equals(BatchForm.ResultLayout.RESULT_PER_KEY)
+                    && (form.work() == BatchForm.Work.PLAN_PER_KEY || chooser == null)) {
+                try {
+                    database.describe(form.statement(List.of(standIn, standIn)), cancellation);
+                } catch (LookupException e) {
+                    if (e.mayPass()) {
+                        throw e;
+                    }
+                    failed(form, e);
+                }
+            }
+        }
+        return forms();
     }
 
     /** The keys for a round trip when the user sets no size, or empty where keys go one by one. */
@@ -114,21 +131,21 @@ public final class Batching {
         return groups;
     }
 
-    public void worked(BatchForm form) {
+    /** Notes that the form has worked, and rests it if it took more than twice as long as its keys do alone. */
+    public void worked(BatchForm form, List<Integer> positions, long nanos, SlowBatches.Alone alone)
+            throws SQLException, LookupException {
         proven.add(form);
+        if (form.work() != BatchForm.Work.PLAN_PER_KEY
+                && slowBatches.isSlowerThanAlone(positions, nanos, alone)
+                && resting.add(form)) {
+            warnOfChange(form, "The database ran it slower than its keys alone. It is tried again in ten minutes");
+        }
     }
 
     /** The form failed for keys that then worked alone. One that has worked before is forgiven a value's fault. */
     public void failed(BatchForm form, LookupException failure) {
         if ((failure.kind() == Kind.REJECTED || !proven.contains(form)) && forms.remove(form)) {
             warnOfChange(form, failure.reason());
-        }
-    }
-
-    /** The form took more than twice as long as its keys do alone. */
-    public void wasSlow(BatchForm form) {
-        if (resting.add(form)) {
-            warnOfChange(form, "The database ran it slower than its keys alone. It is tried again in ten minutes");
         }
     }
 

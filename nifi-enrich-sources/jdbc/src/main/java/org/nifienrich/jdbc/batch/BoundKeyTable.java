@@ -3,7 +3,6 @@ package org.nifienrich.jdbc.batch;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.nifienrich.jdbc.batch.BatchForm.Work;
 import org.nifienrich.jdbc.dialect.BoundSql;
 import org.nifienrich.jdbc.dialect.Dialect.BatchSyntax;
 import org.nifienrich.jdbc.dialect.ValueBinding;
@@ -11,32 +10,26 @@ import org.nifienrich.jdbc.query.Key;
 import org.nifienrich.jdbc.query.Query;
 
 /** A key table with a row of parameters for each key. Its padding is rows of nulls, which match nothing. */
-record BoundKeyTable(Query query) implements KeyTableForm.KeyTable {
+final class BoundKeyTable extends KeyTableForm {
     /** SQLite takes 500 SELECTs in a UNION. */
     private static final int MAX_KEYS = 256;
 
-    @Override
-    public Work work() {
-        return Work.ONE_PLAN;
+    BoundKeyTable(Query query) {
+        super(query, Work.ONE_PLAN, MAX_KEYS);
     }
 
     @Override
-    public int tunedSize() {
-        return MAX_KEYS;
+    int capacity(Key key) {
+        return capacity(MAX_KEYS, query, key);
     }
 
     @Override
-    public int capacity(Key key) {
-        return BatchForm.capacity(MAX_KEYS, query, key);
-    }
-
-    @Override
-    public void write(List<Key> keys, BoundSql sql) {
+    void write(List<Key> keys, BoundSql sql) {
         List<ValueBinding> bindings = IntStream.range(0, query.parameters().size())
                 .mapToObj(position -> query.bindingOf(keys.getFirst(), position))
                 .toList();
         boolean union = query.dialect().batchSyntax() == BatchSyntax.SELECTS;
-        for (int row = 0; row < BatchForm.paddedSize(keys.size()); row++) {
+        for (int row = 0; row < paddedSize(keys.size()); row++) {
             boolean named = union && row == 0;
             sql.append(row == 0 ? (union ? "(SELECT " : "(VALUES (") : (union ? " UNION ALL SELECT " : ", ("));
             sql.append(Integer.toString(row + 1)).append(named ? " AS enrich_ordinal" : "");
@@ -45,7 +38,7 @@ record BoundKeyTable(Query query) implements KeyTableForm.KeyTable {
                         .bind(
                                 bindings.get(position),
                                 row < keys.size() ? keys.get(row).get(position) : null)
-                        .append(named ? " AS " + KeyTableForm.columnOf(position) : "");
+                        .append(named ? " AS " + columnOf(position) : "");
             }
             sql.append(union ? query.dialect().fromNothing() : ")");
         }

@@ -15,22 +15,22 @@ import org.nifienrich.jdbc.query.Query;
 import org.nifienrich.template.SqlTemplate;
 
 /** A copy of the query for each key. The database plans each with its own values, so any shape keeps its index. */
-final class CopiesForm implements BatchForm {
+final class CopiesForm extends BatchForm {
     /** They share a connection and a transaction. More copies in one statement would only cost the server more memory. */
     private static final int STATEMENTS_PER_ROUND_TRIP = 4;
 
     private static final ValueBinding FLAG = new ValueBinding(null, Scalar.BOOLEAN, null);
-
-    private final String description;
-    private final ResultLayout layout;
 
     private final Query query;
     private final IntFunction<SqlTemplate> copy;
     private final Map<Integer, Query> copies = new ConcurrentHashMap<>();
 
     private CopiesForm(String description, ResultLayout layout, Query query, IntFunction<SqlTemplate> copy) {
-        this.description = description;
-        this.layout = layout;
+        super(
+                Work.PLAN_PER_KEY,
+                description,
+                STATEMENTS_PER_ROUND_TRIP * query.dialect().tunedCopies(),
+                layout);
 
         this.query = query;
         this.copy = copy;
@@ -57,34 +57,14 @@ final class CopiesForm implements BatchForm {
     }
 
     @Override
-    public Work work() {
-        return Work.PLAN_PER_KEY;
-    }
-
-    @Override
-    public String description() {
-        return description;
-    }
-
-    @Override
-    public int tunedSize() {
-        return STATEMENTS_PER_ROUND_TRIP * query.dialect().tunedCopies();
-    }
-
-    @Override
-    public int capacity(Key key) {
+    int capacity(Key key) {
         return BatchForm.capacity(query.dialect().tunedCopies(), query, key);
     }
 
     @Override
-    public ResultLayout layout() {
-        return layout;
-    }
-
-    @Override
-    public BoundSql statement(List<Key> keys) {
+    BoundSql statement(List<Key> keys) {
         BoundSql sql = new BoundSql();
-        boolean statements = layout.equals(ResultLayout.RESULT_PER_KEY);
+        boolean statements = layout().equals(ResultLayout.RESULT_PER_KEY);
         // PostgreSQL keeps a plan for each copy of each text, so its batches have few sizes. It runs no padding.
         boolean padded = query.dialect().batchSyntax() == BatchSyntax.ARRAYS;
         for (int index = 0; index < (padded ? BatchForm.paddedSize(keys.size()) : keys.size()); index++) {

@@ -54,7 +54,7 @@ final class FormChooser {
         this.warnings = warnings;
         choices = database.remember(
                 "forms",
-                query.sql().text(position -> "?"),
+                query.sql().text(),
                 () -> Caffeine.newBuilder()
                         .maximumSize(MAX_SHAPES)
                         .expireAfterWrite(LIFETIME)

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Decimal;
 import org.nifienrich.api.FieldType.Scalar;
-import org.nifienrich.jdbc.batch.BatchForm.Work;
 import org.nifienrich.jdbc.dialect.BoundSql;
 import org.nifienrich.jdbc.dialect.ColumnInfo;
 import org.nifienrich.jdbc.dialect.MySqlDialect;
@@ -34,10 +33,9 @@ import org.nifienrich.value.Json;
 /**
  * MySQL and MariaDB: the keys travel as one JSON value, which the server reads far faster than SQL. A text key gets its
  * column's collation, so that the comparison and the index are those of the query alone.
- *
- * @param collations for each parameter, or empty text for one that is not text
  */
-record JsonKeyTable(Query query, List<String> collations, Work work) implements KeyTableForm.KeyTable {
+final class JsonKeyTable extends KeyTableForm {
+    private static final int TUNED_SIZE = 1024;
     private static final int MAX_KEYS = 4096;
 
     /** MariaDB indexes no derived table whose key can have over 1,000 bytes, and a character may take four. */
@@ -51,7 +49,16 @@ record JsonKeyTable(Query query, List<String> collations, Work work) implements 
             Pattern.compile("(?:tiny|small|medium|big)?int(?:eger)?(?: unsigned)?|decimal(?: unsigned)?|boolean"
                     + "|date|datetime|timestamp|(?:var)?char|(?:tiny|medium|long)?text|enum");
 
-    static Optional<JsonKeyTable> of(Query query, Database database, Cancellation cancellation) throws LookupException {
+    /** For each parameter, or empty text for one that is not text. */
+    private final List<String> collations;
+
+    private JsonKeyTable(Query query, List<String> collations, Work work) {
+        super(query, work, work == Work.ONE_SCAN ? MAX_KEYS : TUNED_SIZE);
+        this.collations = collations;
+    }
+
+    /** The keys as they are, and as a derived table, which the server indexes so that it can scan the other table once. */
+    static List<BatchForm> formsFor(Query query, Database database, Cancellation cancellation) throws LookupException {
         List<String> collations = new ArrayList<>();
         for (Parameter parameter : query.parameters()) {
             ColumnInfo column = parameter.column();
@@ -59,7 +66,7 @@ record JsonKeyTable(Query query, List<String> collations, Work work) implements 
             if (column == null
                     || comparison == null
                     || !JOINABLE.matcher(column.lowerCaseType()).matches()) {
-                return Optional.empty();
+                return List.of();
             }
             BoundSql probe = QueryAnalysis.probe(
                     new Function("COLLATION", new Function("MAX", comparison.operand())),
@@ -76,26 +83,17 @@ record JsonKeyTable(Query query, List<String> collations, Work work) implements 
                                     })))
                             .filter(name -> name.matches("(?:utf8|latin1|ascii)\\w*_\\w+"));
             if (collation.isEmpty()) {
-                return Optional.empty();
+                return List.of();
             }
             collations.add(collation.get());
         }
-        return Optional.of(new JsonKeyTable(query, collations, Work.ONE_PLAN));
-    }
-
-    /** The same keys as a derived table, which the server indexes, so that it can scan the other table once. */
-    JsonKeyTable forOneScan() {
-        return new JsonKeyTable(query, collations, Work.ONE_SCAN);
-    }
-
-    @Override
-    public int tunedSize() {
-        return work == Work.ONE_SCAN ? MAX_KEYS : 1024;
+        return List.of(
+                new JsonKeyTable(query, collations, Work.ONE_PLAN), new JsonKeyTable(query, collations, Work.ONE_SCAN));
     }
 
     /** JSON_TABLE would silently cut or replace what its column cannot hold, and so match the wrong row. */
     @Override
-    public int capacity(Key key) {
+    int capacity(Key key) {
         for (int position = 0; position < collations.size(); position++) {
             boolean isText = query.parameters().get(position).type() == Scalar.TEXT;
             boolean fits = switch (key.get(position)) {
@@ -118,7 +116,7 @@ record JsonKeyTable(Query query, List<String> collations, Work work) implements 
     }
 
     @Override
-    public void write(List<Key> keys, BoundSql sql) {
+    void write(List<Key> keys, BoundSql sql) {
         boolean lone = collations.size() == 1;
         List<Object> rows = new ArrayList<>(keys.size());
         for (Key key : keys) {
@@ -127,19 +125,19 @@ record JsonKeyTable(Query query, List<String> collations, Work work) implements 
                             ? jsonValue(key.get(0))
                             : key.values().stream().map(JsonKeyTable::jsonValue).toList());
         }
-        sql.append(work == Work.ONE_SCAN ? "(SELECT * FROM JSON_TABLE(" : "JSON_TABLE(")
+        sql.append(work() == Work.ONE_SCAN ? "(SELECT * FROM JSON_TABLE(" : "JSON_TABLE(")
                 .bind(ValueBinding.TEXT, Json.write(rows));
         sql.append(", '$[*]' COLUMNS (enrich_ordinal FOR ORDINALITY");
         for (int position = 0; position < collations.size(); position++) {
             sql.append(", %s %s PATH '$%s'"
                     .formatted(
-                            KeyTableForm.columnOf(position),
+                            columnOf(position),
                             columnType(
                                     query.bindingOf(keys.getFirst(), position).type(), collations.get(position)),
                             lone ? "" : "[" + position + "]"));
         }
         // A LIMIT keeps the server from merging the derived table into the query.
-        sql.append(work == Work.ONE_SCAN ? ")) enrich_json LIMIT " + MAX_KEYS + ") enrich_keys" : ")) enrich_keys");
+        sql.append(work() == Work.ONE_SCAN ? ")) enrich_json LIMIT " + MAX_KEYS + ") enrich_keys" : ")) enrich_keys");
     }
 
     /** A decimal travels as text, since MySQL reads a JSON fraction as a double. */

@@ -9,69 +9,40 @@ import org.nifienrich.jdbc.query.Query;
 import org.nifienrich.jdbc.query.QueryShape;
 
 /** A {@linkplain QueryShape#isPlain plain} query with a table of keys joined in, whose columns replace its parameters. */
-final class KeyTableForm implements BatchForm {
-    private final KeyTable table;
-    private final ResultLayout layout;
+abstract class KeyTableForm extends BatchForm {
+    final Query query;
     private final String head;
     private final String tail;
 
-    /** A dialect's way to write the table enrich_keys: enrich_ordinal, and then a column for each parameter. */
-    interface KeyTable {
-        Work work();
-
-        int tunedSize();
-
-        int capacity(Key key);
-
-        void write(List<Key> keys, BoundSql sql);
-    }
-
-    KeyTableForm(Query query, KeyTable table) {
-        this.table = table;
-        boolean star = new QueryShape(query).selectsStar();
-        layout = star ? new ResultLayout(true, 1 + query.parameters().size()) : ResultLayout.ORDINAL_LAST;
+    KeyTableForm(Query query, Work work, int tunedSize) {
+        super(
+                work,
+                work == Work.ONE_SCAN
+                        ? "as a table of keys that one scan joins"
+                        : "as a table of keys that the query joins",
+                tunedSize,
+                new QueryShape(query).selectsStar()
+                        ? new ResultLayout(true, 1 + query.parameters().size())
+                        : ResultLayout.ORDINAL_LAST);
+        this.query = query;
         // Every parameter is in the WHERE, so the outline's offsets hold up to there.
         String text = query.sql().text(position -> " enrich_keys." + columnOf(position) + " ");
         int from = query.sql().offsetOf("FROM");
-        head = text.substring(0, from) + (star ? "" : ", enrich_keys.enrich_ordinal") + " FROM ";
+        head = text.substring(0, from) + (layout().ordinalFirst() ? "" : ", enrich_keys.enrich_ordinal") + " FROM ";
         tail = ", " + text.substring(from + "FROM".length());
     }
+
+    /** Writes the table enrich_keys: enrich_ordinal, and then a column for each parameter. */
+    abstract void write(List<Key> keys, BoundSql sql);
 
     static String columnOf(int position) {
         return "enrich_key_" + position;
     }
 
     @Override
-    public Work work() {
-        return table.work();
-    }
-
-    @Override
-    public String description() {
-        return work() == Work.ONE_SCAN
-                ? "as a table of keys that one scan joins"
-                : "as a table of keys that the query joins";
-    }
-
-    @Override
-    public int tunedSize() {
-        return table.tunedSize();
-    }
-
-    @Override
-    public int capacity(Key key) {
-        return table.capacity(key);
-    }
-
-    @Override
-    public ResultLayout layout() {
-        return layout;
-    }
-
-    @Override
-    public BoundSql statement(List<Key> keys) {
+    BoundSql statement(List<Key> keys) {
         BoundSql sql = new BoundSql().append(head);
-        table.write(keys, sql);
+        write(keys, sql);
         return sql.append(tail);
     }
 }

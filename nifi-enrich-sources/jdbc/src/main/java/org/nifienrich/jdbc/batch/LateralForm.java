@@ -3,7 +3,6 @@ package org.nifienrich.jdbc.batch;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.schema.Table;
@@ -20,9 +19,11 @@ import org.nifienrich.template.SqlComparison.Operator;
 import org.nifienrich.template.SqlTemplate;
 
 /** PostgreSQL: the server runs the query as written once for each row of a table of keys. */
-final class LateralForm implements BatchForm {
+final class LateralForm extends BatchForm {
+    private static final int TUNED_SIZE = 1024;
+
     private final Query query;
-    private final ArrayKeyTable table;
+
     private final @Nullable Filter filter;
 
     /**
@@ -34,9 +35,13 @@ final class LateralForm implements BatchForm {
     private record Filter(String start, int position) {}
 
     private LateralForm(Query query, @Nullable Filter filter) {
+        super(
+                filter == null ? Work.ONE_PLAN : Work.ONE_SCAN,
+                "as arrays with a LATERAL join" + (filter == null ? "" : " to the rows that one scan keeps"),
+                TUNED_SIZE,
+                ResultLayout.ORDINAL_FIRST);
         this.query = query;
         this.filter = filter;
-        table = new ArrayKeyTable(query);
     }
 
     static LateralForm of(Query query) {
@@ -65,11 +70,7 @@ final class LateralForm implements BatchForm {
             return Optional.empty();
         }
         // A name that stands twice may be a WITH query's, or the table's again in another role.
-        List<MatchResult> uses = Pattern.compile(
-                        "(?i)(?<![\\w$.])" + Pattern.quote(from.getFullyQualifiedName()) + "(?![\\w$.])")
-                .matcher(query.sql().text(other -> "?"))
-                .results()
-                .toList();
+        List<MatchResult> uses = query.sql().usesOf(from.getFullyQualifiedName(), 0);
         if (uses.size() != 1) {
             return Optional.empty();
         }
@@ -84,32 +85,12 @@ final class LateralForm implements BatchForm {
     }
 
     @Override
-    public Work work() {
-        return filter == null ? Work.ONE_PLAN : Work.ONE_SCAN;
+    int capacity(Key key) {
+        return ArrayKeyTable.capacity(query, key);
     }
 
     @Override
-    public String description() {
-        return "as arrays with a LATERAL join" + (filter == null ? "" : " to the rows that one scan keeps");
-    }
-
-    @Override
-    public int tunedSize() {
-        return 1024;
-    }
-
-    @Override
-    public int capacity(Key key) {
-        return table.capacity(key);
-    }
-
-    @Override
-    public ResultLayout layout() {
-        return ResultLayout.ORDINAL_FIRST;
-    }
-
-    @Override
-    public BoundSql statement(List<Key> keys) {
+    BoundSql statement(List<Key> keys) {
         BoundSql sql = new BoundSql();
         if (filter != null) {
             int position = filter.position();
@@ -121,7 +102,8 @@ final class LateralForm implements BatchForm {
                     sql.append(filter.start()));
             sql.append("))) ");
         }
-        table.write(
+        ArrayKeyTable.write(
+                query,
                 keys,
                 sql.append("SELECT enrich_keys.enrich_ordinal, enrich_rows.* FROM "),
                 filter == null ? ArrayKeyTable.NO_COMPILING : ArrayKeyTable.FOR_ONE_SCAN);

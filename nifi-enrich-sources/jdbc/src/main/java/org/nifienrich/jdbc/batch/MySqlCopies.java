@@ -60,13 +60,9 @@ final class MySqlCopies {
                 || plain.getWithItemsList().size() != 1) {
             return query;
         }
-        String text = sql.text(position -> "?");
+        String text = sql.text();
         String name = text.substring(with.start(1), with.end(1));
-        List<MatchResult> uses = Pattern.compile("(?i)(?<![\\w$.])" + Pattern.quote(name) + "(?![\\w$.])")
-                .matcher(text)
-                .region(select, text.length())
-                .results()
-                .toList();
+        List<MatchResult> uses = sql.usesOf(name, select);
         if (!(plain.getFromItem() instanceof Table table
                         && table.getFullyQualifiedName().equals(name))
                 || uses.size() != 1
@@ -86,9 +82,7 @@ final class MySqlCopies {
         }
         Select select = query.select().orElse(null);
         if (select == null || new QueryShape(query).hidesSyntax()) {
-            return ORDER_BY.matcher(sql.text(position -> "?")).find()
-                    ? Optional.empty()
-                    : Optional.of(CopiesForm.wrapped(query));
+            return ORDER_BY.matcher(sql.text()).find() ? Optional.empty() : Optional.of(CopiesForm.wrapped(query));
         }
         // MariaDB takes no WITH in a branch.
         if (from >= 0 && select.getWithItemsList() == null) {

@@ -26,8 +26,7 @@ public final class SlowBatches {
     }
 
     /** Whether the batch took more than twice as long as its keys would. One slow batch may only have met a lock. */
-    public boolean isSlowerThanAlone(List<Integer> positions, long nanos, Alone alone)
-            throws SQLException, LookupException {
+    boolean isSlowerThanAlone(List<Integer> positions, long nanos, Alone alone) throws SQLException, LookupException {
         if (nanos < SLOW.toNanos() || positions.size() < 4 * SAMPLE) {
             inARow.set(0);
             return false;

@@ -87,7 +87,7 @@ public record ProcedureCall(SqlTemplate sql, List<Optional<Declared>> declared) 
 
     public static String nameOf(SqlTemplate sql) {
         Matcher call = callOf(sql);
-        return sql.text(position -> "?").substring(call.start("name"), call.end("name"));
+        return sql.text().substring(call.start("name"), call.end("name"));
     }
 
     private static Matcher callOf(SqlTemplate sql) {

@@ -58,7 +58,7 @@ public final class QueryShape {
 
     /** Whether it has a comment that MySQL runs, such as a LIMIT, which the parser and the outline do not see. */
     public boolean hidesSyntax() {
-        return Strings.CS.containsAny(query.sql().text(position -> "?"), "/*!", "/*M!");
+        return Strings.CS.containsAny(query.sql().text(), "/*!", "/*M!");
     }
 
     /**

@@ -52,7 +52,7 @@ public record TableKeys(
         try {
             return database.remember(
                     "keys",
-                    query.sql().text(position -> "?"),
+                    query.sql().text(),
                     () -> database.call(cancellation, session -> read(session, query, select, from)));
         } catch (LookupException e) {
             // The keys only add to what Verify and warnings say, so a slow catalog fails no lookup.

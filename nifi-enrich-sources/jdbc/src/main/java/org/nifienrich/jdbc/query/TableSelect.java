@@ -53,7 +53,7 @@ public final class TableSelect {
     }
 
     private SqlTemplate resolved(SqlTemplate criteria) throws LookupException {
-        String text = criteria.text(position -> "?");
+        String text = criteria.text();
         // In a subquery over the same table, its name means that other copy.
         boolean selectsFromItself = Pattern.compile(
                         "(?i)\\b(?:FROM|JOIN)\\s+\\S*" + Pattern.quote(table.name()) + "\\b")

@@ -59,7 +59,7 @@ final class UnparsedQuery {
 
     /** The text of a stretch of the outline. */
     private static String withNulls(SqlTemplate sql, int start, int end) {
-        StringBuilder text = new StringBuilder(sql.text(position -> "?").substring(start, end));
+        StringBuilder text = new StringBuilder(sql.text().substring(start, end));
         for (int position = sql.parameters().size() - 1; position >= 0; position--) {
             int offset = sql.offsetOf(position);
             if (start <= offset && offset < end) {

@@ -18,10 +18,6 @@ public final class Cursor {
         leftInFetch = firstFetch;
     }
 
-    public ResultSet result() {
-        return result;
-    }
-
     public boolean next() throws SQLException {
         if (leftInFetch-- == 0) {
             session.checkDeadline();
