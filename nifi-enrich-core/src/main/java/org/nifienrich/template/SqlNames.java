@@ -20,6 +20,10 @@ public final class SqlNames {
 
     private SqlNames() {}
 
+    public static String quote(String name, String mark) {
+        return mark + name.replace(mark, mark + mark) + mark;
+    }
+
     public static String unquote(String name) {
         if (!QUOTED_NAME.matcher(name).matches()) {
             return name;

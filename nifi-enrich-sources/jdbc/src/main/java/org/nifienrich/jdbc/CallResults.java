@@ -1,5 +1,6 @@
 package org.nifienrich.jdbc;
 
+import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.Iterables;
 import java.sql.CallableStatement;
 import java.sql.ResultSet;
@@ -9,9 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Scalar;
@@ -26,6 +24,7 @@ import org.nifienrich.jdbc.session.Session;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.source.RowCollector;
+import org.nifienrich.template.SqlNames;
 import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
@@ -45,8 +44,7 @@ record CallResults(Session session, Dialect dialect, RowHistory history, int row
 
     private RowReader readerOf(ResultSet result) throws SQLException, LookupException {
         List<ColumnInfo> columns = ColumnInfo.listOf(result.getMetaData());
-        Set<Integer> all = IntStream.range(0, columns.size()).boxed().collect(Collectors.toSet());
-        return RowReader.of(columns, all, history, dialect);
+        return RowReader.of(columns, ContiguousSet.closedOpen(0, columns.size()), history, dialect);
     }
 
     private void read(ResultSet result) throws SQLException, LookupException {
@@ -118,7 +116,7 @@ record CallResults(Session session, Dialect dialect, RowHistory history, int row
             throw new LookupException(Kind.BAD_KEY, "The query gives several cursors for one record. Let it give one");
         }
         if (name != null) {
-            String fetch = "FETCH FORWARD " + rowsPerKey + " FROM \"" + name.replace("\"", "\"\"") + '"';
+            String fetch = "FETCH FORWARD " + rowsPerKey + " FROM " + SqlNames.quote(name, "\"");
             // The same name may stand for other columns in the next call, so the driver must not remember these.
             BoundSql sql = new BoundSql().append(dialect.forDescribing(fetch));
             read(session.execute(sql, 0, FETCH_SIZE));

@@ -14,7 +14,6 @@ import org.nifienrich.jdbc.session.Database;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.Findings;
 import org.nifienrich.source.LookupException;
-import org.nifienrich.source.RemoteOptions;
 
 /** The steps of Verify that only a SQL database has. */
 record JdbcReport(Database database, Findings findings, Cancellation cancellation) {
@@ -49,7 +48,7 @@ record JdbcReport(Database database, Findings findings, Cancellation cancellatio
         }
     }
 
-    void batching(Query query, JdbcLookup lookup, RemoteOptions options) throws LookupException {
+    void batching(JdbcLookup lookup) throws LookupException {
         List<BatchForm> forms = lookup.batching().acceptedForms(cancellation);
         if (!forms.isEmpty()) {
             findings.pass(
@@ -58,9 +57,9 @@ record JdbcReport(Database database, Findings findings, Cancellation cancellatio
                             + (forms.size() > 1
                                     ? "in the form that the database's plan shows to be cheapest"
                                     : forms.getFirst().description()));
-        } else if (query.parameters().isEmpty()) {
+        } else if (lookup.query().parameters().isEmpty()) {
             findings.pass("Batching", "The query has no placeholders, so every record gets the same rows");
-        } else if (options.batchSize().orElse(0) == 1) {
+        } else if (lookup.options().remote().batchSize().orElse(0) == 1) {
             findings.pass("Batching", "The query runs key by key, as Batch Size is 1");
         } else {
             findings.warn(

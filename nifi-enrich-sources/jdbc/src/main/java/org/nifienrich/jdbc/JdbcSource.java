@@ -115,11 +115,13 @@ public final class JdbcSource implements DatabaseSource {
             throws LookupException {
         Database database = Database.connect(shared.connections(), attributes, options.cache(), cancellation);
         SqlTemplate sql = sqlFor(database, attributes, cancellation);
+        QueryAnalysis analysis = new QueryAnalysis(database, options.remote().epochUnit(), cancellation);
         if (sql.isCall()) {
             name(scope, database, List.of(ProcedureCall.nameOf(sql)));
-            return openCall(database, sql, cancellation);
+            ProcedureCall call = ProcedureCall.of(sql, database, cancellation);
+            return procedure(database, call, analysis.analyze(call));
         }
-        Query query = new QueryAnalysis(database, options.remote().epochUnit(), cancellation).analyze(sql);
+        Query query = analysis.analyze(sql);
         name(scope, database, query.tables());
         ResultColumns columns = describe(database, query, cancellation);
         return CallResults.givesCursor(columns.described())
@@ -149,7 +151,7 @@ public final class JdbcSource implements DatabaseSource {
         JdbcLookup lookup = open(database, query, columns, message -> findings.warn("Batching", message), cancellation);
         lookup.checkRights(cancellation);
         report.keys(query);
-        report.batching(query, lookup, options.remote());
+        report.batching(lookup);
     }
 
     /** SQL that is valid on some database may still not be on this one. */
@@ -174,26 +176,9 @@ public final class JdbcSource implements DatabaseSource {
                 : written;
     }
 
-    private ProcedureLookup openCall(Database database, SqlTemplate sql, Cancellation cancellation)
-            throws LookupException {
-        ProcedureCall call = ProcedureCall.of(sql, database, cancellation);
-        Query query = new QueryAnalysis(database, options.remote().epochUnit(), cancellation)
-                .analyzeCall(
-                        call.sql(),
-                        call.declared().stream()
-                                .map(declared -> declared.map(ProcedureCall.Declared::column))
-                                .toList());
-        return procedure(database, call, query);
-    }
-
     private ProcedureLookup procedure(Database database, ProcedureCall call, Query query) {
-        return new ProcedureLookup(
-                database,
-                call,
-                query,
-                new KeyMaker(query, inputs, options.warnings()),
-                shared.history(),
-                options.rowsPerKey());
+        KeyMaker keyMaker = new KeyMaker(query, inputs, options.warnings());
+        return new ProcedureLookup(database, call, query, keyMaker, shared.history(), options.rowsPerKey());
     }
 
     private ResultColumns describe(Database database, Query query, Cancellation cancellation) throws LookupException {

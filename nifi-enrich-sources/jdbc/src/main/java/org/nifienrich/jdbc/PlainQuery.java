@@ -7,8 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.apache.nifi.dbcp.DBCPService;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.Row;
@@ -43,17 +41,20 @@ public final class PlainQuery {
     private final Duration timeout;
     private final RowHistory history;
 
-    /** The row type, and the text columns whose database type decides what equals them. */
-    public record Shape(FieldType.Struct type, Set<String> paddedColumns, Set<String> uuidColumns) {}
-
     /** A statement, and the columns that it gives. */
-    public record Described(Database database, BoundSql statement, List<ColumnInfo> columns) {}
+    public record Described(Database database, BoundSql statement, List<ColumnInfo> columns) {
+        public Described with(BoundSql other, List<ColumnInfo> itsColumns) {
+            return new Described(database, other, itsColumns);
+        }
+    }
 
-    /** Takes a query's rows. An exception ends the query. */
+    /** Takes a query's rows. It is called again when the query starts again, and the rows so far are then void. */
     public interface Sink {
-        /** It is called again when the query starts again, and the rows so far are then void. */
-        void start(Shape shape) throws LookupException;
+        Rows start(FieldType.Struct rowType) throws LookupException;
+    }
 
+    /** An exception ends the query. */
+    public interface Rows {
         void add(Row row) throws LookupException;
     }
 
@@ -114,10 +115,9 @@ public final class PlainQuery {
         FetchSizer sizer = new FetchSizer(columns, database.dialect(), history.widestRow());
         for (int repeats = 0; ; repeats++) {
             RowReader reader = RowReader.of(columns, Set.of(), history, database.dialect());
-            sink.start(new Shape(
-                    reader.type(), labels(columns, ColumnInfo::isPadded), labels(columns, ColumnInfo::isUuid)));
+            Rows rows = sink.start(reader.type());
             try {
-                database.call(cancellation, session -> stream(session, query.statement(), reader, sizer, sink));
+                database.call(cancellation, session -> stream(session, query.statement(), reader, sizer, rows));
                 return;
             } catch (LookupException e) {
                 if (repeats == MAX_REPEATS || !(e.kind() == Kind.SCHEMA_CHANGED || sizer.learnsFrom(e))) {
@@ -127,7 +127,7 @@ public final class PlainQuery {
         }
     }
 
-    private static long stream(Session session, BoundSql statement, RowReader reader, FetchSizer sizer, Sink sink)
+    private static long stream(Session session, BoundSql statement, RowReader reader, FetchSizer sizer, Rows sink)
             throws SQLException, LookupException {
         BoundSql.Frame frame = sizer.frame();
         int fetchSize = sizer.fetchSize();
@@ -140,10 +140,6 @@ public final class PlainQuery {
             sink.add(row);
         }
         return rows;
-    }
-
-    private static Set<String> labels(List<ColumnInfo> columns, Predicate<ColumnInfo> wanted) {
-        return columns.stream().filter(wanted).map(ColumnInfo::label).collect(Collectors.toSet());
     }
 
     private static Function<SqlStyle, SqlTemplate> readerOf(String text) {

@@ -20,6 +20,7 @@ import org.nifienrich.source.LookupException;
 import org.nifienrich.template.SqlTemplate;
 import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Types;
 import org.nifienrich.value.Values;
 
 /**
@@ -30,7 +31,6 @@ import org.nifienrich.value.Values;
  */
 record ExpectedType(ColumnInfo sqlType, FieldType type, boolean takesNumbers) {
     private static final Set<FieldType> NUMBERS = Set.of(Scalar.INT, Scalar.LONG, Scalar.FLOAT, Scalar.DOUBLE);
-    private static final Set<FieldType> TIMES = Set.of(Scalar.DATE, Scalar.TIME, Scalar.TIMESTAMP, Scalar.INSTANT);
 
     /** Empty where the server cannot tell, as in {@code ? IS NULL}. The other placeholders are NULL meanwhile. */
     static Optional<ExpectedType> ask(SqlTemplate sql, int position, Database database, Cancellation cancellation)
@@ -91,7 +91,7 @@ record ExpectedType(ColumnInfo sqlType, FieldType type, boolean takesNumbers) {
             case byte[] bytes -> true;
             case List<?> elements -> takesNumbers && !(type instanceof ListOf && hasText(elements));
             // In "? - INTERVAL '1 day'" the server would take a literal for another interval.
-            case Temporal time -> takesNumbers || !(TIMES.contains(type) || dialect.holdsAnyText(sqlType));
+            case Temporal time -> takesNumbers || !(Types.isTime(type) || dialect.holdsAnyText(sqlType));
             default -> takesNumbers;
         };
     }

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import net.sf.jsqlparser.statement.Statement;
@@ -97,20 +98,18 @@ public record Query(
 
     /** A placeholder to which the key gives a number or a flag, where nothing says that one is meant. */
     public Optional<Template> unexplainedNumberOf(Key key) {
-        return IntStream.range(0, parameters.size())
-                .filter(position -> parameters.get(position).type() == Scalar.ANY
-                        && (key.get(position) instanceof Number || key.get(position) instanceof Boolean)
-                        && !sql.isCastOrOperand(position))
-                .mapToObj(position -> parameters.get(position).template())
-                .findFirst();
+        return firstUntyped(position -> (key.get(position) instanceof Number || key.get(position) instanceof Boolean)
+                && !sql.isCastOrOperand(position));
     }
 
     /** A placeholder to which the key gives a number as text, as CSV does, where nothing turns it into a number. */
     public Optional<Template> numberAsTextOf(Key key) {
+        return firstUntyped(position -> key.get(position) instanceof String text && NumberUtils.isParsable(text));
+    }
+
+    private Optional<Template> firstUntyped(IntPredicate wanted) {
         return IntStream.range(0, parameters.size())
-                .filter(position -> parameters.get(position).type() == Scalar.ANY
-                        && key.get(position) instanceof String text
-                        && NumberUtils.isParsable(text))
+                .filter(position -> parameters.get(position).type() == Scalar.ANY && wanted.test(position))
                 .mapToObj(position -> parameters.get(position).template())
                 .findFirst();
     }

@@ -59,17 +59,13 @@ public final class QueryAnalysis {
         return new Query(sql, select, parameters, Collections.unmodifiableMap(probes), database.dialect());
     }
 
-    /**
-     * The call of a stored procedure.
-     *
-     * @param declared for each parameter of the call, the procedure's own if it is known
-     */
-    public Query analyzeCall(SqlTemplate sql, List<Optional<ColumnInfo>> declared) throws LookupException {
+    public Query analyze(ProcedureCall call) throws LookupException {
         List<Parameter> parameters = new ArrayList<>();
-        for (Optional<ColumnInfo> column : declared) {
-            parameters.add(parameter(sql, parameters.size(), null, column.orElse(null)));
+        for (Optional<ProcedureCall.Declared> declared : call.declared()) {
+            ColumnInfo column = declared.map(ProcedureCall.Declared::column).orElse(null);
+            parameters.add(parameter(call.sql(), parameters.size(), null, column));
         }
-        return new Query(sql, Optional.empty(), parameters, Map.of(), database.dialect());
+        return new Query(call.sql(), Optional.empty(), parameters, Map.of(), database.dialect());
     }
 
     private Parameter parameter(

@@ -1,5 +1,6 @@
 package org.nifienrich.jdbc.query;
 
+import com.google.common.collect.ContiguousSet;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -9,8 +10,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Function;
 import net.sf.jsqlparser.expression.LongValue;
@@ -25,7 +24,7 @@ import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.template.SqlComparison.Operator;
 
 /** What a query's syntax shows about how it may be batched. Whatever it does not recognise is not plain. */
-public final class QueryShape {
+public record QueryShape(Query query) {
     private static final Pattern CALL = Pattern.compile("([\\p{L}\\p{N}_$.]+)\\s*\\(");
 
     /** Any other function could be an aggregate. */
@@ -43,12 +42,6 @@ public final class QueryShape {
     private static final Pattern SUBQUERY = Pattern.compile("(?i)\\(\\s*(?:SELECT|WITH)\\b");
     private static final Pattern CLAUSE =
             Pattern.compile("(?i)\\b(?:SELECT|VALUES|JOIN|WHERE|(?<!DISTINCT\\s)ON|HAVING|LIMIT)\\b|[()]");
-
-    private final Query query;
-
-    public QueryShape(Query query) {
-        this.query = query;
-    }
 
     /** Whether every parameter is one of these comparisons with a column, in the conditions that AND joins. */
     public boolean comparesOnlyBy(Operator... operators) {
@@ -100,7 +93,7 @@ public final class QueryShape {
 
     /** The columns, counted from 0, whose type may depend on a value that keeps its own type. */
     Set<Integer> varyingColumns(int width) {
-        Set<Integer> all = IntStream.range(0, width).boxed().collect(Collectors.toSet());
+        Set<Integer> all = ContiguousSet.closedOpen(0, width);
         Set<Integer> varying = new HashSet<>();
         String outline = query.sql().outline();
         int from = query.sql().offsetOf("FROM");

@@ -33,7 +33,7 @@ public final class TableSelect {
     private TableSelect(Session session, String name) throws SQLException, LookupException {
         List<String> parts = SqlNames.parts(name);
         table = TableName.resolve(session.connection(), parts);
-        quote = session.connection().getMetaData().getIdentifierQuoteString().strip();
+        quote = session.identifierQuote();
         from = " FROM " + table.parts(parts.size()).stream().map(this::quoted).collect(Collectors.joining(".")) + " "
                 + MatchCriteria.TABLE_ALIAS;
         columns = session.describe(new BoundSql().append("SELECT *" + from + " WHERE 1 = 0")).stream()
@@ -99,6 +99,6 @@ public final class TableSelect {
     }
 
     private String quoted(String name) {
-        return quote + name.replace(quote, quote + quote) + quote;
+        return SqlNames.quote(name, quote);
     }
 }

@@ -16,6 +16,7 @@ import org.nifienrich.jdbc.dialect.ColumnInfo;
 import org.nifienrich.jdbc.dialect.Dialect;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
+import org.nifienrich.template.SqlNames;
 
 /**
  * Keeps the rows that the driver holds at once within a number of bytes, from the widest row so far.
@@ -136,10 +137,10 @@ public final class FetchSizer {
 
     /** Bytes travel as two hex digits each. The length of text or bytes is known without reading them. */
     private static String widthOf(ColumnInfo column) {
-        String name = '"' + column.label().replace("\"", "\"\"") + '"';
+
         return (column.typeName().equals("bytea")
                         ? "COALESCE(2 * CAST(octet_length(%s) AS int8), 0)"
                         : "COALESCE(octet_length(CAST(%s AS text)), CAST(0 AS int8))")
-                .formatted(name);
+                .formatted(SqlNames.quote(column.label(), "\""));
     }
 }

@@ -66,6 +66,10 @@ public final class Session implements AutoCloseable {
         return connection;
     }
 
+    public String identifierQuote() throws SQLException {
+        return connection.getMetaData().getIdentifierQuoteString().strip();
+    }
+
     boolean isLate() {
         return deadline.isCancelled();
     }

@@ -6,16 +6,17 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
-import org.nifienrich.api.Row;
 import org.nifienrich.component.PropertyText;
 import org.nifienrich.jdbc.PlainQuery;
 import org.nifienrich.jdbc.dialect.BoundSql;
 import org.nifienrich.jdbc.dialect.ColumnInfo;
 import org.nifienrich.jdbc.dialect.Dialect;
 import org.nifienrich.jdbc.dialect.ValueBinding;
+import org.nifienrich.jdbc.session.Session;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.table.ChangeSource;
+import org.nifienrich.template.SqlNames;
 
 /** Asks for a query's changed rows by putting it in a derived table, into which the database pushes the condition. */
 record QueryChanges(PlainQuery query, PropertyText sql, ChangeColumns columns) implements ChangeSource {
@@ -31,18 +32,7 @@ record QueryChanges(PlainQuery query, PropertyText sql, ChangeColumns columns) i
         String name = quoted(table, column, cancellation);
         List<@Nullable Object> greatest = new ArrayList<>();
         BoundSql statement = new BoundSql().append("SELECT MAX(" + name + ") AS " + name + from(table));
-        query.read(
-                new PlainQuery.Described(table.database(), statement, List.of(column)),
-                cancellation,
-                new PlainQuery.Sink() {
-                    @Override
-                    public void start(PlainQuery.Shape shape) {}
-
-                    @Override
-                    public void add(Row row) {
-                        greatest.add(row.value(0));
-                    }
-                });
+        query.read(table.with(statement, List.of(column)), cancellation, rowType -> row -> greatest.add(row.value(0)));
         return greatest.getLast();
     }
 
@@ -63,21 +53,13 @@ record QueryChanges(PlainQuery query, PropertyText sql, ChangeColumns columns) i
             statement.append(" > ").bind(new ValueBinding(column, type, dialect.castOf(column, type, value)), value);
         }
         Predicate<@Nullable Object[]> isDeleted = columns.deletedIn(query.typeOf(table));
-        query.read(
-                new PlainQuery.Described(table.database(), statement, table.columns()),
-                cancellation,
-                new PlainQuery.Sink() {
-                    @Override
-                    public void start(PlainQuery.Shape shape) throws LookupException {
-                        sink.start(shape.type());
-                    }
-
-                    @Override
-                    public void add(Row row) throws LookupException {
-                        @Nullable Object[] cells = QueryLoader.cellsOf(row);
-                        sink.add(cells, isDeleted.test(cells));
-                    }
-                });
+        query.read(table.with(statement, table.columns()), cancellation, rowType -> {
+            sink.start(rowType);
+            return row -> {
+                @Nullable Object[] cells = QueryLoader.cellsOf(row);
+                sink.add(cells, isDeleted.test(cells));
+            };
+        });
     }
 
     @Override
@@ -97,13 +79,6 @@ record QueryChanges(PlainQuery query, PropertyText sql, ChangeColumns columns) i
 
     private static String quoted(PlainQuery.Described table, ColumnInfo column, Cancellation cancellation)
             throws LookupException {
-        String quote = table.database()
-                .call(
-                        cancellation,
-                        session -> session.connection()
-                                .getMetaData()
-                                .getIdentifierQuoteString()
-                                .strip());
-        return quote + column.label().replace(quote, quote + quote) + quote;
+        return SqlNames.quote(column.label(), table.database().call(cancellation, Session::identifierQuote));
     }
 }

@@ -1,12 +1,15 @@
 package org.nifienrich.table.jdbc;
 
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.api.FieldType;
 import org.nifienrich.api.Row;
 import org.nifienrich.component.PropertyText;
 import org.nifienrich.jdbc.PlainQuery;
+import org.nifienrich.jdbc.dialect.ColumnInfo;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.table.ChangeSource;
@@ -24,29 +27,22 @@ record QueryLoader(PlainQuery query, PropertyText sql, Optional<ChangeColumns> f
 
     @Override
     public void load(TableBuilder table, Cancellation cancellation) throws LookupException {
-        query.read(query.describe(sql.now(), cancellation), cancellation, new PlainQuery.Sink() {
-            private Predicate<@Nullable Object[]> isDeleted = cells -> false;
-
-            @Override
-            public void start(PlainQuery.Shape shape) throws LookupException {
-                table.clear();
-                shape.type().fields().forEach((name, type) -> {
-                    Collation ofText =
-                            shape.paddedColumns().contains(name) ? Collation.IGNORING_PADDING : Collation.EXACT;
-                    table.column(name, type, shape.uuidColumns().contains(name) ? Collation.UUID : ofText);
-                });
-                if (followed.isPresent()) {
-                    isDeleted = followed.get().deletedIn(shape.type());
-                }
+        PlainQuery.Described described = query.describe(sql.now(), cancellation);
+        query.read(described, cancellation, rowType -> {
+            table.clear();
+            for (ColumnInfo column : described.columns()) {
+                Collation ofText = column.isPadded() ? Collation.IGNORING_PADDING : Collation.EXACT;
+                FieldType type = Objects.requireNonNull(rowType.fields().get(column.label()));
+                table.column(column.label(), type, column.isUuid() ? Collation.UUID : ofText);
             }
-
-            @Override
-            public void add(Row row) throws LookupException {
+            Predicate<@Nullable Object[]> isDeleted =
+                    followed.isPresent() ? followed.get().deletedIn(rowType) : cells -> false;
+            return row -> {
                 @Nullable Object[] cells = cellsOf(row);
                 if (!isDeleted.test(cells)) {
                     table.add(cells);
                 }
-            }
+            };
         });
     }
 

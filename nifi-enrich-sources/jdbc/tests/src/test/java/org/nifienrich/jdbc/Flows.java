@@ -85,16 +85,9 @@ final class Flows {
 
     static List<Row> rowsOf(PlainQuery query, String sql, Cancellation cancellation) throws LookupException {
         List<Row> rows = new ArrayList<>();
-        query.read(query.describe(sql, cancellation), cancellation, new PlainQuery.Sink() {
-            @Override
-            public void start(PlainQuery.Shape shape) {
-                rows.clear();
-            }
-
-            @Override
-            public void add(Row row) {
-                rows.add(row);
-            }
+        query.read(query.describe(sql, cancellation), cancellation, rowType -> {
+            rows.clear();
+            return rows::add;
         });
         return rows;
     }
