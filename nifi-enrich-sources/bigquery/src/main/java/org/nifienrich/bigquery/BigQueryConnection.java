@@ -4,46 +4,34 @@ import com.google.auto.service.AutoService;
 import com.google.common.net.InetAddresses;
 import java.net.URI;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
 import org.apache.nifi.annotation.documentation.Tags;
-import org.apache.nifi.annotation.lifecycle.OnDisabled;
-import org.apache.nifi.annotation.lifecycle.OnEnabled;
-import org.apache.nifi.components.ConfigVerificationResult;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.context.PropertyContext;
-import org.apache.nifi.controller.AbstractControllerService;
-import org.apache.nifi.controller.ConfigurationContext;
 import org.apache.nifi.controller.ControllerService;
-import org.apache.nifi.controller.VerifiableControllerService;
 import org.apache.nifi.expression.ExpressionLanguageScope;
-import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.DataUnit;
 import org.apache.nifi.processor.util.StandardValidators;
-import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.BigQueryService;
+import org.nifienrich.component.AbstractConnection;
 import org.nifienrich.component.Checks;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.Deadline;
 import org.nifienrich.source.Findings;
 import org.nifienrich.source.LookupException;
-import org.nifienrich.source.Secrets;
 
 @AutoService(ControllerService.class)
 @Tags({"enrich", "bigquery", "google", "gcp", "database", "warehouse", "connection"})
 @CapabilityDescription(
         "Access to Google BigQuery for EnrichFromDatabase, with a limit on what each query may be billed for.")
-public final class BigQueryConnection extends AbstractControllerService
-        implements BigQueryService, VerifiableControllerService {
-    private static final Duration VERIFY_TIMEOUT = Duration.ofSeconds(30);
+public final class BigQueryConnection extends AbstractConnection<BigQueryConnection.Access> implements BigQueryService {
 
     private static final PropertyDescriptor SERVICE_ACCOUNT_KEY = new PropertyDescriptor.Builder()
             .name("Service Account Key")
@@ -81,8 +69,22 @@ public final class BigQueryConnection extends AbstractControllerService
             .addValidator(Checks.parsedBy(BigQueryConnection::checkEndpoint))
             .build();
 
-    private volatile @Nullable Account account;
-    private volatile @Nullable GoogleLogin login;
+    record Access(Account account, GoogleLogin login) implements Client {
+        @Override
+        public List<String> secrets() {
+            return login.secrets();
+        }
+
+        @Override
+        public void verify(Duration timeout, Findings findings) throws LookupException {
+            account.dryRun(new Statement("SELECT 1", List.of()), new Deadline(timeout, new Cancellation()));
+            findings.pass("Connect", "The account may run queries in the project " + account.projectId());
+        }
+    }
+
+    public BigQueryConnection() {
+        super("Connect");
+    }
 
     @Override
     protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
@@ -97,82 +99,38 @@ public final class BigQueryConnection extends AbstractControllerService
                 : List.of(Checks.invalid(PROJECT_ID.getName(), "it is required when Service Account Key is empty"));
     }
 
-    @OnEnabled
-    public void connect(ConfigurationContext context) {
-        GoogleLogin opened = loginOf(context);
-        account = accountOf(context, opened);
-        login = opened;
-    }
-
-    @OnDisabled
-    public void disconnect() {
-        account = null;
-        login = null;
-    }
-
     @Override
     public <T> T client(Class<T> type) {
-        return type.cast(requireAccount().client());
+        return type.cast(requireClient().account().client());
     }
 
     @Override
     public String projectId() {
-        return requireAccount().projectId();
+        return requireClient().account().projectId();
     }
 
     @Override
     public Optional<String> location() {
-        return requireAccount().location();
+        return requireClient().account().location();
     }
 
     @Override
     public long maximumBytesBilled() {
-        return requireAccount().maximumBytesBilled();
+        return requireClient().account().maximumBytesBilled();
     }
 
     @Override
-    public List<String> secrets() {
-        GoogleLogin current = login;
-        return current == null ? List.of() : current.secrets();
-    }
-
-    @Override
-    public List<ConfigVerificationResult> verify(
-            ConfigurationContext context, ComponentLog logger, Map<String, String> variables) {
-        List<String> secrets = new ArrayList<>();
-        Findings findings = new Findings(message -> Secrets.hide(message, secrets));
-        try {
-            GoogleLogin trial = loginOf(context);
-            Account tried = accountOf(context, trial);
-            try {
-                tried.dryRun(new Statement("SELECT 1", List.of()), new Deadline(VERIFY_TIMEOUT, new Cancellation()));
-            } finally {
-                secrets.addAll(trial.secrets());
-            }
-            findings.pass("Connect", "The account may run queries in the project " + tried.projectId());
-        } catch (LookupException | IllegalArgumentException e) {
-            findings.fail("Connect", String.valueOf(e.getMessage()));
-        }
-        return findings.results();
-    }
-
-    private Account requireAccount() {
-        return Objects.requireNonNull(account, "BigQueryConnection is not enabled");
-    }
-
-    private static GoogleLogin loginOf(PropertyContext context) {
+    protected Access open(PropertyContext context) {
         String key = context.getProperty(SERVICE_ACCOUNT_KEY).getValue();
-        return key == null ? GoogleLogin.ofEnvironment() : GoogleLogin.ofKey(key);
-    }
-
-    private static Account accountOf(PropertyContext context, GoogleLogin login) {
-        return new Account(
+        GoogleLogin login = key == null ? GoogleLogin.ofEnvironment() : GoogleLogin.ofKey(key);
+        Account account = new Account(
                 login.client(read(context, ENDPOINT).orElseThrow()),
                 read(context, PROJECT_ID)
                         .or(login::projectId)
                         .orElseThrow(() -> new IllegalArgumentException("Set Project ID, as the key names no project")),
                 read(context, LOCATION),
                 context.getProperty(MAXIMUM_BYTES_BILLED).asDataSize(DataUnit.B).longValue());
+        return new Access(account, login);
     }
 
     private static Optional<String> read(PropertyContext context, PropertyDescriptor property) {

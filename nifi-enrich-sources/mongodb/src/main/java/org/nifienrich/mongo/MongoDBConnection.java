@@ -10,30 +10,20 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.function.UnaryOperator;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
 import org.apache.nifi.annotation.documentation.Tags;
-import org.apache.nifi.annotation.lifecycle.OnDisabled;
-import org.apache.nifi.annotation.lifecycle.OnEnabled;
-import org.apache.nifi.components.ConfigVerificationResult;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.context.PropertyContext;
-import org.apache.nifi.controller.AbstractControllerService;
-import org.apache.nifi.controller.ConfigurationContext;
 import org.apache.nifi.controller.ControllerService;
-import org.apache.nifi.controller.VerifiableControllerService;
 import org.apache.nifi.expression.ExpressionLanguageScope;
-import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.ssl.SSLContextProvider;
-import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Credentials;
 import org.nifienrich.api.MongoDBService;
+import org.nifienrich.component.AbstractConnection;
 import org.nifienrich.component.Checks;
 import org.nifienrich.component.Dependencies;
 import org.nifienrich.source.Findings;
@@ -43,12 +33,9 @@ import org.nifienrich.source.Secrets;
 @AutoService(ControllerService.class)
 @Tags({"enrich", "mongodb", "database", "nosql", "connection"})
 @CapabilityDescription("A pool of connections to a MongoDB database, for EnrichFromDatabase.")
-public final class MongoDBConnection extends AbstractControllerService
-        implements MongoDBService, VerifiableControllerService {
+public final class MongoDBConnection extends AbstractConnection<MongoDBConnection.Pool> implements MongoDBService {
     /** Short, so that an outage shows soon; the processor's retries outlast an election. */
     private static final int SERVER_SELECTION_SECONDS = 5;
-
-    private static final Duration VERIFY_TIMEOUT = Duration.ofSeconds(30);
 
     private static final PropertyDescriptor CONNECTION_STRING = new PropertyDescriptor.Builder()
             .name("Connection String")
@@ -74,9 +61,21 @@ public final class MongoDBConnection extends AbstractControllerService
             .identifiesControllerService(SSLContextProvider.class)
             .build();
 
-    private record Pool(MongoClient client, String databaseName, List<String> secrets) {}
+    record Pool(MongoClient client, String databaseName, List<String> secrets) implements Client {
+        @Override
+        public void verify(Duration timeout, Findings findings) throws LookupException {
+            new MongoCalls(client, databaseName, timeout).verify(findings);
+        }
 
-    private volatile @Nullable Pool pool;
+        @Override
+        public void close() {
+            client.close();
+        }
+    }
+
+    public MongoDBConnection() {
+        super("Connect");
+    }
 
     @Override
     protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
@@ -89,59 +88,14 @@ public final class MongoDBConnection extends AbstractControllerService
                 .toList();
     }
 
-    @OnEnabled
-    public void connect(ConfigurationContext context) throws LookupException {
-        Dependencies.awaitEnabled(context, getControllerServiceLookup());
-        pool = open(context);
-    }
-
-    @OnDisabled
-    public void disconnect() {
-        Pool open = pool;
-        pool = null;
-        if (open != null) {
-            open.client().close();
-        }
-    }
-
     @Override
     public <T> T client(Class<T> type) {
-        return type.cast(requirePool().client());
+        return type.cast(requireClient().client());
     }
 
     @Override
     public String databaseName() {
-        return requirePool().databaseName();
-    }
-
-    @Override
-    public List<String> secrets() {
-        Pool open = pool;
-        return open == null ? List.of() : open.secrets();
-    }
-
-    @Override
-    public List<ConfigVerificationResult> verify(
-            ConfigurationContext context, ComponentLog logger, Map<String, String> variables) {
-        Pool trial;
-        try {
-            trial = open(context);
-        } catch (LookupException | IllegalArgumentException e) {
-            Findings findings = new Findings(UnaryOperator.identity());
-            findings.fail("Connect", String.valueOf(e.getMessage()));
-            return findings.results();
-        }
-        Findings findings = new Findings(message -> Secrets.hide(message, trial.secrets()));
-        try (MongoClient client = trial.client()) {
-            new MongoCalls(client, trial.databaseName(), VERIFY_TIMEOUT).verify(findings);
-        } catch (LookupException e) {
-            findings.fail("Connect", e.reason());
-        }
-        return findings.results();
-    }
-
-    private Pool requirePool() {
-        return Objects.requireNonNull(pool, "MongoDBConnection is not enabled");
+        return requireClient().databaseName();
     }
 
     private static String databaseNameOf(PropertyContext context) {
@@ -155,7 +109,8 @@ public final class MongoDBConnection extends AbstractControllerService
                         () -> new IllegalArgumentException("it is required when Connection String names no database"));
     }
 
-    private static Pool open(PropertyContext context) throws LookupException {
+    @Override
+    protected Pool open(PropertyContext context) throws LookupException {
         ConnectionText text =
                 new ConnectionText(context.getProperty(CONNECTION_STRING).getValue());
         List<String> secrets = new ArrayList<>(text.secrets());

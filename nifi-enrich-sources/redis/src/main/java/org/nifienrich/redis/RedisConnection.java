@@ -1,11 +1,9 @@
 package org.nifienrich.redis;
 
 import com.google.auto.service.AutoService;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -13,39 +11,27 @@ import javax.net.ssl.SSLSocketFactory;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
 import org.apache.nifi.annotation.documentation.Tags;
-import org.apache.nifi.annotation.lifecycle.OnDisabled;
-import org.apache.nifi.annotation.lifecycle.OnEnabled;
-import org.apache.nifi.components.ConfigVerificationResult;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.context.PropertyContext;
-import org.apache.nifi.controller.AbstractControllerService;
-import org.apache.nifi.controller.ConfigurationContext;
 import org.apache.nifi.controller.ControllerService;
-import org.apache.nifi.controller.VerifiableControllerService;
 import org.apache.nifi.expression.ExpressionLanguageScope;
-import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.util.StandardValidators;
 import org.apache.nifi.ssl.SSLContextProvider;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Credentials;
 import org.nifienrich.api.RedisService;
+import org.nifienrich.component.AbstractConnection;
 import org.nifienrich.component.Checks;
-import org.nifienrich.component.Dependencies;
 import org.nifienrich.redis.RedisUrl.Login;
-import org.nifienrich.source.Findings;
-import org.nifienrich.source.LookupException;
-import org.nifienrich.source.Secrets;
 import redis.clients.jedis.Protocol;
 
 @AutoService(ControllerService.class)
 @Tags({"enrich", "redis", "valkey", "database", "nosql", "connection"})
 @CapabilityDescription(
         "Connections to a Redis server, to the primary that sentinels name, or to a cluster, for EnrichFromDatabase.")
-public final class RedisConnection extends AbstractControllerService
-        implements RedisService, VerifiableControllerService {
-    private static final Duration VERIFY_TIMEOUT = Duration.ofSeconds(30);
+public final class RedisConnection extends AbstractConnection<RedisServers> implements RedisService {
 
     private static final PropertyDescriptor CONNECTION_STRING = new PropertyDescriptor.Builder()
             .name("Connection String")
@@ -93,7 +79,9 @@ public final class RedisConnection extends AbstractControllerService
             .identifiesControllerService(SSLContextProvider.class)
             .build();
 
-    private volatile @Nullable RedisServers servers;
+    public RedisConnection() {
+        super("Connection");
+    }
 
     @Override
     protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
@@ -107,39 +95,9 @@ public final class RedisConnection extends AbstractControllerService
                 .toList();
     }
 
-    /** It uses no network, so that a flow starts while Redis is down. */
-    @OnEnabled
-    public void connect(ConfigurationContext context) {
-        Dependencies.awaitEnabled(context, getControllerServiceLookup());
-        servers = open(context);
-    }
-
-    @OnDisabled
-    public void disconnect() {
-        RedisServers open = servers;
-        servers = null;
-        if (open != null) {
-            open.close();
-        }
-    }
-
     @Override
     public <T> T client(Class<T> type) {
-        return type.cast(Objects.requireNonNull(servers, "RedisConnection is not enabled"));
-    }
-
-    @Override
-    public List<ConfigVerificationResult> verify(
-            ConfigurationContext context, ComponentLog logger, Map<String, String> variables) {
-        try (RedisServers trial = open(context)) {
-            Findings findings = new Findings(message -> Secrets.hide(message, trial.secrets()));
-            try {
-                trial.verify(VERIFY_TIMEOUT, findings);
-            } catch (LookupException e) {
-                findings.fail("Connection", e.reason());
-            }
-            return findings.results();
-        }
+        return type.cast(requireClient());
     }
 
     private static RedisMode modeOf(PropertyContext context) {
@@ -160,7 +118,8 @@ public final class RedisConnection extends AbstractControllerService
         return url;
     }
 
-    private static RedisServers open(PropertyContext context) {
+    @Override
+    protected RedisServers open(PropertyContext context) {
         RedisUrl url = urlOf(context);
         RedisMode mode = modeOf(context);
         Login login = loginOf(context, CREDENTIALS).orElse(url.login());

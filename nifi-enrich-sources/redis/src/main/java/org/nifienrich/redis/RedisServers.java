@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Strings;
+import org.nifienrich.component.AbstractConnection;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.Findings;
 import org.nifienrich.source.LookupException;
@@ -19,7 +20,7 @@ import redis.clients.jedis.exceptions.JedisException;
  * @param origin which of their databases answers, and to whom; it is never shown
  */
 record RedisServers(String name, String origin, RedisMode mode, Topology topology, NodePool pool, List<String> secrets)
-        implements AutoCloseable {
+        implements AbstractConnection.Client {
     interface Work<T> {
         T run(Trip trip) throws LookupException;
     }
@@ -38,7 +39,8 @@ record RedisServers(String name, String origin, RedisMode mode, Topology topolog
         }
     }
 
-    void verify(Duration timeout, Findings findings) throws LookupException {
+    @Override
+    public void verify(Duration timeout, Findings findings) throws LookupException {
         call(timeout, new Cancellation(), trip -> {
             for (Node node : topology.owners(trip).bySlot().stream().distinct().toList()) {
                 report(node, greetingOf(trip, node), findings);
