@@ -135,24 +135,16 @@ public final class RedisConnection extends AbstractConnection<RedisServers> impl
                         .evaluateAttributeExpressions()
                         .getValue()
                 : "";
-        Topology topology = switch (mode) {
-            case STANDALONE -> Topology.standalone(nodes.getFirst());
-            case CLUSTER -> Topology.cluster(nodes);
-            case SENTINEL ->
-                Topology.sentinel(
-                        sentinelLogins.stream()
-                                .distinct()
-                                .flatMap(each -> url.hosts().stream().map(host -> new Node(host, each, 0)))
-                                .toList(),
-                        master,
-                        nodes.getFirst());
-        };
+        List<Node> sentinels = sentinelLogins.stream()
+                .distinct()
+                .flatMap(each -> url.hosts().stream().map(host -> new Node(host, each, 0)))
+                .toList();
         return new RedisServers(
                 StringUtils.join(url.hosts(), ","),
                 Arrays.asList(url.hosts(), master, url.database(), login.user(), login.password())
                         .toString(),
                 mode,
-                topology,
+                new Topology(mode, mode == RedisMode.SENTINEL ? sentinels : nodes, master, nodes.getFirst()),
                 new NodePool(tlsOf(context, url)),
                 Stream.concat(Stream.of(login, url.login()), sentinelLogins.stream())
                         .flatMap(each -> Stream.ofNullable(each.password()))

@@ -29,7 +29,13 @@ import redis.clients.jedis.exceptions.JedisRedirectionException;
 import redis.clients.jedis.util.RedisInputStream;
 
 /** One command on one RedisConnection. A key is the text of the command's arguments. */
-final class RedisLookup implements RemoteLookup<List<String>> {
+record RedisLookup(
+        RedisServers servers,
+        RedisCommand command,
+        boolean jsonAsFields,
+        DatabaseOptions options,
+        BareInputs.Filling filling)
+        implements RemoteLookup<List<String>> {
     private static final int TUNED_SIZE = 1024;
 
     /** A slot that moves sends a key on once or twice. More shows that the nodes do not agree yet. */
@@ -37,21 +43,16 @@ final class RedisLookup implements RemoteLookup<List<String>> {
 
     private static final String UNUSED_KEY = "nifi-enrich:verify";
 
-    private final RedisServers servers;
-    private final RedisCommand command;
-    private final BareInputs.Filling filling;
-    private final boolean jsonAsFields;
-    private final DatabaseOptions options;
-
     /** @param asking whether the node is still importing the key's slot, and serves it only when asked to */
     private record Errand(int position, boolean asking) {}
 
     RedisLookup(RedisServers servers, RedisCommand command, boolean jsonAsFields, DatabaseOptions options) {
-        this.servers = servers;
-        this.command = command;
-        this.jsonAsFields = jsonAsFields;
-        this.options = options;
-        filling = BareInputs.of(command.arguments()).filling(command.arguments());
+        this(
+                servers,
+                command,
+                jsonAsFields,
+                options,
+                BareInputs.of(command.arguments()).filling(command.arguments()));
     }
 
     @Override

@@ -16,21 +16,15 @@ import org.nifienrich.template.Template;
 
 /** A command that reads from Redis. */
 public final class RedisSource implements DatabaseSource {
-    private final RedisServers servers;
-    private final RedisCommand command;
-    private final boolean jsonAsFields;
-    private final DatabaseOptions options;
+    private final RedisLookup lookup;
 
     /** @param jsonAsFields whether a value is parsed as JSON */
     public RedisSource(RedisService service, DatabaseRequest request, boolean jsonAsFields, DatabaseOptions options) {
-        this(service.client(RedisServers.class), request, jsonAsFields, options);
+        this(new RedisLookup(service.client(RedisServers.class), commandOf(request), jsonAsFields, options));
     }
 
-    private RedisSource(RedisServers servers, DatabaseRequest request, boolean jsonAsFields, DatabaseOptions options) {
-        this.servers = servers;
-        this.jsonAsFields = jsonAsFields;
-        this.options = options;
-        command = commandOf(request);
+    private RedisSource(RedisLookup lookup) {
+        this.lookup = lookup;
     }
 
     /** Throws IllegalArgumentException unless the request, a Query, is one command that only reads. */
@@ -40,43 +34,41 @@ public final class RedisSource implements DatabaseSource {
 
     @Override
     public RedisSource with(DatabaseRequest request) {
-        return new RedisSource(servers, request, jsonAsFields, options);
+        return new RedisSource(
+                new RedisLookup(lookup.servers(), commandOf(request), lookup.jsonAsFields(), lookup.options()));
     }
 
     @Override
     public List<Template> inputs() {
-        return BareInputs.of(command.arguments()).inputs();
+        return BareInputs.of(lookup.command().arguments()).inputs();
     }
 
     @Override
     public Collection<String> secrets() {
-        return servers.secrets();
+        return lookup.servers().secrets();
     }
 
     @Override
     public String describe(Map<String, String> attributes) {
-        return "Redis " + servers.name() + ": " + command.verb().word();
+        return "Redis " + lookup.servers().name() + ": "
+                + lookup.command().verb().word();
     }
 
     @Override
     public RemoteLookup<?> open(Object scope, Map<String, String> attributes, Cancellation cancellation) {
-        return lookup();
+        return lookup;
     }
 
     @Override
     public void verify(Map<String, String> attributes, Findings findings) throws LookupException {
-        servers.verify(options.remote().requestTimeout(), findings);
+        lookup.servers().verify(lookup.options().remote().requestTimeout(), findings);
         if (!findings.hasFailure()) {
-            RedisLookup lookup = lookup();
+
             lookup.checkRights();
             findings.pass(
                     "Batching",
                     "Keys are batched, up to " + lookup.batchSize() + " in a round trip, as one pipeline to each node");
         }
-    }
-
-    private RedisLookup lookup() {
-        return new RedisLookup(servers, command, jsonAsFields, options);
     }
 
     private static RedisCommand commandOf(DatabaseRequest request) {

@@ -22,9 +22,10 @@ final class Topology {
 
     private static final String DOWN = "The sentinels say that the primary is down, or is being replaced";
 
-    private final Question question;
     private final RedisMode mode;
     private final List<Node> seeds;
+    private final @Nullable String master;
+    private final Node template;
 
     /** The nodes to ask, with the one that last answered first. */
     private volatile List<Node> informants;
@@ -38,35 +39,17 @@ final class Topology {
         }
     }
 
-    private interface Question {
-        /** The owners of the slots, or none while a failover is under way. */
-        List<Node> ask(Trip trip, Node informant) throws LookupException;
-    }
-
-    private Topology(List<Node> informants, RedisMode mode, Question question) {
-        seeds = informants;
-        this.informants = informants;
-        this.mode = mode;
-        this.question = question;
-    }
-
-    static Topology standalone(Node server) {
-        return new Topology(List.of(server), RedisMode.STANDALONE, (trip, only) -> List.of(only));
-    }
-
-    static Topology cluster(List<Node> seeds) {
-        return new Topology(seeds, RedisMode.CLUSTER, Topology::slotsOf);
-    }
-
     /**
-     * Follows the primary that the sentinels name.
-     *
-     * @param name null where they watch only one
-     * @param template has the login and the database for the primary
+     * @param seeds the server, some nodes of the cluster, or the sentinels
+     * @param master the name under which sentinels watch the primary; null where they watch only one
+     * @param template has the login and the database for that primary
      */
-    static Topology sentinel(List<Node> sentinels, @Nullable String name, Node template) {
-        return new Topology(
-                sentinels, RedisMode.SENTINEL, (trip, sentinel) -> primaryOf(trip, sentinel, name, template));
+    Topology(RedisMode mode, List<Node> seeds, @Nullable String master, Node template) {
+        this.mode = mode;
+        this.seeds = seeds;
+        this.master = master;
+        this.template = template;
+        informants = seeds;
     }
 
     Owners owners(Trip trip) throws LookupException {
@@ -91,7 +74,11 @@ final class Topology {
         for (Node informant : informants) {
             List<Node> answer;
             try {
-                answer = question.ask(trip, informant);
+                answer = switch (mode) {
+                    case STANDALONE -> List.of(informant);
+                    case CLUSTER -> slotsOf(trip, informant);
+                    case SENTINEL -> primaryOf(trip, informant);
+                };
             } catch (JedisException e) {
                 failures.add(RedisFaults.of(e));
                 continue;
@@ -135,13 +122,13 @@ final class Topology {
         return bySlot;
     }
 
-    private static List<Node> primaryOf(Trip trip, Node sentinel, @Nullable String name, Node template)
-            throws LookupException {
+    /** Empty while a failover is under way. */
+    private List<Node> primaryOf(Trip trip, Node sentinel) throws LookupException {
         List<List<?>> watched = trip.ask(sentinel, Protocol.Command.SENTINEL, "MASTERS").stream()
                 .<List<?>>map(each -> (List<?>) each)
                 .toList();
         List<List<?>> named = watched.stream()
-                .filter(each -> name == null || name.equals(field(each, "name")))
+                .filter(each -> master == null || master.equals(field(each, "name")))
                 .toList();
         if (named.size() != 1) {
             throw new LookupException(
