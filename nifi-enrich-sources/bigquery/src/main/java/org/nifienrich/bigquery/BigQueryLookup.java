@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
+import org.nifienrich.bigquery.Clauses.Clause;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.DatabaseOptions;
@@ -27,29 +28,13 @@ import org.nifienrich.template.SqlTemplate;
 import org.nifienrich.value.InvalidValueException;
 
 /** Looks keys up with as few billed queries as their types allow: one, unless values keep types of their own. */
-final class BigQueryLookup implements RemoteLookup<List<Argument>> {
+record BigQueryLookup(DryRunPlan plan, Jobs jobs, DatabaseOptions options, LeadingZerosWarning leadingZeros)
+        implements RemoteLookup<List<Argument>> {
     /** BigQuery takes a request of 10 MB. */
     private static final long MAX_REQUEST_BYTES = 9_000_000;
 
-    private final DryRunPlan plan;
-    private final Jobs jobs;
-    private final DatabaseOptions options;
-    private final LeadingZerosWarning leadingZeros;
-    private final int batchSize;
-    private final boolean ordered;
-
-    BigQueryLookup(DryRunPlan plan, Jobs jobs, DatabaseOptions options, int batchSize, boolean ordered) {
-        this.plan = plan;
-        this.jobs = jobs;
-        this.options = options;
-        leadingZeros = new LeadingZerosWarning(options.warnings());
-        this.batchSize = batchSize;
-        this.ordered = ordered;
-    }
-
-    DryRunPlan plan() {
-        return plan;
-    }
+    /** All the records that the engine holds at once, since a query costs the same for one key as for these. */
+    private static final int DEFAULT_BATCH_SIZE = 32_768;
 
     @Override
     public FieldType.Struct rowType() {
@@ -58,12 +43,13 @@ final class BigQueryLookup implements RemoteLookup<List<Argument>> {
 
     @Override
     public boolean hasStableOrder() {
-        return ordered;
+        return (plan.batch() != null && plan.batch().variant().aggregates())
+                || plan.clauses().has(Clause.ORDER_BY);
     }
 
     @Override
     public int batchSize() {
-        return plan.batch() == null ? 1 : batchSize;
+        return plan.batch() == null ? 1 : options.remote().batchSize().orElse(DEFAULT_BATCH_SIZE);
     }
 
     @Override
@@ -87,7 +73,7 @@ final class BigQueryLookup implements RemoteLookup<List<Argument>> {
 
     @Override
     public String origin(Cancellation cancellation) {
-        return jobs.projectId();
+        return jobs.account().projectId();
     }
 
     @Override
@@ -148,20 +134,15 @@ final class BigQueryLookup implements RemoteLookup<List<Argument>> {
         DryRunPlan.Batch batch = plan.batch();
         try {
             if (batch == null) {
-                return runAsWritten(plan.sql(), keys.getFirst(), deadline, heap);
+                return runAsWritten(plan.clauses().sql(), keys.getFirst(), deadline, heap);
             }
             // This comes first, so that its fault does not waste a batch that is paid for.
             Answer unmatched = batch.query().answersWithoutRows(batch.variant())
                     ? answerWithoutRows(deadline, heap)
                     : Answer.MISSING;
             Statement statement = batch.query().statement(batch.variant(), plan.slots(), keys);
-            return jobs
-                    .run(
-                            statement,
-                            plan.estimate(),
-                            new Results(plan, keys.size(), batch.query(), options.rowsPerKey(), heap),
-                            deadline)
-                    .stream()
+            Results results = new Results(plan, keys.size(), batch.query(), options.rowsPerKey(), heap);
+            return jobs.run(statement, plan.estimate(), results, deadline).stream()
                     .map(answer -> answer instanceof Answer.Missing ? unmatched : answer)
                     .toList();
         } catch (LookupException e) {
@@ -175,19 +156,16 @@ final class BigQueryLookup implements RemoteLookup<List<Argument>> {
     /** What an aggregate gives when no row matches. It is the same for every key, and scans nothing. */
     private Answer answerWithoutRows(Deadline deadline, HeapClaim heap) throws LookupException {
 
-        Clauses clauses = new Clauses(plan.sql());
-        int start = clauses.start(Clauses.Clause.WHERE);
-        int end = clauses.end(Clauses.Clause.WHERE);
-        SqlTemplate nothing = plan.sql().replace(end, end, ") AND FALSE ").replace(start, start, " (");
+        int start = plan.clauses().start(Clause.WHERE);
+        int end = plan.clauses().end(Clause.WHERE);
+        SqlTemplate nothing =
+                plan.clauses().sql().replace(end, end, ") AND FALSE ").replace(start, start, " (");
         return runAsWritten(nothing, plan.standIns(), deadline, heap).getFirst();
     }
 
     private List<Answer> runAsWritten(SqlTemplate sql, List<Argument> key, Deadline deadline, HeapClaim heap)
             throws LookupException {
-        return jobs.run(
-                DryRunPlan.asWritten(sql, plan.slots(), key),
-                plan.estimate(),
-                new Results(plan, 1, null, options.rowsPerKey(), heap),
-                deadline);
+        Results results = new Results(plan, 1, null, options.rowsPerKey(), heap);
+        return jobs.run(DryRunPlan.asWritten(sql, plan.slots(), key), plan.estimate(), results, deadline);
     }
 }

@@ -2,19 +2,18 @@ package org.nifienrich.bigquery;
 
 import com.google.api.services.bigquery.Bigquery;
 import com.google.api.services.bigquery.model.Table;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.nifienrich.api.BigQueryService;
-import org.nifienrich.bigquery.Clauses.Clause;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.DatabaseOptions;
 import org.nifienrich.source.DatabaseSource;
 import org.nifienrich.source.Deadline;
 import org.nifienrich.source.Findings;
+import org.nifienrich.source.LeadingZerosWarning;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.template.DatabaseRequest;
 import org.nifienrich.template.SqlStyle;
@@ -23,18 +22,14 @@ import org.nifienrich.template.Template;
 
 /** Looks records up in BigQuery. */
 public final class BigQuerySource implements DatabaseSource {
-    /** All the records that the engine holds at once, since a query costs the same for one key as for these. */
-    private static final int DEFAULT_BATCH_SIZE = 32_768;
 
     private final BigQueryService connection;
-    private final Account account;
+
     private final Jobs jobs;
     private final DatabaseRequest request;
     private final SqlTemplate written;
-    private final Set<String> sharedColumns;
+
     private final DatabaseOptions options;
-    private final Duration timeout;
-    private final int batchSize;
 
     public BigQuerySource(BigQueryService connection, DatabaseRequest request, DatabaseOptions options) {
         this(connection, new Jobs(accountOf(connection), options.remote().requestTimeout()), request, options);
@@ -45,13 +40,8 @@ public final class BigQuerySource implements DatabaseSource {
         this.jobs = jobs;
         this.request = request;
         this.options = options;
-        account = accountOf(connection);
-        timeout = options.remote().requestTimeout();
-        batchSize = options.remote().batchSize().orElse(DEFAULT_BATCH_SIZE);
+
         written = request.sql(SqlStyle.BACKSLASH);
-        sharedColumns = request instanceof DatabaseRequest.Table table
-                ? table.criteria(SqlStyle.BACKSLASH).sharedColumns()
-                : Set.of();
     }
 
     private static Account accountOf(BigQueryService connection) {
@@ -105,7 +95,7 @@ public final class BigQuerySource implements DatabaseSource {
     @Override
     public String describe(Map<String, String> attributes) {
         String table = scopeOf(attributes);
-        return "BigQuery " + account.projectId() + (table.isEmpty() ? "" : ": " + table);
+        return "BigQuery " + jobs.account().projectId() + (table.isEmpty() ? "" : ": " + table);
     }
 
     @Override
@@ -115,7 +105,9 @@ public final class BigQuerySource implements DatabaseSource {
 
     @Override
     public Set<String> sharedColumns() {
-        return sharedColumns;
+        return request instanceof DatabaseRequest.Table table
+                ? table.criteria(SqlStyle.BACKSLASH).sharedColumns()
+                : Set.of();
     }
 
     @Override
@@ -131,18 +123,17 @@ public final class BigQuerySource implements DatabaseSource {
     @Override
     public BigQueryLookup open(Object scope, Map<String, String> attributes, Cancellation cancellation)
             throws LookupException {
-        Deadline deadline = new Deadline(timeout, cancellation);
-        Optional<CriteriaQuery> table = tableOf(attributes, deadline);
-        return open(new Clauses(table.isPresent() ? table.get().sql() : written), deadline);
+        Deadline deadline = new Deadline(options.remote().requestTimeout(), cancellation);
+        return open(tableOf(attributes, deadline), deadline);
     }
 
-    private BigQueryLookup open(Clauses clauses, Deadline deadline) throws LookupException {
-        boolean batched = batchSize > 1 && !inputs().isEmpty();
+    private BigQueryLookup open(Optional<CriteriaQuery> table, Deadline deadline) throws LookupException {
+        Clauses clauses = new Clauses(table.isPresent() ? table.get().sql() : written);
+        boolean batched = options.remote().batchSize().orElse(2) > 1 && !inputs().isEmpty();
         DryRunPlan plan = new DryRunPlanner(
-                        account, options.cache(), deadline, clauses, ComparedColumn.findAll(clauses))
+                        jobs.account(), options.cache(), deadline, clauses, ComparedColumn.findAll(clauses))
                 .plan(batched);
-        boolean oneRow = plan.batch() != null && plan.batch().variant().aggregates();
-        return new BigQueryLookup(plan, jobs, options, batchSize, oneRow || clauses.has(Clause.ORDER_BY));
+        return new BigQueryLookup(plan, jobs, options, new LeadingZerosWarning(options.warnings()));
     }
 
     private Optional<CriteriaQuery> tableOf(Map<String, String> attributes, Deadline deadline) throws LookupException {
@@ -150,25 +141,27 @@ public final class BigQuerySource implements DatabaseSource {
             return Optional.empty();
         }
         String name = scopeOf(attributes);
-        Table found = options.cache().get(name, () -> new Catalog(account, deadline).resolve(name));
+        Table found = options.cache().get(name, () -> new Catalog(jobs.account(), deadline).resolve(name));
         return Optional.of(new CriteriaQuery(found, table.criteria(SqlStyle.BACKSLASH), table.order()));
     }
 
     @Override
     public void verify(Map<String, String> attributes, Findings findings) throws LookupException {
-        Deadline deadline = new Deadline(timeout, new Cancellation());
+        Deadline deadline = new Deadline(options.remote().requestTimeout(), new Cancellation());
         Optional<CriteriaQuery> table = tableOf(attributes, deadline);
-        Clauses clauses = new Clauses(table.isPresent() ? table.get().sql() : written);
-        DryRunPlan plan = open(clauses, deadline).plan();
-        findings.pass("Connect", "The account may run the query in the project " + account.projectId());
-        table.ifPresent(query -> query.verify(ComparedColumn.findAll(clauses).values(), findings));
-        DryRunPlan.Batch batch = plan.batch();
-        if (batch != null) {
-            findings.pass("Batching", "Batched: up to " + batchSize + " keys in one billed query");
+        BigQueryLookup lookup = open(table, deadline);
+        DryRunPlan plan = lookup.plan();
+        findings.pass(
+                "Connect",
+                "The account may run the query in the project " + jobs.account().projectId());
+        table.ifPresent(
+                query -> query.verify(ComparedColumn.findAll(plan.clauses()).values(), findings));
+        if (plan.batch() != null) {
+            findings.pass("Batching", "Batched: up to " + lookup.batchSize() + " keys in one billed query");
         } else if (!inputs().isEmpty()) {
             findings.warn("Batching", "Runs key by key: each key is a billed query");
         }
-        new Cost(account, plan, deadline).verify(findings);
+        new Cost(jobs.account(), plan, deadline).verify(findings);
     }
 
     @Override

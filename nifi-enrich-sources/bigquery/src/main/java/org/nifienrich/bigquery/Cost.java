@@ -1,7 +1,6 @@
 package org.nifienrich.bigquery;
 
 import java.util.List;
-import java.util.OptionalLong;
 import org.apache.nifi.util.FormatUtils;
 import org.nifienrich.source.Deadline;
 import org.nifienrich.source.Findings;
@@ -12,7 +11,7 @@ record Cost(Account account, DryRunPlan plan, Deadline deadline) {
     void verify(Findings findings) throws LookupException {
         long least =
                 plan.batch() == null ? plan.estimate().bytes() : plan.batch().bytes();
-        long most = unprunedBytes().orElse(least);
+        long most = plan.batch() == null ? least : unprunedBytes(plan.batch());
         String estimate = "A dry run for one key scans " + size(least)
                 + (most > least ? "; a batch scans up to " + size(most) : "");
         if (least > account.maximumBytesBilled()) {
@@ -26,20 +25,15 @@ record Cost(Account account, DryRunPlan plan, Deadline deadline) {
         }
     }
 
-    /** What a batch scans when its keys reach every partition. Empty when the table refuses a query of all of them. */
-    private OptionalLong unprunedBytes() throws LookupException {
-        DryRunPlan.Batch batch = plan.batch();
-        if (batch == null) {
-            return OptionalLong.empty();
-        }
+    /** What a batch scans when its keys reach every partition. Where the table refuses that, it is the scan for one key. */
+    private long unprunedBytes(DryRunPlan.Batch batch) throws LookupException {
         BatchQuery.Variant unpruned = new BatchQuery.Variant(batch.variant().aggregates(), false);
+        Statement statement = batch.query().statement(unpruned, plan.slots(), List.of(plan.standIns()));
         try {
-            return OptionalLong.of(account.dryRun(
-                            batch.query().statement(unpruned, plan.slots(), List.of(plan.standIns())), deadline)
-                    .bytes());
+            return account.dryRun(statement, deadline).bytes();
         } catch (LookupException e) {
             BigQueryFaults.throwUnlessInvalidQuery(e);
-            return OptionalLong.empty();
+            return batch.bytes();
         }
     }
 

@@ -14,7 +14,7 @@ import org.nifienrich.template.SqlTemplate;
  * @param batch null where each key is a query
  */
 record DryRunPlan(
-        SqlTemplate sql,
+        Clauses clauses,
         List<Slot> slots,
         List<Argument> standIns,
         Account.Estimate estimate,

@@ -52,8 +52,8 @@ record DryRunPlanner(
             fields.replaceAll((name, type) -> FieldType.Scalar.ANY);
             rowType = Struct.of(fields);
         }
-        DryRunPlan single = new DryRunPlan(sql, slots, tries.get(written.choice()), estimate, rowType, null);
-        return batched ? new DryRunPlan(sql, slots, single.standIns(), estimate, rowType, batchOf(single)) : single;
+        DryRunPlan single = new DryRunPlan(clauses, slots, tries.get(written.choice()), estimate, rowType, null);
+        return batched ? new DryRunPlan(clauses, slots, single.standIns(), estimate, rowType, batchOf(single)) : single;
     }
 
     /** One type for all that no column types, and then mixtures. */

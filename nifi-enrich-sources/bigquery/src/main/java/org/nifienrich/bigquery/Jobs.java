@@ -61,8 +61,8 @@ final class Jobs implements AutoCloseable {
                 .build();
     }
 
-    String projectId() {
-        return account.projectId();
+    Account account() {
+        return account;
     }
 
     /** The answers that the statement's rows give. A parked job is not run again: reading its rows anew is free. */

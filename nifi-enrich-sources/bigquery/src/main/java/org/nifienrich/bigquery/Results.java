@@ -12,9 +12,9 @@ import org.nifienrich.source.RowCollector;
 
 /** Turns the pages of one query into an answer for each of its keys. */
 final class Results {
-    private final List<TableFieldSchema> declared;
+    private final DryRunPlan plan;
     private final List<String> names;
-    private final boolean typesMayVary;
+
     private final @Nullable BatchQuery batch;
     private final int rowsPerKey;
     private final RowCollector rows;
@@ -23,9 +23,11 @@ final class Results {
 
     /** The rows of a batch end with their key's ordinal. */
     Results(DryRunPlan plan, int keys, @Nullable BatchQuery batch, int rowsPerKey, HeapClaim heap) {
-        this.declared = plan.estimate().columns();
-        this.names = declared.stream().map(TableFieldSchema::getName).toList();
-        this.typesMayVary = !plan.rowType().isDeclared();
+        this.plan = plan;
+        this.names = plan.estimate().columns().stream()
+                .map(TableFieldSchema::getName)
+                .toList();
+
         this.batch = batch;
         this.rowsPerKey = rowsPerKey;
         this.rows = new RowCollector(keys, heap);
@@ -55,9 +57,9 @@ final class Results {
     }
 
     private void checkUnchanged(List<TableFieldSchema> columns) throws LookupException {
-        boolean same =
-                names.equals(columns.stream().map(TableFieldSchema::getName).toList())
-                        && (typesMayVary || ResultSchema.typeOf(columns).equals(ResultSchema.typeOf(declared)));
+        boolean same = names.equals(
+                        columns.stream().map(TableFieldSchema::getName).toList())
+                && (!plan.rowType().isDeclared() || ResultSchema.typeOf(columns).equals(plan.rowType()));
         if (!same) {
             // A fault of the source makes the engine ask for the columns again.
             throw new LookupException(

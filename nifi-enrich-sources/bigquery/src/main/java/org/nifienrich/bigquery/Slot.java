@@ -117,12 +117,10 @@ record Slot(
         }
         if (cast != null && element instanceof String text) {
             // BigQuery would fail the whole batch for one text that does not cast.
-            if (text.isBlank() || cast.widenedFor(text) != cast) {
-                throw InvalidValueException.isNot(text, "of type " + cast);
-            }
-            if (cast == SqlType.DATE
-                    ? !text.equals(cast.format(text, unit))
-                    : cast == SqlType.INT64 && !text.matches("\\s*[+-]?\\d+\\s*")) {
+            if (text.isBlank()
+                    || cast.widenedFor(text) != cast
+                    || (cast == SqlType.DATE && !text.equals(cast.format(text, unit)))
+                    || (cast == SqlType.INT64 && !text.matches("\\s*[+-]?\\d+\\s*"))) {
                 throw InvalidValueException.isNot(text, "of type " + cast);
             }
             Objects.requireNonNull(cast.format(text, unit));
