@@ -152,9 +152,7 @@ final class JsonTemplate {
 
     /** A regular expression, in which the record's values match only themselves. */
     Binder<@Nullable Object> pattern(BsonString node) {
-        Binder<@Nullable Object> pattern =
-                text(node.getValue().replace(OPEN + BARE, OPEN + QUOTED), Operators::quoteRegex);
-        return Cast.TEXT.of(pattern);
+        return Cast.TEXT.of(text(node.getValue().replace(OPEN + BARE, OPEN + QUOTED), Operators::quoteRegex));
     }
 
     private Binder<@Nullable Object> text(String marked, UnaryOperator<String> escape) {

@@ -4,12 +4,11 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import org.bson.BsonArray;
-import org.bson.BsonBinaryReader;
 import org.bson.BsonBinaryWriter;
 import org.bson.BsonDocument;
 import org.bson.BsonValue;
+import org.bson.RawBsonDocument;
 import org.bson.codecs.BsonDocumentCodec;
-import org.bson.codecs.DecoderContext;
 import org.bson.codecs.EncoderContext;
 import org.bson.io.BasicOutputBuffer;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +39,7 @@ record MongoLookup(
         DatabaseOptions options)
         implements RemoteLookup<ByteBuffer> {
     private static final BsonDocumentCodec CODEC = new BsonDocumentCodec();
+    private static final EncoderContext ENCODING = EncoderContext.builder().build();
     private static final String STAGES = "stages";
     private static final int USUAL_KEY_BYTES = 128;
 
@@ -50,14 +50,10 @@ record MongoLookup(
 
     @Override
     public Optional<ByteBuffer> keyOf(List<@Nullable Object> values) throws InvalidValueException {
+        List<BsonDocument> stages =
+                query.pipeline().bind(new InputValues(values, options.remote().epochUnit()));
         BasicOutputBuffer bytes = new BasicOutputBuffer(USUAL_KEY_BYTES);
-        CODEC.encode(
-                new BsonBinaryWriter(bytes),
-                new BsonDocument(
-                        STAGES,
-                        new BsonArray(query.pipeline()
-                                .bind(new InputValues(values, options.remote().epochUnit())))),
-                EncoderContext.builder().build());
+        CODEC.encode(new BsonBinaryWriter(bytes), new BsonDocument(STAGES, new BsonArray(stages)), ENCODING);
         return Optional.of(ByteBuffer.wrap(bytes.toByteArray()));
     }
 
@@ -81,13 +77,9 @@ record MongoLookup(
     }
 
     private static List<BsonDocument> pipelineOf(ByteBuffer key) {
-        return CODEC
-                .decode(
-                        new BsonBinaryReader(key.duplicate()),
-                        DecoderContext.builder().build())
-                .getArray(STAGES)
-                .stream()
-                .map(BsonValue::asDocument)
-                .toList();
+        return new RawBsonDocument(key.array(), key.arrayOffset(), key.limit())
+                .decode(CODEC).getArray(STAGES).stream()
+                        .map(BsonValue::asDocument)
+                        .toList();
     }
 }

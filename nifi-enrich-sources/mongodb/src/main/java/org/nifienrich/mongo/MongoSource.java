@@ -31,8 +31,7 @@ public final class MongoSource implements DatabaseSource {
     private final @Nullable Function<Map<String, String>, String> tableName;
     private final DatabaseOptions options;
     private final MongoRequest request;
-    private final List<Template> inputs;
-    private final Set<String> sharedColumns;
+    private final MongoQuery written;
     private final MongoCalls database;
     private final List<String> secrets;
     private final int batchSize;
@@ -48,12 +47,8 @@ public final class MongoSource implements DatabaseSource {
         this.options = options;
         this.request = MongoRequest.of(request, tableName);
         String fixedName = this.request.collection().apply(Map.of());
-        MongoQuery query = this.request.query().apply(fixedName.substring(fixedName.lastIndexOf('.') + 1));
-        inputs = query.inputs();
-        // In event.id = customer.id the column is a nested field, and the document's own id must stay.
-        sharedColumns = this.request.sharedColumns().stream()
-                .filter(query.keyFields()::isPinned)
-                .collect(Collectors.toUnmodifiableSet());
+        written = this.request.query().apply(fixedName.substring(fixedName.lastIndexOf('.') + 1));
+
         database = new MongoCalls(
                 connection.client(MongoClient.class),
                 connection.databaseName(),
@@ -79,12 +74,15 @@ public final class MongoSource implements DatabaseSource {
 
     @Override
     public List<Template> inputs() {
-        return inputs;
+        return written.inputs();
     }
 
     @Override
     public Set<String> sharedColumns() {
-        return sharedColumns;
+        // In event.id = customer.id the column is a nested field, and the document's own id must stay.
+        return request.sharedColumns().stream()
+                .filter(written.keyFields()::isPinned)
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     @Override
@@ -100,12 +98,12 @@ public final class MongoSource implements DatabaseSource {
     @Override
     public MongoLookup open(Object scope, Map<String, String> attributes, Cancellation cancellation)
             throws LookupException {
-        String written = (String) scope;
-        if (written.isEmpty()) {
+        String name = (String) scope;
+        if (name.isEmpty()) {
             throw new LookupException(LookupException.Kind.REJECTED, "Table Name is empty for this FlowFile");
         }
         String collection = options.cache()
-                .get(List.of("name", written), () -> database.resolve(SqlNames.unquote(written), cancellation));
+                .get(List.of("name", name), () -> database.resolve(SqlNames.unquote(name), cancellation));
         MongoQuery query = request.query().apply(collection);
         Optional<List<BsonDocument>> indexes =
                 options.cache().get(List.of("indexes", collection), () -> database.indexes(collection, cancellation));
@@ -120,7 +118,7 @@ public final class MongoSource implements DatabaseSource {
                 .get(
                         List.of("form", collection),
                         () -> new FormTrial(database, collection, cancellation)
-                                .choose(query, batchSize == 1 || inputs.isEmpty() ? List.of() : forms));
+                                .choose(query, batchSize == 1 || inputs().isEmpty() ? List.of() : forms));
 
         return new MongoLookup(
                 database,
@@ -140,7 +138,7 @@ public final class MongoSource implements DatabaseSource {
         new CollectionCheck(lookup, findings).run();
         if (lookup.form() != PipelineForm.SINGLE) {
             findings.pass("Batching", "Batched: up to " + lookup.batchSize() + " keys in a round trip");
-        } else if (batchSize == 1 || inputs.isEmpty()) {
+        } else if (batchSize == 1 || inputs().isEmpty()) {
             findings.pass("Batching", "Runs as written, key by key");
         } else {
             findings.warn(

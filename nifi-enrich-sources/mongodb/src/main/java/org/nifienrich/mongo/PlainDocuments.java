@@ -1,5 +1,6 @@
 package org.nifienrich.mongo;
 
+import com.google.common.collect.ImmutableMap;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -44,13 +45,13 @@ final class PlainDocuments {
                         .<@Nullable Object>map(PlainDocuments::plain)
                         .toList();
             case TIMESTAMP ->
-                pair(
+                ImmutableMap.of(
                         "t",
                         Integer.toUnsignedLong(value.asTimestamp().getTime()),
                         "i",
                         Integer.toUnsignedLong(value.asTimestamp().getInc()));
             case DB_POINTER ->
-                pair(
+                ImmutableMap.of(
                         "$ref",
                         value.asDBPointer().getNamespace(),
                         "$id",
@@ -61,7 +62,7 @@ final class PlainDocuments {
             case SYMBOL -> value.asSymbol().getSymbol();
             case JAVASCRIPT -> value.asJavaScript().getCode();
             case JAVASCRIPT_WITH_SCOPE ->
-                pair(
+                ImmutableMap.of(
                         "code",
                         value.asJavaScriptWithScope().getCode(),
                         "scope",
@@ -80,12 +81,5 @@ final class PlainDocuments {
         return binary.getType() == BsonBinarySubType.UUID_STANDARD.getValue() && binary.getData().length == UUID_LENGTH
                 ? binary.asUuid().toString()
                 : binary.getData();
-    }
-
-    private static Map<String, Object> pair(String firstName, Object first, String secondName, Object second) {
-        Map<String, Object> fields = new LinkedHashMap<>();
-        fields.put(firstName, first);
-        fields.put(secondName, second);
-        return fields;
     }
 }
