@@ -34,34 +34,23 @@ import org.nifienrich.template.SqlNames;
 import org.nifienrich.template.SqlSyntax;
 import org.nifienrich.template.Template;
 
-/** Reads operands from JSqlParser's tree. */
-public final class OperandParser {
+/**
+ * Reads operands from JSqlParser's tree.
+ *
+ * @param parameters the placeholders of the SQL, in order
+ * @param inputs the same in the order of a record's values, in which one that is repeated may stand once
+ * @param refusal gives the message for a piece of SQL that the tree has no place for
+ */
+public record OperandParser(
+        List<Template> parameters, List<Template> inputs, ColumnReader columns, UnaryOperator<String> refusal) {
     private static final Pattern NAME = Pattern.compile("\"((?:[^\"]|\"\")*)\"|`([^`]*)`|([^.\\[\\]]+)");
     private static final Pattern SIZE = Pattern.compile("(?<=[(, ])\\d{1,9}");
     private static final Pattern MARKER = Pattern.compile("\\?(\\d+)");
-
-    private final List<Template> parameters;
-    private final List<Template> inputs;
-    private final ColumnReader columns;
-    private final UnaryOperator<String> refusal;
 
     @FunctionalInterface
     public interface ColumnReader {
         /** What a dotted name stands for, given its unquoted parts. It may throw IllegalArgumentException. */
         Operand read(List<String> names);
-    }
-
-    /**
-     * @param parameters the placeholders of the SQL, in order
-     * @param inputs the same in the order of a record's values, in which one that is repeated may stand once
-     * @param refusal gives the message for a piece of SQL that the tree has no place for
-     */
-    public OperandParser(
-            List<Template> parameters, List<Template> inputs, ColumnReader columns, UnaryOperator<String> refusal) {
-        this.parameters = parameters;
-        this.inputs = inputs;
-        this.columns = columns;
-        this.refusal = refusal;
     }
 
     public Operand parse(Expression written) {

@@ -8,15 +8,12 @@ import org.nifienrich.template.Template;
 import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.InvalidValueException;
 
-/** A condition on a record alone, as Only If is. Threads may share it. */
-public final class RecordCondition {
-    private final List<Template> inputs;
-    private final Filter filter;
-
-    private RecordCondition(List<Template> inputs, Filter filter) {
-        this.inputs = inputs;
-        this.filter = filter;
-    }
+/**
+ * A condition on a record alone, as Only If is. Threads may share it.
+ *
+ * @param inputs what the condition needs of each record
+ */
+public record RecordCondition(List<Template> inputs, Filter filter) {
 
     /** Throws IllegalArgumentException with a message for the user. */
     public static RecordCondition parse(String text, EpochUnit unit) {
@@ -33,11 +30,6 @@ public final class RecordCondition {
                 sql -> "It cannot evaluate " + sql + ". " + ConditionParser.SYNTAX);
         return new RecordCondition(
                 inputs, Filter.of(new ConditionParser(operands).parse(written), Terms.withoutColumns(unit)));
-    }
-
-    /** What the condition needs of each record. */
-    public List<Template> inputs() {
-        return inputs;
     }
 
     /** Whether it is true, rather than false or unknown, of a record's values for {@link #inputs}. */

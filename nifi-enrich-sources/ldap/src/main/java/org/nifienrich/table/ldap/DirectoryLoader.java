@@ -24,12 +24,11 @@ import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.table.TableBuilder;
 import org.nifienrich.table.TableLoader;
 
-/** Reads every page of one search. Any result but success fails the load, so a table is never part of a search. */
-final class DirectoryLoader implements TableLoader {
-    /** Both are asked at each load, since an expression such as ${now()} may have changed. */
-    private final Supplier<Directory> directories;
-
-    private final Supplier<Search> searches;
+/**
+ * Reads every page of one search. Any result but success fails the load, so a table is never part of a search.
+ * Both suppliers are asked at each load, since an expression such as ${now()} may have changed.
+ */
+record DirectoryLoader(Supplier<Directory> directories, Supplier<Search> searches) implements TableLoader {
 
     record Search(
             DN base,
@@ -38,11 +37,6 @@ final class DirectoryLoader implements TableLoader {
             AttributeList attributes,
             int pageSize,
             boolean refusesReferrals) {}
-
-    DirectoryLoader(Supplier<Directory> directories, Supplier<Search> searches) {
-        this.directories = directories;
-        this.searches = searches;
-    }
 
     @Override
     public void load(TableBuilder table, Cancellation cancellation) throws LookupException {
