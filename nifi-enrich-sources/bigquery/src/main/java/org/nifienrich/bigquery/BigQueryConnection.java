@@ -22,6 +22,7 @@ import org.apache.nifi.processor.util.StandardValidators;
 import org.nifienrich.api.BigQueryService;
 import org.nifienrich.component.AbstractConnection;
 import org.nifienrich.component.Checks;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.Deadline;
 import org.nifienrich.source.Findings;
@@ -33,24 +34,19 @@ import org.nifienrich.source.LookupException;
         "Access to Google BigQuery for EnrichFromDatabase, with a limit on what each query may be billed for.")
 public final class BigQueryConnection extends AbstractConnection<BigQueryConnection.Access> implements BigQueryService {
 
-    private static final PropertyDescriptor SERVICE_ACCOUNT_KEY = new PropertyDescriptor.Builder()
-            .name("Service Account Key")
-            .description(
-                    "The content of a service account's JSON key file. Empty uses application default credentials.")
+    private static final PropertyDescriptor SERVICE_ACCOUNT_KEY = Descriptors.parsed(
+                    "Service Account Key",
+                    "The content of a service account's JSON key file. Empty uses application default credentials.",
+                    GoogleLogin::ofKey)
             .sensitive(true)
-            .addValidator(Checks.parsedBy(GoogleLogin::ofKey))
             .build();
-    private static final PropertyDescriptor PROJECT_ID = new PropertyDescriptor.Builder()
-            .name("Project ID")
-            .description("The project that runs the queries and is billed for them. Empty takes the key's project.")
-            .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
-            .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
+    private static final PropertyDescriptor PROJECT_ID = Descriptors.text(
+                    "Project ID",
+                    "The project that runs the queries and is billed for them. Empty takes the key's project.")
             .build();
-    private static final PropertyDescriptor LOCATION = new PropertyDescriptor.Builder()
-            .name("Location")
-            .description("Where the queries run, such as EU or us-east1. Empty takes the location of their tables.")
-            .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
-            .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
+    private static final PropertyDescriptor LOCATION = Descriptors.text(
+                    "Location",
+                    "Where the queries run, such as EU or us-east1. Empty takes the location of their tables.")
             .build();
     private static final PropertyDescriptor MAXIMUM_BYTES_BILLED = new PropertyDescriptor.Builder()
             .name("Maximum Bytes Billed")
@@ -60,13 +56,13 @@ public final class BigQueryConnection extends AbstractConnection<BigQueryConnect
             .defaultValue("10 GB")
             .addValidator(StandardValidators.createDataSizeBoundsValidator(1, Long.MAX_VALUE))
             .build();
-    private static final PropertyDescriptor ENDPOINT = new PropertyDescriptor.Builder()
-            .name("Endpoint")
-            .description("The root URL of the API. Change it for a regional or private endpoint.")
+    private static final PropertyDescriptor ENDPOINT = Descriptors.parsed(
+                    "Endpoint",
+                    "The root URL of the API. Change it for a regional or private endpoint.",
+                    BigQueryConnection::checkEndpoint)
             .required(true)
             .defaultValue("https://bigquery.googleapis.com")
             .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
-            .addValidator(Checks.parsedBy(BigQueryConnection::checkEndpoint))
             .build();
 
     record Access(Account account, GoogleLogin login) implements Client {

@@ -26,6 +26,7 @@ import org.nifienrich.api.MongoDBService;
 import org.nifienrich.component.AbstractConnection;
 import org.nifienrich.component.Checks;
 import org.nifienrich.component.Dependencies;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.source.Findings;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.Secrets;
@@ -37,28 +38,28 @@ public final class MongoDBConnection extends AbstractConnection<MongoDBConnectio
     /** Short, so that an outage shows soon; the processor's retries outlast an election. */
     private static final int SERVER_SELECTION_SECONDS = 5;
 
-    private static final PropertyDescriptor CONNECTION_STRING = new PropertyDescriptor.Builder()
-            .name("Connection String")
-            .description("The servers and the driver's options: mongodb://host:27017 or mongodb+srv://host.")
+    private static final PropertyDescriptor CONNECTION_STRING = Descriptors.parsed(
+                    "Connection String",
+                    "The servers and the driver's options: mongodb://host:27017 or mongodb+srv://host.",
+                    ConnectionText::new)
             .required(true)
             .sensitive(true)
-            .addValidator(Checks.parsedBy(ConnectionText::new))
             .build();
-    private static final PropertyDescriptor DATABASE_NAME = new PropertyDescriptor.Builder()
-            .name("Database Name")
-            .description("The database that holds the collections. Empty takes the one in Connection String.")
+    private static final PropertyDescriptor DATABASE_NAME = Descriptors.parsed(
+                    "Database Name",
+                    "The database that holds the collections. Empty takes the one in Connection String.",
+                    MongoNamespace::checkDatabaseNameValidity)
             .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
-            .addValidator(Checks.parsedBy(MongoNamespace::checkDatabaseNameValidity))
             .build();
-    private static final PropertyDescriptor CREDENTIALS = new PropertyDescriptor.Builder()
-            .name("Credentials")
-            .description("A UsernamePasswordCredentials, which takes the place of any login in Connection String.")
-            .identifiesControllerService(Credentials.class)
+    private static final PropertyDescriptor CREDENTIALS = Descriptors.service(
+                    "Credentials",
+                    "A UsernamePasswordCredentials, which takes the place of any login in Connection String.",
+                    Credentials.class)
             .build();
-    private static final PropertyDescriptor SSL_CONTEXT_SERVICE = new PropertyDescriptor.Builder()
-            .name("SSL Context Service")
-            .description("Turns TLS on, with this service's trust store and client certificate.")
-            .identifiesControllerService(SSLContextProvider.class)
+    private static final PropertyDescriptor SSL_CONTEXT_SERVICE = Descriptors.service(
+                    "SSL Context Service",
+                    "Turns TLS on, with this service's trust store and client certificate.",
+                    SSLContextProvider.class)
             .build();
 
     record Pool(MongoClient client, String databaseName, List<String> secrets) implements Client {

@@ -16,14 +16,13 @@ import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.context.PropertyContext;
 import org.apache.nifi.controller.ControllerService;
-import org.apache.nifi.expression.ExpressionLanguageScope;
-import org.apache.nifi.processor.util.StandardValidators;
 import org.apache.nifi.ssl.SSLContextProvider;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.Credentials;
 import org.nifienrich.api.RedisService;
 import org.nifienrich.component.AbstractConnection;
 import org.nifienrich.component.Checks;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.redis.RedisUrl.Login;
 import redis.clients.jedis.Protocol;
 
@@ -33,13 +32,12 @@ import redis.clients.jedis.Protocol;
         "Connections to a Redis server, to the primary that sentinels name, or to a cluster, for EnrichFromDatabase.")
 public final class RedisConnection extends AbstractConnection<RedisServers> implements RedisService {
 
-    private static final PropertyDescriptor CONNECTION_STRING = new PropertyDescriptor.Builder()
-            .name("Connection String")
-            .description(
-                    "redis://host:6379, or rediss:// for TLS, with /2 for another database than 0. Sentinels, or nodes of a cluster, are separated by commas.")
+    private static final PropertyDescriptor CONNECTION_STRING = Descriptors.parsed(
+                    "Connection String",
+                    "redis://host:6379, or rediss:// for TLS, with /2 for another database than 0. Sentinels, or nodes of a cluster, are separated by commas.",
+                    text -> RedisUrl.parse(text, Protocol.DEFAULT_PORT))
             .required(true)
             .sensitive(true)
-            .addValidator(Checks.parsedBy(text -> RedisUrl.parse(text, Protocol.DEFAULT_PORT)))
             .build();
 
     private static final PropertyDescriptor MODE = new PropertyDescriptor.Builder()
@@ -50,33 +48,29 @@ public final class RedisConnection extends AbstractConnection<RedisServers> impl
             .defaultValue(RedisMode.STANDALONE)
             .build();
 
-    private static final PropertyDescriptor SENTINEL_MASTER = new PropertyDescriptor.Builder()
-            .name("Sentinel Master")
-            .description(
+    private static final PropertyDescriptor SENTINEL_MASTER = Descriptors.text(
+                    "Sentinel Master",
                     "The name under which the sentinels watch the primary. It may be empty where they watch only one.")
-            .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
-            .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
             .dependsOn(MODE, RedisMode.SENTINEL)
             .build();
 
-    private static final PropertyDescriptor SENTINEL_CREDENTIALS = new PropertyDescriptor.Builder()
-            .name("Sentinel Credentials")
-            .description("Only for sentinels that want another login than the primary does.")
-            .identifiesControllerService(Credentials.class)
+    private static final PropertyDescriptor SENTINEL_CREDENTIALS = Descriptors.service(
+                    "Sentinel Credentials",
+                    "Only for sentinels that want another login than the primary does.",
+                    Credentials.class)
             .dependsOn(MODE, RedisMode.SENTINEL)
             .build();
 
-    private static final PropertyDescriptor CREDENTIALS = new PropertyDescriptor.Builder()
-            .name("Credentials")
-            .description(
-                    "A UsernamePasswordCredentials, or an ApiKeyCredentials for a password alone. It takes the place of any login in Connection String.")
-            .identifiesControllerService(Credentials.class)
+    private static final PropertyDescriptor CREDENTIALS = Descriptors.service(
+                    "Credentials",
+                    "A UsernamePasswordCredentials, or an ApiKeyCredentials for a password alone. It takes the place of any login in Connection String.",
+                    Credentials.class)
             .build();
 
-    private static final PropertyDescriptor SSL_CONTEXT_SERVICE = new PropertyDescriptor.Builder()
-            .name("SSL Context Service")
-            .description("Turns TLS on, with this service's trust store and client certificate.")
-            .identifiesControllerService(SSLContextProvider.class)
+    private static final PropertyDescriptor SSL_CONTEXT_SERVICE = Descriptors.service(
+                    "SSL Context Service",
+                    "Turns TLS on, with this service's trust store and client certificate.",
+                    SSLContextProvider.class)
             .build();
 
     public RedisConnection() {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.component.Checks;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.component.PropertyText;
 import org.nifienrich.csv.ColumnNames;
 import org.nifienrich.jdbc.PlainQuery;
@@ -35,13 +36,12 @@ record ChangeColumns(
             .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
             .build();
 
-    private static final PropertyDescriptor KEY_COLUMNS = new PropertyDescriptor.Builder()
-            .name("Key Columns")
-            .description(
-                    "The columns that make a row the same row, such as: tenant, id. They must be unique, and never null.")
+    private static final PropertyDescriptor KEY_COLUMNS = Descriptors.parsed(
+                    "Key Columns",
+                    "The columns that make a row the same row, such as: tenant, id. They must be unique, and never null.",
+                    ColumnNames::parse)
             .required(true)
             .dependsOn(CHANGE_COLUMN)
-            .addValidator(Checks.parsedBy(ColumnNames::parse))
             .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
             .build();
 

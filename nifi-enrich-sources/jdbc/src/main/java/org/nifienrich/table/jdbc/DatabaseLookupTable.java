@@ -15,6 +15,7 @@ import org.apache.nifi.dbcp.DBCPService;
 import org.apache.nifi.expression.ExpressionLanguageScope;
 import org.apache.nifi.processor.util.StandardValidators;
 import org.nifienrich.component.Checks;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.component.PropertyText;
 import org.nifienrich.component.TemplateChecks;
 import org.nifienrich.jdbc.JsonColumns;
@@ -28,11 +29,11 @@ import org.nifienrich.table.TableLoader;
         "Holds the rows of a SQL query, in memory or on disk, for LookupEnrich or LookupRecord, so that records cost the"
                 + " database nothing. It can run the query again at an interval, and follow changed rows in between, without pausing lookups.")
 public final class DatabaseLookupTable extends AbstractLoadedTable {
-    private static final PropertyDescriptor POOL = new PropertyDescriptor.Builder()
-            .name("Database Connection Pooling Service")
-            .description("The pool that lends a connection for each load. Give it an account that can only read.")
+    private static final PropertyDescriptor POOL = Descriptors.service(
+                    "Database Connection Pooling Service",
+                    "The pool that lends a connection for each load. Give it an account that can only read.",
+                    DBCPService.class)
             .required(true)
-            .identifiesControllerService(DBCPService.class)
             .build();
     private static final PropertyDescriptor QUERY = new PropertyDescriptor.Builder()
             .name("Query")

@@ -14,6 +14,7 @@ import org.apache.nifi.serialization.RecordReaderFactory;
 import org.apache.nifi.ssl.SSLContextProvider;
 import org.nifienrich.api.Credentials;
 import org.nifienrich.component.Checks;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.component.PropertyText;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.table.SizeLimit;
@@ -40,11 +41,9 @@ final class KafkaProperties {
             .defaultValue("nifi-enrich")
             .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
             .build();
-    static final PropertyDescriptor RECORD_READER = new PropertyDescriptor.Builder()
-            .name("Record Reader")
-            .description("Reads the value of each message.")
+    static final PropertyDescriptor RECORD_READER = Descriptors.service(
+                    "Record Reader", "Reads the value of each message.", RecordReaderFactory.class)
             .required(true)
-            .identifiesControllerService(RecordReaderFactory.class)
             .build();
     static final PropertyDescriptor KEY_FORMAT = new PropertyDescriptor.Builder()
             .name("Key Format")
@@ -54,11 +53,10 @@ final class KafkaProperties {
             .defaultValue(KeyFormat.TEXT)
             .build();
 
-    static final PropertyDescriptor KEY_READER = new PropertyDescriptor.Builder()
-            .name("Key Record Reader")
-            .description(
-                    "Reads the key of each message. Empty uses Record Reader, which suits one that finds each schema in a registry.")
-            .identifiesControllerService(RecordReaderFactory.class)
+    static final PropertyDescriptor KEY_READER = Descriptors.service(
+                    "Key Record Reader",
+                    "Reads the key of each message. Empty uses Record Reader, which suits one that finds each schema in a registry.",
+                    RecordReaderFactory.class)
             .dependsOn(KEY_FORMAT, KeyFormat.RECORD_READER)
             .build();
 
@@ -87,16 +85,16 @@ final class KafkaProperties {
             .dependsOn(PARTITION_TYPE, PARTITIONED)
             .addValidator(Checks.parsedBy(MessageLayout::column))
             .build();
-    static final PropertyDescriptor CREDENTIALS = new PropertyDescriptor.Builder()
-            .name("Credentials")
-            .description("A UsernamePasswordCredentials for SASL. The mechanism is PLAIN unless the dynamic property"
-                    + " sasl.mechanism says SCRAM-SHA-256 or SCRAM-SHA-512.")
-            .identifiesControllerService(Credentials.class)
+    static final PropertyDescriptor CREDENTIALS = Descriptors.service(
+                    "Credentials",
+                    "A UsernamePasswordCredentials for SASL. The mechanism is PLAIN unless the dynamic property"
+                            + " sasl.mechanism says SCRAM-SHA-256 or SCRAM-SHA-512.",
+                    Credentials.class)
             .build();
-    static final PropertyDescriptor SSL_CONTEXT = new PropertyDescriptor.Builder()
-            .name("SSL Context Service")
-            .description("Turns TLS on, with the certificates to trust and any to present to the broker.")
-            .identifiesControllerService(SSLContextProvider.class)
+    static final PropertyDescriptor SSL_CONTEXT = Descriptors.service(
+                    "SSL Context Service",
+                    "Turns TLS on, with the certificates to trust and any to present to the broker.",
+                    SSLContextProvider.class)
             .build();
 
     static final List<PropertyDescriptor> ALL = List.of(

@@ -1,34 +1,22 @@
 package org.nifienrich.table.kafka;
 
-import org.apache.nifi.components.DescribedValue;
+import org.nifienrich.component.Described;
 
 /** The values of Key Format. */
-enum KeyFormat implements DescribedValue {
+enum KeyFormat implements Described {
     TEXT("Text", "UTF-8 text, as StringSerializer writes it. Choose it for digits too."),
     INTEGER("Integer", "A binary number of 2, 4 or 8 bytes, as IntegerSerializer and LongSerializer write it."),
     JSON("JSON", "A JSON value. An object gives its fields as key.<name>."),
     RECORD_READER("Record Reader", "A record, such as Avro from a schema registry. It gives its fields as key.<name>.");
 
-    private final String value;
-    private final String description;
+    private final Label label;
 
-    KeyFormat(String value, String description) {
-        this.value = value;
-        this.description = description;
+    KeyFormat(String shown, String description) {
+        label = new Label(shown, description);
     }
 
     @Override
-    public String getValue() {
-        return value;
-    }
-
-    @Override
-    public String getDisplayName() {
-        return value;
-    }
-
-    @Override
-    public String getDescription() {
-        return description;
+    public Label label() {
+        return label;
     }
 }

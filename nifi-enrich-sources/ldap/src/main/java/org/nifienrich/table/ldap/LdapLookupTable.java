@@ -17,6 +17,7 @@ import org.apache.nifi.processor.util.StandardValidators;
 import org.apache.nifi.ssl.SSLContextProvider;
 import org.nifienrich.api.Credentials;
 import org.nifienrich.component.Checks;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.component.TemplateChecks;
 import org.nifienrich.table.AbstractLoadedTable;
 import org.nifienrich.table.TableLoader;
@@ -28,32 +29,28 @@ import org.nifienrich.table.TableLoader;
 public final class LdapLookupTable extends AbstractLoadedTable {
     private static final String IGNORE = "Ignore";
 
-    private static final PropertyDescriptor URL = new PropertyDescriptor.Builder()
-            .name("LDAP URL")
-            .description("The server, as ldaps://host:636 or ldap://host:389.")
+    private static final PropertyDescriptor URL = Descriptors.parsed(
+                    "LDAP URL", "The server, as ldaps://host:636 or ldap://host:389.", Directory::parseUrl)
             .required(true)
             .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
-            .addValidator(Checks.parsedBy(Directory::parseUrl))
             .build();
-    private static final PropertyDescriptor CREDENTIALS = new PropertyDescriptor.Builder()
-            .name("Credentials")
-            .description(
-                    "A UsernamePasswordCredentials for the account to bind as: its DN or, on Active Directory, user@domain. Empty binds anonymously.")
-            .identifiesControllerService(Credentials.class)
+    private static final PropertyDescriptor CREDENTIALS = Descriptors.service(
+                    "Credentials",
+                    "A UsernamePasswordCredentials for the account to bind as: its DN or, on Active Directory, user@domain. Empty binds anonymously.",
+                    Credentials.class)
             .build();
-    private static final PropertyDescriptor SSL_CONTEXT = new PropertyDescriptor.Builder()
-            .name("SSL Context Service")
-            .description(
+    private static final PropertyDescriptor SSL_CONTEXT = Descriptors.service(
+                    "SSL Context Service",
                     "The certificates to trust. With ldap:// it makes StartTLS required. Empty, ldaps:// trusts what"
-                            + " the JVM trusts and ldap:// is not encrypted.")
-            .identifiesControllerService(SSLContextProvider.class)
+                            + " the JVM trusts and ldap:// is not encrypted.",
+                    SSLContextProvider.class)
             .build();
-    private static final PropertyDescriptor BASE_DN = new PropertyDescriptor.Builder()
-            .name("Base DN")
-            .description("The entry that the search starts at, such as ou=people,dc=example,dc=org.")
+    private static final PropertyDescriptor BASE_DN = Descriptors.parsed(
+                    "Base DN",
+                    "The entry that the search starts at, such as ou=people,dc=example,dc=org.",
+                    LdapLookupTable::parseDn)
             .required(true)
             .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
-            .addValidator(Checks.parsedBy(LdapLookupTable::parseDn))
             .build();
     private static final PropertyDescriptor FILTER = new PropertyDescriptor.Builder()
             .name("Search Filter")
@@ -64,12 +61,12 @@ public final class LdapLookupTable extends AbstractLoadedTable {
             .addValidator(TemplateChecks.TABLE_EXPRESSIONS)
             .addValidator(Checks.parsedBy(LdapLookupTable::parseFilter))
             .build();
-    private static final PropertyDescriptor ATTRIBUTES = new PropertyDescriptor.Builder()
-            .name("Attributes")
-            .description("The attributes to load, such as: uid, mail, memberOf[]. A name with [] is always an array."
-                    + " Empty or * loads all but passwords and other secrets, which load only when named.")
+    private static final PropertyDescriptor ATTRIBUTES = Descriptors.parsed(
+                    "Attributes",
+                    "The attributes to load, such as: uid, mail, memberOf[]. A name with [] is always an array."
+                            + " Empty or * loads all but passwords and other secrets, which load only when named.",
+                    AttributeList::parse)
             .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
-            .addValidator(Checks.parsedBy(AttributeList::parse))
             .build();
     private static final PropertyDescriptor SCOPE = new PropertyDescriptor.Builder()
             .name("Search Scope")
