@@ -59,9 +59,8 @@ public abstract class AbstractConnection<C extends AbstractConnection.Client> ex
         }
     }
 
-    public List<String> secrets() {
-        C open = client;
-        return open == null ? List.of() : open.secrets();
+    public <T> T client(Class<T> type) {
+        return type.cast(Objects.requireNonNull(client, () -> getClass().getSimpleName() + " is not enabled"));
     }
 
     @Override
@@ -80,9 +79,5 @@ public abstract class AbstractConnection<C extends AbstractConnection.Client> ex
             findings.fail(verifyStep, String.valueOf(e.getMessage()));
             return findings.results();
         }
-    }
-
-    protected final C requireClient() {
-        return Objects.requireNonNull(client, () -> getClass().getSimpleName() + " is not enabled");
     }
 }

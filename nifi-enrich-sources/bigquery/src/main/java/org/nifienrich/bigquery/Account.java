@@ -9,6 +9,7 @@ import com.google.api.services.bigquery.model.JobReference;
 import com.google.api.services.bigquery.model.JobStatistics2;
 import com.google.api.services.bigquery.model.TableFieldSchema;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -16,11 +17,15 @@ import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.component.AbstractConnection;
+import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.Deadline;
+import org.nifienrich.source.Findings;
 import org.nifienrich.source.LookupException;
 
 /** Every call to BigQuery: bounded in time, and with its faults classified. */
-record Account(Bigquery client, String projectId, Optional<String> location, long maximumBytesBilled) {
+record Account(GoogleLogin login, Bigquery client, String projectId, Optional<String> location, long maximumBytesBilled)
+        implements AbstractConnection.Client {
     /**
      * What a dry run, which is free, says of a query.
      *
@@ -33,6 +38,17 @@ record Account(Bigquery client, String projectId, Optional<String> location, lon
 
     interface Request<T> {
         BigqueryRequest<T> of(Bigquery client) throws IOException;
+    }
+
+    @Override
+    public List<String> secrets() {
+        return login.secrets();
+    }
+
+    @Override
+    public void verify(Duration timeout, Findings findings) throws LookupException {
+        dryRun(new Statement("SELECT 1", List.of()), new Deadline(timeout, new Cancellation()));
+        findings.pass("Connect", "The account may run queries in the project " + projectId);
     }
 
     <T> T call(Deadline deadline, Request<T> request) throws LookupException {

@@ -3,7 +3,6 @@ package org.nifienrich.bigquery;
 import com.google.auto.service.AutoService;
 import com.google.common.net.InetAddresses;
 import java.net.URI;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -23,16 +22,12 @@ import org.nifienrich.api.BigQueryService;
 import org.nifienrich.component.AbstractConnection;
 import org.nifienrich.component.Checks;
 import org.nifienrich.component.Descriptors;
-import org.nifienrich.source.Cancellation;
-import org.nifienrich.source.Deadline;
-import org.nifienrich.source.Findings;
-import org.nifienrich.source.LookupException;
 
 @AutoService(ControllerService.class)
 @Tags({"enrich", "bigquery", "google", "gcp", "database", "warehouse", "connection"})
 @CapabilityDescription(
         "Access to Google BigQuery for EnrichFromDatabase, with a limit on what each query may be billed for.")
-public final class BigQueryConnection extends AbstractConnection<BigQueryConnection.Access> implements BigQueryService {
+public final class BigQueryConnection extends AbstractConnection<Account> implements BigQueryService {
 
     private static final PropertyDescriptor SERVICE_ACCOUNT_KEY = Descriptors.parsed(
                     "Service Account Key",
@@ -65,19 +60,6 @@ public final class BigQueryConnection extends AbstractConnection<BigQueryConnect
             .expressionLanguageSupported(ExpressionLanguageScope.ENVIRONMENT)
             .build();
 
-    record Access(Account account, GoogleLogin login) implements Client {
-        @Override
-        public List<String> secrets() {
-            return login.secrets();
-        }
-
-        @Override
-        public void verify(Duration timeout, Findings findings) throws LookupException {
-            account.dryRun(new Statement("SELECT 1", List.of()), new Deadline(timeout, new Cancellation()));
-            findings.pass("Connect", "The account may run queries in the project " + account.projectId());
-        }
-    }
-
     public BigQueryConnection() {
         super("Connect");
     }
@@ -96,37 +78,17 @@ public final class BigQueryConnection extends AbstractConnection<BigQueryConnect
     }
 
     @Override
-    public <T> T client(Class<T> type) {
-        return type.cast(requireClient().account().client());
-    }
-
-    @Override
-    public String projectId() {
-        return requireClient().account().projectId();
-    }
-
-    @Override
-    public Optional<String> location() {
-        return requireClient().account().location();
-    }
-
-    @Override
-    public long maximumBytesBilled() {
-        return requireClient().account().maximumBytesBilled();
-    }
-
-    @Override
-    protected Access open(PropertyContext context) {
+    protected Account open(PropertyContext context) {
         String key = context.getProperty(SERVICE_ACCOUNT_KEY).getValue();
         GoogleLogin login = key == null ? GoogleLogin.ofEnvironment() : GoogleLogin.ofKey(key);
-        Account account = new Account(
+        return new Account(
+                login,
                 login.client(read(context, ENDPOINT).orElseThrow()),
                 read(context, PROJECT_ID)
                         .or(login::projectId)
                         .orElseThrow(() -> new IllegalArgumentException("Set Project ID, as the key names no project")),
                 read(context, LOCATION),
                 context.getProperty(MAXIMUM_BYTES_BILLED).asDataSize(DataUnit.B).longValue());
-        return new Access(account, login);
     }
 
     private static Optional<String> read(PropertyContext context, PropertyDescriptor property) {

@@ -1,6 +1,5 @@
 package org.nifienrich.bigquery;
 
-import com.google.api.services.bigquery.Bigquery;
 import com.google.api.services.bigquery.model.Table;
 import java.util.Collection;
 import java.util.List;
@@ -23,8 +22,6 @@ import org.nifienrich.template.Template;
 /** Looks records up in BigQuery. */
 public final class BigQuerySource implements DatabaseSource {
 
-    private final BigQueryService connection;
-
     private final Jobs jobs;
     private final DatabaseRequest request;
     private final SqlTemplate written;
@@ -32,24 +29,16 @@ public final class BigQuerySource implements DatabaseSource {
     private final DatabaseOptions options;
 
     public BigQuerySource(BigQueryService connection, DatabaseRequest request, DatabaseOptions options) {
-        this(connection, new Jobs(accountOf(connection), options.remote().requestTimeout()), request, options);
+        this(new Jobs(connection.client(Account.class), options.remote().requestTimeout()), request, options);
     }
 
-    private BigQuerySource(BigQueryService connection, Jobs jobs, DatabaseRequest request, DatabaseOptions options) {
-        this.connection = connection;
+    private BigQuerySource(Jobs jobs, DatabaseRequest request, DatabaseOptions options) {
+
         this.jobs = jobs;
         this.request = request;
         this.options = options;
 
         written = request.sql(SqlStyle.BACKSLASH);
-    }
-
-    private static Account accountOf(BigQueryService connection) {
-        return new Account(
-                connection.client(Bigquery.class),
-                connection.projectId(),
-                connection.location(),
-                connection.maximumBytesBilled());
     }
 
     /** Throws IllegalArgumentException for whatever is wrong and can be known without the network. */
@@ -89,7 +78,7 @@ public final class BigQuerySource implements DatabaseSource {
 
     @Override
     public BigQuerySource with(DatabaseRequest other) {
-        return new BigQuerySource(connection, jobs, other, options);
+        return new BigQuerySource(jobs, other, options);
     }
 
     @Override
@@ -112,7 +101,7 @@ public final class BigQuerySource implements DatabaseSource {
 
     @Override
     public Collection<String> secrets() {
-        return connection.secrets();
+        return jobs.account().secrets();
     }
 
     @Override

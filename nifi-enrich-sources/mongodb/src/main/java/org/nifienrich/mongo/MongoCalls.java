@@ -46,9 +46,9 @@ final class MongoCalls {
     private final MongoDatabase database;
     private final Duration timeout;
 
-    MongoCalls(MongoClient client, String name, Duration timeout) {
-        this.client = client;
-        this.database = client.getDatabase(name);
+    MongoCalls(MongoDBConnection.Pool pool, Duration timeout) {
+        this.client = pool.client();
+        this.database = client.getDatabase(pool.databaseName());
         this.timeout = timeout;
     }
 

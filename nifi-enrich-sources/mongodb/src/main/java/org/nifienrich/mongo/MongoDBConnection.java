@@ -65,7 +65,7 @@ public final class MongoDBConnection extends AbstractConnection<MongoDBConnectio
     record Pool(MongoClient client, String databaseName, List<String> secrets) implements Client {
         @Override
         public void verify(Duration timeout, Findings findings) throws LookupException {
-            new MongoCalls(client, databaseName, timeout).verify(findings);
+            new MongoCalls(this, timeout).verify(findings);
         }
 
         @Override
@@ -87,16 +87,6 @@ public final class MongoDBConnection extends AbstractConnection<MongoDBConnectio
     protected Collection<ValidationResult> customValidate(ValidationContext context) {
         return Checks.problemOf(DATABASE_NAME.getName(), () -> databaseNameOf(context)).stream()
                 .toList();
-    }
-
-    @Override
-    public <T> T client(Class<T> type) {
-        return type.cast(requireClient().client());
-    }
-
-    @Override
-    public String databaseName() {
-        return requireClient().databaseName();
     }
 
     private static String databaseNameOf(PropertyContext context) {

@@ -1,6 +1,5 @@
 package org.nifienrich.mongo;
 
-import com.mongodb.client.MongoClient;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -28,12 +27,13 @@ public final class MongoSource implements DatabaseSource {
     private static final int MAX_BATCH_SIZE = 500;
 
     private final MongoDBService connection;
+    private final MongoDBConnection.Pool pool;
     private final @Nullable Function<Map<String, String>, String> tableName;
     private final DatabaseOptions options;
     private final MongoRequest request;
     private final MongoQuery written;
     private final MongoCalls database;
-    private final List<String> secrets;
+
     private final int batchSize;
 
     /** A JSON Query names no collection, so it comes with Table Name, for a FlowFile's attributes. */
@@ -49,11 +49,9 @@ public final class MongoSource implements DatabaseSource {
         String fixedName = this.request.collection().apply(Map.of());
         written = this.request.query().apply(fixedName.substring(fixedName.lastIndexOf('.') + 1));
 
-        database = new MongoCalls(
-                connection.client(MongoClient.class),
-                connection.databaseName(),
-                options.remote().requestTimeout());
-        secrets = List.copyOf(connection.secrets());
+        pool = connection.client(MongoDBConnection.Pool.class);
+        database = new MongoCalls(pool, options.remote().requestTimeout());
+
         batchSize = Math.min(options.remote().batchSize().orElse(DEFAULT_BATCH_SIZE), MAX_BATCH_SIZE);
     }
 
@@ -69,7 +67,7 @@ public final class MongoSource implements DatabaseSource {
 
     @Override
     public String describe(Map<String, String> attributes) {
-        return "MongoDB " + connection.databaseName() + ": " + scopeOf(attributes);
+        return "MongoDB " + pool.databaseName() + ": " + scopeOf(attributes);
     }
 
     @Override
@@ -87,7 +85,7 @@ public final class MongoSource implements DatabaseSource {
 
     @Override
     public Collection<String> secrets() {
-        return secrets;
+        return pool.secrets();
     }
 
     @Override
@@ -122,7 +120,7 @@ public final class MongoSource implements DatabaseSource {
 
         return new MongoLookup(
                 database,
-                secrets.toString(),
+                pool.secrets().toString(),
                 collection,
                 query,
                 form,

@@ -89,11 +89,6 @@ public final class RedisConnection extends AbstractConnection<RedisServers> impl
                 .toList();
     }
 
-    @Override
-    public <T> T client(Class<T> type) {
-        return type.cast(requireClient());
-    }
-
     private static RedisMode modeOf(PropertyContext context) {
         return context.getProperty(MODE).asAllowableValue(RedisMode.class);
     }
