@@ -32,14 +32,14 @@ import org.nifienrich.template.SqlTemplate;
 import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.Values;
 
-/** A query with no placeholders, whose rows are streamed with the same types that lookups give. */
-public final class PlainQuery {
+/**
+ * A query with no placeholders, whose rows are streamed with the same types that lookups give.
+ *
+ * @param timeout for the whole of one run, from the query to its last row
+ */
+public record PlainQuery(DBCPService pool, Duration timeout, RowHistory history) {
     /** Each repeat allows for rows at least twice as wide, or reads another column as free-form. */
     private static final int MAX_REPEATS = 32;
-
-    private final DBCPService pool;
-    private final Duration timeout;
-    private final RowHistory history;
 
     /** A statement, and the columns that it gives. */
     public record Described(Database database, BoundSql statement, List<ColumnInfo> columns) {
@@ -58,14 +58,9 @@ public final class PlainQuery {
         void add(Row row) throws LookupException;
     }
 
-    /**
-     * @param timeout for the whole of one run, from the query to its last row
-     * @param jsonAsFields whether JSON columns become nested records and lists
-     */
+    /** @param jsonAsFields whether JSON columns become nested records and lists */
     public PlainQuery(DBCPService pool, Duration timeout, boolean jsonAsFields) {
-        this.pool = pool;
-        this.timeout = timeout;
-        history = new RowHistory(jsonAsFields);
+        this(pool, timeout, new RowHistory(jsonAsFields));
     }
 
     /** Throws IllegalArgumentException unless it is one SELECT that only reads and has no placeholder. */

@@ -14,7 +14,7 @@ import org.nifienrich.source.LookupException;
 import org.nifienrich.template.SqlComparison.Operator;
 
 /** The ways in which each database can batch a query, and what judges them. The most promising comes first. */
-public record BatchForms(List<BatchForm> forms, Optional<PlanJudge> judge) {
+public record BatchForms(List<BatchForm> forms, Optional<PlanJudge<?>> judge) {
     public static final BatchForms NONE = new BatchForms(List.of(), Optional.empty());
 
     /** The names that the forms add to a query. */

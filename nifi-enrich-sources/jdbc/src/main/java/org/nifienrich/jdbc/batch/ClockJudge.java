@@ -44,7 +44,7 @@ record ClockJudge(Database database, Query query) {
         });
     }
 
-    /** As {@link PlanJudge.Sample#fewestKeys}. A trial that is too slow ends in a timeout. */
+    /** As {@link PlanJudge#fewestKeys}. A trial that is too slow ends in a timeout. */
     int fewestKeys(BatchForm form, List<Key> keys, Duration alone, Cancellation cancellation) throws LookupException {
         List<Key> trial = keys.subList(0, Math.min(keys.size(), TRIAL_KEYS));
         long nanos = database.call(

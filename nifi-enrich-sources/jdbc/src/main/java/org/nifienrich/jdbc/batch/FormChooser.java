@@ -3,6 +3,7 @@ package org.nifienrich.jdbc.batch;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +30,7 @@ final class FormChooser {
 
     private final Database database;
     private final Query query;
-    private final PlanJudge judge;
+    private final PlanJudge<?> judge;
     private final Key standIn;
     private final Warnings warnings;
     private final Cache<List<Object>, Choice> choices;
@@ -45,7 +46,7 @@ final class FormChooser {
     }
 
     /** @param standIn a key for which the database could describe the query */
-    FormChooser(Database database, Query query, PlanJudge judge, Key standIn, Warnings warnings)
+    FormChooser(Database database, Query query, PlanJudge<?> judge, Key standIn, Warnings warnings)
             throws LookupException {
         this.database = database;
         this.query = query;
@@ -81,10 +82,8 @@ final class FormChooser {
     /** Warns, and returns false, where the server shows no plan even for a key that cannot be the cause. */
     boolean checkPlans(Cancellation cancellation) throws LookupException {
         try {
-            return database.call(cancellation, session -> {
-                judge.read(session, List.of(standIn));
-                return true;
-            });
+            database.call(cancellation, session -> judge.explain(session, query.statement(standIn)));
+            return true;
         } catch (LookupException e) {
             if (e.mayPass()) {
                 throw e;
@@ -112,14 +111,7 @@ final class FormChooser {
             return copies(keys);
         }
         try {
-            PlanJudge.Sample plans = database.call(cancellation, session -> judge.read(session, sample));
-            return firstThatPays(
-                    candidates,
-                    keys,
-                    cancellation,
-                    (form, batch) -> database.call(
-                            cancellation,
-                            session -> plans.fewestKeys(session, form.work(), form.statement(batch), batch.size())));
+            return firstThatPays(candidates, keys, cancellation, byPlans(judge, sample, cancellation));
         } catch (LookupException e) {
             if (e.kind() == Kind.UNAVAILABLE || cancellation.isCancelled()) {
                 throw e;
@@ -128,6 +120,19 @@ final class FormChooser {
                     ? copies(keys)
                     : byClock(candidates, keys, sample, cancellation);
         }
+    }
+
+    private <P> Trial byPlans(PlanJudge<P> reader, List<Key> sample, Cancellation cancellation) throws LookupException {
+        List<P> own = database.call(cancellation, session -> {
+            List<P> plans = new ArrayList<>();
+            for (Key key : sample) {
+                plans.add(reader.explain(session, query.statement(key)));
+            }
+            return plans;
+        });
+        return (form, batch) -> database.call(
+                cancellation,
+                session -> reader.fewestKeys(session, form.work(), form.statement(batch), batch.size(), own));
     }
 
     private Choice byClock(List<BatchForm> candidates, List<Key> keys, List<Key> sample, Cancellation cancellation)

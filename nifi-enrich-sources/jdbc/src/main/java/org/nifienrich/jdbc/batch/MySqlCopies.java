@@ -19,7 +19,6 @@ import org.nifienrich.jdbc.batch.BatchForm.ResultLayout;
 import org.nifienrich.jdbc.query.Query;
 import org.nifienrich.jdbc.query.QueryShape;
 import org.nifienrich.source.Answer;
-import org.nifienrich.template.SqlSyntax;
 import org.nifienrich.template.SqlTemplate;
 
 /**
@@ -72,7 +71,7 @@ final class MySqlCopies {
         MatchResult use = uses.getFirst();
         SqlTemplate inlined = sql.replace(select, use.end(), table.getAlias() == null ? " " + name : "")
                 .replace(0, with.end(), text.substring(select, use.start()));
-        return new Query(inlined, SqlSyntax.parseSelect(inlined), query.parameters(), query.probes(), query.dialect());
+        return query.rewritten(inlined);
     }
 
     Optional<BatchForm> form() {

@@ -11,7 +11,6 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Strings;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.nifienrich.jdbc.dialect.BoundSql;
-import org.nifienrich.jdbc.query.Key;
 import org.nifienrich.jdbc.query.Query;
 import org.nifienrich.jdbc.session.Session;
 
@@ -20,7 +19,7 @@ import org.nifienrich.jdbc.session.Session;
  *
  * @param firstRow whether a key alone stops at its first row, so that a join pays only in place of a scan for each key
  */
-record MySqlPlanJudge(Query query, boolean firstRow) implements PlanJudge {
+record MySqlPlanJudge(Query query, boolean firstRow) implements PlanJudge<List<MySqlPlanJudge.Step>> {
     /** Starting a statement costs the server about as much as reading this many rows. */
     private static final long STATEMENT_ROWS = 4;
 
@@ -28,20 +27,12 @@ record MySqlPlanJudge(Query query, boolean firstRow) implements PlanJudge {
     private static final long SMALL_TABLE = 32;
 
     /** How a step reads its table. Steps with equal ways do the same work, however their estimates differ. */
-    private record Way(String table, String index, String keyLength, boolean whole, int partitions) {}
+    record Way(String table, String index, String keyLength, boolean whole, int partitions) {}
 
-    private record Step(Way way, long rows, boolean hashed) {}
+    record Step(Way way, long rows, boolean hashed) {}
 
     @Override
-    public Sample read(Session session, List<Key> sample) throws SQLException {
-        List<List<Step>> own = new ArrayList<>();
-        for (Key key : sample) {
-            own.add(explain(session, query.statement(key)));
-        }
-        return (later, work, batch, keys) -> fewestKeys(later, work, batch, own);
-    }
-
-    private int fewestKeys(Session session, BatchForm.Work work, BoundSql batch, List<List<Step>> own)
+    public int fewestKeys(Session session, BatchForm.Work work, BoundSql batch, int keys, List<List<Step>> own)
             throws SQLException {
         boolean allScan = own.stream()
                 .allMatch(steps -> steps.stream().anyMatch(step -> step.way().whole() && step.rows() > SMALL_TABLE));
@@ -77,7 +68,8 @@ record MySqlPlanJudge(Query query, boolean firstRow) implements PlanJudge {
         return "For a view, grant the account SHOW VIEW on it, and SELECT on the tables that it reads";
     }
 
-    private List<Step> explain(Session session, BoundSql statement) throws SQLException {
+    @Override
+    public List<Step> explain(Session session, BoundSql statement) throws SQLException {
         List<Step> steps = new ArrayList<>();
         ResultSet result =
                 session.execute(statement, new BoundSql.Frame(query.dialect().explain(), ""), 0, 1);

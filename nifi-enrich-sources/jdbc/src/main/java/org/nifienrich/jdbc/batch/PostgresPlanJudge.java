@@ -19,12 +19,11 @@ import org.nifienrich.api.FieldType.ListOf;
 import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.jdbc.dialect.BoundSql;
 import org.nifienrich.jdbc.dialect.ValueBinding;
-import org.nifienrich.jdbc.query.Key;
 import org.nifienrich.jdbc.query.Query;
 import org.nifienrich.jdbc.session.Session;
 
 /** Judges by the estimated cost, and by which tables are read through which index. */
-record PostgresPlanJudge(Query query) implements PlanJudge {
+record PostgresPlanJudge(Query query) implements PlanJudge<PostgresPlanJudge.Plan> {
     private static final Pattern FUNCTION = Pattern.compile("([\\p{L}_][\\p{L}\\p{N}_$]*+)(?:\\\\\")?\\(");
 
     private static final ObjectMapper MAPPER = new ObjectMapper();
@@ -38,21 +37,13 @@ record PostgresPlanJudge(Query query) implements PlanJudge {
      * @param scanned the tables that are read without a condition on an index
      * @param limited whether a LIMIT ends a read early, which makes its estimate a guess about the values
      */
-    private record Plan(
+    record Plan(
             String text, double cost, List<String> reads, Set<Table> tables, Set<String> scanned, boolean limited) {}
 
-    private record Table(String schema, String name) {}
+    record Table(String schema, String name) {}
 
     @Override
-    public Sample read(Session session, List<Key> sample) throws SQLException {
-        List<Plan> own = new ArrayList<>();
-        for (Key key : sample) {
-            own.add(explain(session, query.statement(key)));
-        }
-        return (later, work, batch, keys) -> fewestKeys(later, work, batch, keys, own);
-    }
-
-    private int fewestKeys(Session session, BatchForm.Work work, BoundSql batch, int keys, List<Plan> own)
+    public int fewestKeys(Session session, BatchForm.Work work, BoundSql batch, int keys, List<Plan> own)
             throws SQLException {
         boolean oneScan = work == BatchForm.Work.ONE_SCAN;
         Set<String> scannedAlone =
@@ -126,7 +117,8 @@ record PostgresPlanJudge(Query query) implements PlanJudge {
         return session.execute(reasons, 1, 1).next();
     }
 
-    private Plan explain(Session session, BoundSql statement) throws SQLException {
+    @Override
+    public Plan explain(Session session, BoundSql statement) throws SQLException {
         ResultSet result =
                 session.execute(statement, new BoundSql.Frame(query.dialect().explain(), ""), 0, 2);
         String text = result.next() ? result.getString(1) : "";

@@ -4,10 +4,12 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.nifienrich.template.Lists;
 
 /** The text of one or more statements and the values for their marks, built up together. */
 public final class BoundSql {
@@ -77,19 +79,13 @@ public final class BoundSql {
 
     /** All that is sent: the settings, and each statement in the frame. */
     public String text(Frame frame) {
-        StringBuilder sent = new StringBuilder(settings);
+        StringJoiner sent = new StringJoiner("; ", settings, "");
         int start = 0;
-        for (int end : statementEnds) {
-            sent.append(frame.before())
-                    .append(text, start, end)
-                    .append(frame.after())
-                    .append("; ");
+        for (int end : Lists.with(statementEnds, text.length())) {
+            sent.add(frame.before() + text.substring(start, end) + frame.after());
             start = end;
         }
-        return sent.append(frame.before())
-                .append(text, start, text.length())
-                .append(frame.after())
-                .toString();
+        return sent.toString();
     }
 
     public void bindTo(PreparedStatement statement, Dialect dialect) throws SQLException {

@@ -16,7 +16,7 @@ import org.nifienrich.template.SqlStyle;
 import org.nifienrich.template.SqlTemplate;
 
 /** Oracle through its thin driver, 12.2 or later. */
-public final class OracleDialect extends Dialect {
+final class OracleDialect extends Dialect {
     // The driver's own codes, from oracle.jdbc.OracleTypes.
     private static final int BINARY_FLOAT = 100;
     private static final int BINARY_DOUBLE = 101;
@@ -46,7 +46,7 @@ public final class OracleDialect extends Dialect {
             Fault.VALUE,
             Set.of(1426, 1427, 1460, 1476, 1722, 1830, 1841, 1843, 1847, 1858, 1861, 6502));
 
-    public OracleDialect() {
+    OracleDialect() {
         super(SqlStyle.STANDARD, BatchSyntax.SELECTS, FROM_DUAL, 32_767, Trait.NETWORK_TIMEOUT);
     }
 

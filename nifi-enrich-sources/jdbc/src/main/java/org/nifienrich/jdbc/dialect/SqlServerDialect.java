@@ -24,7 +24,7 @@ import org.nifienrich.value.InvalidValueException;
 import org.nifienrich.value.Values;
 
 /** SQL Server and Azure SQL through Microsoft's driver. Times travel as ISO 8601 text, which no setting reads otherwise. */
-public final class SqlServerDialect extends Dialect {
+final class SqlServerDialect extends Dialect {
     /** From microsoft.sql.Types. */
     private static final int DATETIMEOFFSET = -155;
 
@@ -66,7 +66,7 @@ public final class SqlServerDialect extends Dialect {
                     102, 105, 107, 137, 145, 156, 195, 206, 207, 208, 209, 306, 402, 468, 1011, 1013, 1033, 4104, 8116,
                     8117, 8120, 8155, 8156));
 
-    public SqlServerDialect() {
+    SqlServerDialect() {
         super(SqlStyle.BRACKETS, BatchSyntax.VALUES, "", FEW_PARAMETERS, Trait.NETWORK_TIMEOUT);
     }
 

@@ -4,7 +4,6 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import net.sf.jsqlparser.statement.select.ParenthesedSelect;
-import org.nifienrich.template.SqlSyntax;
 import org.nifienrich.template.SqlTemplate;
 
 /**
@@ -30,9 +29,7 @@ public final class FirstRow {
                                 .isPresent()
                         && !shape.hidesSyntax()
                 : shape.isPlain();
-        return (understood ? limited(query) : Optional.<SqlTemplate>empty())
-                .map(sql -> new Query(
-                        sql, SqlSyntax.parseSelect(sql), query.parameters(), query.probes(), query.dialect()));
+        return (understood ? limited(query) : Optional.<SqlTemplate>empty()).map(query::rewritten);
     }
 
     private static Optional<SqlTemplate> limited(Query query) {

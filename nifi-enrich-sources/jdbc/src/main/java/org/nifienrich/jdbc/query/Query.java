@@ -19,6 +19,7 @@ import org.nifienrich.jdbc.dialect.ColumnInfo;
 import org.nifienrich.jdbc.dialect.Dialect;
 import org.nifienrich.jdbc.dialect.ValueBinding;
 import org.nifienrich.jdbc.query.Parameter.Elements;
+import org.nifienrich.template.SqlSyntax;
 import org.nifienrich.template.SqlTemplate;
 import org.nifienrich.template.Template;
 
@@ -140,6 +141,11 @@ public record Query(
                 .flatMap(parsed -> new TablesNamesFinder<Void>().getTables((Statement) parsed).stream())
                 .sorted()
                 .toList();
+    }
+
+    /** The same parameters in SQL whose syntax is read again. */
+    public Query rewritten(SqlTemplate edited) {
+        return new Query(edited, SqlSyntax.parseSelect(edited), parameters, probes, dialect);
     }
 
     public Query with(SqlTemplate edited) {

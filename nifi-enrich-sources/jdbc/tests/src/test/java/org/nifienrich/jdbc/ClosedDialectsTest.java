@@ -19,8 +19,6 @@ import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.jdbc.dialect.ColumnInfo;
 import org.nifienrich.jdbc.dialect.Dialect;
 import org.nifienrich.jdbc.dialect.Fault;
-import org.nifienrich.jdbc.dialect.OracleDialect;
-import org.nifienrich.jdbc.dialect.SqlServerDialect;
 import org.nifienrich.template.DatabaseRequest;
 import org.nifienrich.template.SqlTemplate;
 import org.nifienrich.testing.MockFlow;
@@ -29,8 +27,8 @@ import org.nifienrich.value.InvalidValueException;
 
 /** What the Oracle and SQL Server dialects make of their own drivers' codes, which no stand-in gives. */
 class ClosedDialectsTest {
-    private final Dialect oracle = new OracleDialect();
-    private final Dialect sqlServer = new SqlServerDialect();
+    private final Dialect oracle = dialectOf("Oracle");
+    private final Dialect sqlServer = dialectOf("Microsoft SQL Server");
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -129,6 +127,15 @@ class ClosedDialectsTest {
             assertThat(Flows.answers(flow, Flows.keyed(upTo(limit), upTo(limit + 1))))
                     .containsExactly("[[7]]");
             assertThat(flow.errors()).contains("this database takes at most");
+        }
+    }
+
+    private static Dialect dialectOf(String product) {
+        try (TestPool pool = TestPool.h2();
+                Connection connection = new DisguisedPool(pool, product).getConnection()) {
+            return Dialect.of(connection.getMetaData());
+        } catch (SQLException e) {
+            throw new AssertionError(e);
         }
     }
 
