@@ -1,6 +1,6 @@
 package org.nifienrich.redis;
 
-import java.io.IOException;
+import org.apache.commons.io.IOUtils;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.JedisClientConfig;
@@ -42,10 +42,6 @@ final class NodeConnection extends Connection {
 
     /** Closes it without waiting for the network. Any thread may call it. */
     void abort() {
-        try {
-            forceDisconnect();
-        } catch (IOException e) {
-            // It is of no more use either way.
-        }
+        IOUtils.closeQuietly(this::forceDisconnect);
     }
 }

@@ -17,12 +17,10 @@ final class RedisFaults {
 
     static LookupException of(JedisException failure) {
         if (!(failure instanceof JedisDataException)) {
-            Throwable cause = failure.getSuppressed().length > 0
-                    ? failure.getSuppressed()[0]
-                    : ExceptionUtils.getRootCause(failure);
-            String said = failure.getSuppressed().length > 0
-                    ? failure.getMessage() + " " + cause.getMessage()
-                    : cause.getMessage();
+            Throwable[] attempts = failure.getSuppressed();
+            String said = attempts.length > 0
+                    ? failure.getMessage() + " " + attempts[0].getMessage()
+                    : ExceptionUtils.getRootCause(failure).getMessage();
             return ExceptionUtils.indexOfType(failure, CertificateException.class) >= 0
                     ? new LookupException(
                             Kind.REJECTED,
