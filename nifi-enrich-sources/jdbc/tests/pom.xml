@@ -12,4 +12,14 @@
     <dependency><groupId>org.duckdb</groupId><artifactId>duckdb_jdbc</artifactId><version>${duckdb.version}</version><scope>test</scope></dependency>
     <dependency><groupId>software.amazon.jdbc</groupId><artifactId>aws-advanced-jdbc-wrapper</artifactId><version>4.3.0</version><scope>test</scope></dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <!-- The classes run side by side in one JVM, so that they share each server. -->
+        <configuration><forkCount>1</forkCount></configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

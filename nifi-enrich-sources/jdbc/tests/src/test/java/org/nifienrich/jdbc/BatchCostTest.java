@@ -14,6 +14,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -26,6 +27,7 @@ import org.nifienrich.value.Json;
  * own count: pages of tables and indexes on PostgreSQL, and rows on MariaDB. Each flow is new, so its first batch counts.
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Isolated("The product chooses one of these batches by the clock")
 class BatchCostTest {
     private static final int ROWS = 20_000;
     private static final int KEYS = 60;

@@ -7,12 +7,17 @@ import java.time.Duration;
 import org.apache.nifi.dbcp.DBCPService;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.nifienrich.testing.MariaDbServer;
 import org.nifienrich.testing.MySqlServer;
 import org.nifienrich.testing.PgBouncer;
 import org.nifienrich.testing.PostgresServer;
 
 /** The contract on each database that can run here, and on H2 where one cannot. */
+@Order(1)
+@Execution(ExecutionMode.CONCURRENT)
 class DatabasesTest {
     @Nested
     class Postgres extends DatabaseContract {
@@ -79,7 +84,9 @@ class DatabasesTest {
         }
     }
 
+    /** It takes the longest, so it starts first. */
     @Nested
+    @Order(1)
     class MySql extends DatabaseContract {
         @Override
         String url() {

@@ -16,6 +16,7 @@ import org.apache.nifi.controller.AbstractControllerService;
 import org.apache.nifi.dbcp.DBCPService;
 import org.apache.nifi.processor.exception.ProcessException;
 import org.apache.nifi.util.MockFlowFile;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -32,6 +33,7 @@ import org.nifienrich.testing.PostgresServer;
 import org.nifienrich.testing.TestPool;
 
 /** Slow queries, busy pools, dead networks and dead servers. */
+@Order(0)
 class OutageTest {
     private static final String BY_ID = "SELECT name FROM t WHERE id = @data.n";
 

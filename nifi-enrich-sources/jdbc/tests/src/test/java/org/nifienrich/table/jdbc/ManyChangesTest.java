@@ -16,12 +16,14 @@ import org.apache.nifi.components.state.Scope;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.nifienrich.testing.PostgresServer;
 import org.nifienrich.testing.ServiceFlow;
 import org.nifienrich.testing.TestPool;
 
 /** A stored table takes half as many changes as it has rows. The long form is -Dtables.rows=20000000, in a 512 MB heap. */
 @Timeout(value = 1, unit = TimeUnit.HOURS)
+@Isolated("It measures the heap")
 class ManyChangesTest {
     private static final int ROWS = Integer.getInteger("tables.rows", 100_000);
     private static final int BATCH = ROWS / 200;
