@@ -4,6 +4,7 @@ import com.google.common.net.InetAddresses;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import org.apache.commons.lang3.StringUtils;
 import org.nifienrich.value.InvalidValueException;
 
@@ -46,12 +47,9 @@ public record Network(boolean isVersion6, long top, long bottom, int prefix) imp
             boolean mapped = !address.isVersion6 && text.contains(":");
             int prefix = Integer.parseUnsignedInt(text.substring(slash + 1))
                     - (mapped ? VERSION_6_BITS - VERSION_4_BITS : 0);
-            if (prefix < 0 || prefix > address.prefix) {
-                throw notANetwork(cell);
-            }
-            return address.widenedTo(prefix);
-        } catch (InvalidValueException | NumberFormatException e) {
-            throw notANetwork(cell);
+            return address.widenedTo(Objects.checkIndex(prefix, address.prefix + 1));
+        } catch (InvalidValueException | NumberFormatException | IndexOutOfBoundsException e) {
+            throw InvalidValueException.isNot(cell, "a network such as 192.0.2.0/24 or 2001:db8::/32");
         }
     }
 
@@ -79,9 +77,5 @@ public record Network(boolean isVersion6, long top, long bottom, int prefix) imp
     /** The bits of a 64-bit half that follow its first ones. */
     public static long hostMask(int fixedBits) {
         return fixedBits >= Long.SIZE ? 0 : -1L >>> Math.max(0, fixedBits);
-    }
-
-    private static InvalidValueException notANetwork(Object cell) {
-        return InvalidValueException.isNot(cell, "a network such as 192.0.2.0/24 or 2001:db8::/32");
     }
 }

@@ -3,6 +3,7 @@ package org.nifienrich.source;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,18 @@ public final class OpeningCache {
                 answers.put(key, e);
             }
             throw e;
+        }
+    }
+
+    /** For a question whose rejection only means that there is nothing to learn. */
+    public static <T> Optional<T> attempt(Question<T> question) throws LookupException {
+        try {
+            return Optional.of(question.ask());
+        } catch (LookupException e) {
+            if (e.mayPass()) {
+                throw e;
+            }
+            return Optional.empty();
         }
     }
 

@@ -3,10 +3,9 @@ package org.nifienrich.template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A place in a record. One type reads every spelling: {@code a.b}, {@code /a/b[*]}, {@code $.a[0]}, {@code $['a b']}. */
@@ -80,11 +79,7 @@ public record FieldPath(List<Step> steps) {
         if (step.group("name") != null) {
             return new Name(step.group("name").strip());
         }
-        return new Name(Stream.of("single", "double", "quoted")
-                .map(step::group)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElseThrow());
+        return new Name(ObjectUtils.firstNonNull(step.group("single"), step.group("double"), step.group("quoted")));
     }
 
     public boolean isRoot() {

@@ -77,8 +77,7 @@ public record MatchCriteria(SqlTemplate sql, Optional<Expression> condition, Key
                 .get(SqlSyntax.positionOf(parameter))
                 .lonePlaceholder()
                 .filter(placeholder -> placeholder instanceof Part.Field field
-                        && field.path().steps().size() == 1
-                        && field.path().names().getFirst().equalsIgnoreCase(name))
+                        && name.equalsIgnoreCase(field.path().onlyName()))
                 .map(placeholder -> name);
     }
 }

@@ -19,7 +19,6 @@ import org.nifienrich.jdbc.query.KeyMaker;
 import org.nifienrich.jdbc.query.Query;
 import org.nifienrich.jdbc.query.ResultColumns;
 import org.nifienrich.jdbc.session.Database;
-import org.nifienrich.jdbc.session.Session;
 import org.nifienrich.source.Answer;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.DatabaseOptions;
@@ -96,7 +95,7 @@ record JdbcLookup(
                 new ArrayDeque<>(batching.group(keys, columns.sizer().fetchSize() / 2, cancellation));
         List<Answer> answers;
         try {
-            answers = run(trip, keys, pending, cancellation, heap);
+            answers = run(trip, pending, cancellation, heap);
         } catch (LookupException e) {
             trip.abandon();
             boolean stalePlan = e.getCause() instanceof SQLException cause
@@ -115,35 +114,18 @@ record JdbcLookup(
     }
 
     /** A group leaves the queue only when it has been answered, so a failure leaves its own group first. */
-    private List<Answer> run(
-            BatchRun trip, List<Key> keys, Deque<Group> pending, Cancellation cancellation, HeapClaim heap)
+    private List<Answer> run(BatchRun trip, Deque<Group> pending, Cancellation cancellation, HeapClaim heap)
             throws LookupException {
         try {
             return database.call(cancellation, session -> {
                 for (; !pending.isEmpty(); pending.removeFirst()) {
-                    run(session, trip, pending.getFirst(), keys, heap);
+                    batching.run(session, trip, pending.getFirst());
                 }
                 return trip.finish();
             });
         } finally {
             heap.endComputation();
         }
-    }
-
-    private void run(Session session, BatchRun trip, Group group, List<Key> keys, HeapClaim heap)
-            throws SQLException, LookupException {
-        BatchForm form = group.form();
-        if (form == null) {
-            trip.askEach(session, group.positions());
-            return;
-        }
-        long start = System.nanoTime();
-        trip.askTogether(session, form, group.positions());
-        batching.worked(form, group.positions(), System.nanoTime() - start, sample -> {
-            BatchRun timed = new BatchRun(query, columns, keys, options.rowsPerKey(), heap);
-            timed.askEach(session, sample);
-            timed.abandon();
-        });
     }
 
     /** Decides whether a key, the batch's form or the query itself is at fault. */

@@ -6,6 +6,7 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -20,23 +21,17 @@ final class ConnectionText {
             "It must read mongodb://host:27017/database?option=value, or mongodb+srv://host."
                     + " Percent-encode any of : / ? @ % in a username or password, or set Credentials instead";
 
-    private final String text;
-    private final String scheme;
-    private final String afterLogin;
-    private final @Nullable String password;
+    private final MatchResult parts;
     private final @Nullable String database;
 
     /** Uses no network. */
     ConnectionText(String written) {
-        text = written.strip();
-        Matcher parts = PARTS.matcher(text);
-        if (!parts.matches()) {
+        Matcher matcher = PARTS.matcher(written.strip());
+        if (!matcher.matches()) {
             throw new IllegalArgumentException(MALFORMED);
         }
-        scheme = parts.group("scheme");
-        afterLogin = parts.group("rest");
-        password = parts.group("password");
-        database = databaseOf(text);
+        parts = matcher.toMatchResult();
+        database = databaseOf(parts.group());
     }
 
     private static @Nullable String databaseOf(String text) {
@@ -57,19 +52,21 @@ final class ConnectionText {
 
     /** With the login in the string, the driver applies authSource and authMechanism to it. */
     ConnectionText withLogin(String username, String secret) {
-        return new ConnectionText(scheme + encode(username) + ":" + encode(secret) + "@" + afterLogin);
+        return new ConnectionText(
+                parts.group("scheme") + encode(username) + ":" + encode(secret) + "@" + parts.group("rest"));
     }
 
     /** May ask DNS. */
     ConnectionString resolve() {
-        return new ConnectionString(text);
+        return new ConnectionString(parts.group());
     }
 
     List<String> secrets() {
-        Stream<String> options = SECRET_OPTION.matcher(afterLogin).results().map(option -> option.group(1));
-        Stream<String> passwords = Stream.concat(Stream.ofNullable(password), options)
+        Stream<String> options =
+                SECRET_OPTION.matcher(parts.group("rest")).results().map(option -> option.group(1));
+        Stream<String> passwords = Stream.concat(Stream.ofNullable(parts.group("password")), options)
                 .flatMap(secret -> Stream.of(secret, URLDecoder.decode(secret, StandardCharsets.UTF_8)));
-        return Stream.concat(Stream.of(text), passwords).toList();
+        return Stream.concat(Stream.of(parts.group()), passwords).toList();
     }
 
     private static String encode(String part) {

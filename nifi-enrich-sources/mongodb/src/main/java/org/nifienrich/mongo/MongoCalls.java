@@ -33,6 +33,7 @@ import org.nifienrich.source.Deadline;
 import org.nifienrich.source.Findings;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
+import org.nifienrich.source.OpeningCache;
 import org.nifienrich.value.Names;
 
 /** Every call to the server: bounded in time, and with its faults classified. */
@@ -92,18 +93,11 @@ final class MongoCalls {
 
     /** Empty for a view, or when the account may not list them. */
     Optional<List<BsonDocument>> indexes(String collection, Cancellation cancellation) throws LookupException {
-        try {
-            return Optional.of(call(
-                    cancellation,
-                    () -> database.getCollection(collection)
-                            .listIndexes(BsonDocument.class)
-                            .into(new ArrayList<>())));
-        } catch (LookupException e) {
-            if (e.mayPass()) {
-                throw e;
-            }
-            return Optional.empty();
-        }
+        return OpeningCache.attempt(() -> call(
+                cancellation,
+                () -> database.getCollection(collection)
+                        .listIndexes(BsonDocument.class)
+                        .into(new ArrayList<>())));
     }
 
     void verify(Findings findings) throws LookupException {

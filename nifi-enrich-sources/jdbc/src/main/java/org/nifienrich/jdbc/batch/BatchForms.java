@@ -52,8 +52,7 @@ public record BatchForms(List<BatchForm> forms, Optional<PlanJudge<?>> judge) {
         return switch (syntax) {
             case ARRAYS ->
                 new BatchForms(
-                        onPostgres(query, shape.isPlain() && firstRow.isEmpty()),
-                        Optional.of(new PostgresPlanJudge(query)));
+                        onPostgres(query, shape.isPlain() && firstRow.isEmpty()), Optional.of(new PostgresPlanJudge()));
             case STATEMENTS -> only(CopiesForm.statements(query));
             case JSON_TABLE ->
                 new BatchForms(

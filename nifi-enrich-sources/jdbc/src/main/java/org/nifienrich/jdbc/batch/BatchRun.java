@@ -62,7 +62,7 @@ public final class BatchRun {
     }
 
     /** Asks for the keys at these positions, which have one shape, with a statement each. */
-    public void askEach(Session session, List<Integer> positions) throws SQLException, LookupException {
+    void askEach(Session session, List<Integer> positions) throws SQLException, LookupException {
         RowReader reader = null;
         for (int position : positions) {
             int fetchSize = fetchSize();
@@ -73,8 +73,7 @@ public final class BatchRun {
     }
 
     /** Asks for the keys at these positions, which have one shape, in one statement. */
-    public void askTogether(Session session, BatchForm form, List<Integer> positions)
-            throws SQLException, LookupException {
+    void askTogether(Session session, BatchForm form, List<Integer> positions) throws SQLException, LookupException {
         ResultLayout layout = form.layout();
         BoundSql sql = form.statement(positions.stream().map(keys::get).toList());
         if (!layout.equals(ResultLayout.RESULT_PER_KEY)) {
@@ -91,6 +90,13 @@ public final class BatchRun {
             ResultSet next = index == 0 ? result : session.nextResult();
             read(session, next, fetchSize, reader, layout, positions.subList(index, index + 1));
         }
+    }
+
+    /** Asks for these keys again, each alone, and drops their rows. */
+    void rehearse(Session session, List<Integer> positions) throws SQLException, LookupException {
+        BatchRun timed = new BatchRun(query, columns, keys, rowsPerKey, heap);
+        timed.askEach(session, positions);
+        timed.abandon();
     }
 
     /** The columns of the results so far, which may show that the table has changed. */

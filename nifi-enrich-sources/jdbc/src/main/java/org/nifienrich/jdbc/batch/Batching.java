@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.jdbc.query.Key;
 import org.nifienrich.jdbc.query.Query;
 import org.nifienrich.jdbc.session.Database;
+import org.nifienrich.jdbc.session.Session;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
@@ -131,12 +132,18 @@ public final class Batching {
         return groups;
     }
 
-    /** Notes that the form has worked, and rests it if it took more than twice as long as its keys do alone. */
-    public void worked(BatchForm form, List<Integer> positions, long nanos, SlowBatches.Alone alone)
-            throws SQLException, LookupException {
+    /** Asks for the group's keys. A form rests if it took more than twice as long as they do alone. */
+    public void run(Session session, BatchRun trip, Group group) throws SQLException, LookupException {
+        BatchForm form = group.form();
+        if (form == null) {
+            trip.askEach(session, group.positions());
+            return;
+        }
+        long start = System.nanoTime();
+        trip.askTogether(session, form, group.positions());
         proven.add(form);
         if (form.work() != BatchForm.Work.PLAN_PER_KEY
-                && slowBatches.isSlowerThanAlone(positions, nanos, alone)
+                && slowBatches.isSlowerThanAlone(session, trip, group.positions(), System.nanoTime() - start)
                 && resting.add(form)) {
             warnOfChange(form, "The database ran it slower than its keys alone. It is tried again in ten minutes");
         }

@@ -14,6 +14,7 @@ import org.nifienrich.jdbc.session.Database;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
+import org.nifienrich.source.OpeningCache;
 import org.nifienrich.source.Warnings;
 
 /**
@@ -139,7 +140,7 @@ final class FormChooser {
             throws LookupException {
         ClockJudge clock = new ClockJudge(database, query);
         // A key's own fault shows again when it is asked for.
-        Duration alone = Database.attempt(() -> clock.timeAlone(sample, keys.size(), cancellation))
+        Duration alone = OpeningCache.attempt(() -> clock.timeAlone(sample, keys.size(), cancellation))
                 .orElse(Duration.ZERO);
         return firstThatPays(
                 alone.isZero() ? List.of() : candidates,

@@ -27,6 +27,7 @@ import org.nifienrich.jdbc.query.QueryAnalysis;
 import org.nifienrich.jdbc.session.Database;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
+import org.nifienrich.source.OpeningCache;
 import org.nifienrich.template.SqlComparison;
 import org.nifienrich.value.Json;
 
@@ -74,7 +75,7 @@ final class JsonKeyTable extends KeyTableForm {
                     query.select().orElseThrow());
             Optional<String> collation = parameter.type() != Scalar.TEXT
                     ? Optional.of("")
-                    : Database.attempt(() -> database.remember(
+                    : OpeningCache.attempt(() -> database.remember(
                                     "collation",
                                     probe.text(),
                                     () -> database.call(cancellation, session -> {

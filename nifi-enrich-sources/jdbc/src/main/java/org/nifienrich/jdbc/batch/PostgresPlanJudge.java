@@ -19,13 +19,13 @@ import org.nifienrich.api.FieldType.ListOf;
 import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.jdbc.dialect.BoundSql;
 import org.nifienrich.jdbc.dialect.ValueBinding;
-import org.nifienrich.jdbc.query.Query;
 import org.nifienrich.jdbc.session.Session;
 
 /** Judges by the estimated cost, and by which tables are read through which index. */
-record PostgresPlanJudge(Query query) implements PlanJudge<PostgresPlanJudge.Plan> {
+record PostgresPlanJudge() implements PlanJudge<PostgresPlanJudge.Plan> {
     private static final Pattern FUNCTION = Pattern.compile("([\\p{L}_][\\p{L}\\p{N}_$]*+)(?:\\\\\")?\\(");
 
+    private static final BoundSql.Frame EXPLAIN = new BoundSql.Frame("EXPLAIN (VERBOSE, FORMAT JSON) ", "");
     private static final ObjectMapper MAPPER = new ObjectMapper();
     private static final ValueBinding NAMES = new ValueBinding(null, new ListOf(Scalar.TEXT), "name[]");
 
@@ -119,8 +119,7 @@ record PostgresPlanJudge(Query query) implements PlanJudge<PostgresPlanJudge.Pla
 
     @Override
     public Plan explain(Session session, BoundSql statement) throws SQLException {
-        ResultSet result =
-                session.execute(statement, new BoundSql.Frame(query.dialect().explain(), ""), 0, 2);
+        ResultSet result = session.execute(statement, EXPLAIN, 0, 2);
         String text = result.next() ? result.getString(1) : "";
         try {
             JsonNode root = MAPPER.readTree(text).path(0).path("Plan");

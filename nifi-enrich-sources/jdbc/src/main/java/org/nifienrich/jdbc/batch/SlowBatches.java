@@ -6,10 +6,11 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import org.nifienrich.jdbc.session.Session;
 import org.nifienrich.source.LookupException;
 
 /** Times the batches that the server plans once, since a plan can mislead and some databases show none. */
-public final class SlowBatches {
+final class SlowBatches {
     private static final Duration SLOW = Duration.ofMillis(500);
     private static final Duration INTERVAL = Duration.ofMinutes(1);
 
@@ -19,14 +20,9 @@ public final class SlowBatches {
     private final AtomicInteger inARow = new AtomicInteger();
     private final AtomicLong comparedAt = new AtomicLong(System.nanoTime() - INTERVAL.toNanos());
 
-    /** Runs some keys alone. */
-    @FunctionalInterface
-    public interface Alone {
-        void ask(List<Integer> positions) throws SQLException, LookupException;
-    }
-
     /** Whether the batch took more than twice as long as its keys would. One slow batch may only have met a lock. */
-    boolean isSlowerThanAlone(List<Integer> positions, long nanos, Alone alone) throws SQLException, LookupException {
+    boolean isSlowerThanAlone(Session session, BatchRun trip, List<Integer> positions, long nanos)
+            throws SQLException, LookupException {
         if (nanos < SLOW.toNanos() || positions.size() < 4 * SAMPLE) {
             inARow.set(0);
             return false;
@@ -38,9 +34,11 @@ public final class SlowBatches {
                 || !comparedAt.compareAndSet(before, start)) {
             return false;
         }
-        alone.ask(IntStream.range(0, SAMPLE)
-                .mapToObj(index -> positions.get(index * positions.size() / SAMPLE))
-                .toList());
+        trip.rehearse(
+                session,
+                IntStream.range(0, SAMPLE)
+                        .mapToObj(index -> positions.get(index * positions.size() / SAMPLE))
+                        .toList());
         return nanos / positions.size() > 2 * (System.nanoTime() - start) / SAMPLE;
     }
 }

@@ -195,11 +195,6 @@ public final class PostgresDialect extends Dialect {
         return batchSyntax() == BatchSyntax.ARRAYS;
     }
 
-    @Override
-    public String explain() {
-        return "EXPLAIN (VERBOSE, FORMAT JSON) ";
-    }
-
     /** Under readOnlyMode=ignore, the driver does not pass setReadOnly on. */
     @Override
     public String readOnlyPrefix(int maxRows) {

@@ -17,6 +17,7 @@ import org.nifienrich.jdbc.dialect.PostgresDialect;
 import org.nifienrich.jdbc.session.Database;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
+import org.nifienrich.source.OpeningCache;
 import org.nifienrich.template.SqlTemplate;
 import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.InvalidValueException;
@@ -108,7 +109,7 @@ record ExpectedType(ColumnInfo sqlType, FieldType type, boolean takesNumbers) {
             SqlTemplate sql, int position, String marker, Database database, Cancellation cancellation)
             throws LookupException {
         BoundSql probe = new BoundSql().append(sql.text(other -> other == position ? marker : " NULL "));
-        return Database.attempt(() -> database.remember(
+        return OpeningCache.attempt(() -> database.remember(
                 "mark", probe.text(), () -> database.call(cancellation, session -> session.describeMark(probe))));
     }
 }

@@ -20,6 +20,7 @@ import org.nifienrich.jdbc.dialect.Trait;
 import org.nifienrich.jdbc.session.Database;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
+import org.nifienrich.source.OpeningCache;
 import org.nifienrich.template.SqlComparison;
 import org.nifienrich.template.SqlSyntax;
 import org.nifienrich.template.SqlTemplate;
@@ -111,7 +112,7 @@ public final class QueryAnalysis {
         for (BoundSql probe : candidates) {
             Optional<ColumnInfo> column = probed.get(probe.text());
             if (column == null) {
-                column = Database.attempt(
+                column = OpeningCache.attempt(
                         () -> database.describe(probe, cancellation).getFirst());
                 probed.put(probe.text(), column);
                 column.ifPresent(found -> probes.put(probe, List.of(found)));

@@ -12,6 +12,7 @@ import org.nifienrich.jdbc.session.Database;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
+import org.nifienrich.source.OpeningCache;
 import org.nifienrich.template.SqlNames;
 import org.nifienrich.value.Names;
 
@@ -62,7 +63,7 @@ public record Rejection(Database database, Query query, String written) {
         StringBuilder listed = new StringBuilder();
         for (String table : query.tables().stream().limit(TABLES_SHOWN).toList()) {
             BoundSql all = new BoundSql().append("SELECT * FROM " + table + " WHERE 1 = 0");
-            Optional<List<ColumnInfo>> columns = Database.attempt(() -> database.describe(all, cancellation));
+            Optional<List<ColumnInfo>> columns = OpeningCache.attempt(() -> database.describe(all, cancellation));
             if (columns.isEmpty()) {
                 listed.append(whyNotFound(table, cancellation));
             } else if (withColumns) {

@@ -71,7 +71,8 @@ public record Database(
         return name + " "
                 + remember(
                         "origin",
-                        () -> attempt(() -> call(cancellation, reading)).orElse(""));
+                        () -> OpeningCache.attempt(() -> call(cancellation, reading))
+                                .orElse(""));
     }
 
     /** The query's columns, as they were when the source was opened. */
@@ -105,18 +106,6 @@ public record Database(
             throw (cancellation.isCancelled() ? Fault.TRANSIENT : fault).toException(e);
         } finally {
             connections.givenBack();
-        }
-    }
-
-    /** For a question whose rejection only means that there is nothing to learn. */
-    public static <T> Optional<T> attempt(OpeningCache.Question<T> question) throws LookupException {
-        try {
-            return Optional.of(question.ask());
-        } catch (LookupException e) {
-            if (e.mayPass()) {
-                throw e;
-            }
-            return Optional.empty();
         }
     }
 
