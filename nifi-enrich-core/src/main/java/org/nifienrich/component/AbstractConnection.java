@@ -8,6 +8,7 @@ import java.util.function.UnaryOperator;
 import org.apache.nifi.annotation.lifecycle.OnDisabled;
 import org.apache.nifi.annotation.lifecycle.OnEnabled;
 import org.apache.nifi.components.ConfigVerificationResult;
+import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.context.PropertyContext;
 import org.apache.nifi.controller.AbstractControllerService;
 import org.apache.nifi.controller.ConfigurationContext;
@@ -24,6 +25,7 @@ public abstract class AbstractConnection<C extends AbstractConnection.Client> ex
     private static final Duration VERIFY_TIMEOUT = Duration.ofSeconds(30);
 
     private final String verifyStep;
+    private final List<PropertyDescriptor> properties;
     private volatile @Nullable C client;
 
     public interface Client extends AutoCloseable {
@@ -37,8 +39,14 @@ public abstract class AbstractConnection<C extends AbstractConnection.Client> ex
     }
 
     /** @param verifyStep the name under which Verify shows a failure */
-    protected AbstractConnection(String verifyStep) {
+    protected AbstractConnection(String verifyStep, PropertyDescriptor... properties) {
         this.verifyStep = verifyStep;
+        this.properties = List.of(properties);
+    }
+
+    @Override
+    protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
+        return properties;
     }
 
     /** It does not wait for the server, so that a flow starts while that is down. It may throw IllegalArgumentException. */

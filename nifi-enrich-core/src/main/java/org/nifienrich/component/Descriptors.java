@@ -5,6 +5,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.nifi.components.AllowableValue;
 import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.context.PropertyContext;
 import org.apache.nifi.controller.ControllerService;
 import org.apache.nifi.expression.ExpressionLanguageScope;
 import org.apache.nifi.processor.util.StandardValidators;
@@ -55,6 +56,11 @@ public final class Descriptors {
                 .fromPropertyDescriptor(property)
                 .dependsOn(other, allowed)
                 .build();
+    }
+
+    /** A property's text after the environment's Expression Language, or null where it is not set. */
+    public static String evaluated(PropertyContext context, PropertyDescriptor property) {
+        return context.getProperty(property).evaluateAttributeExpressions().getValue();
     }
 
     private static PropertyDescriptor.Builder named(String name, String description) {

@@ -61,12 +61,7 @@ public final class BigQueryConnection extends AbstractConnection<Account> implem
             .build();
 
     public BigQueryConnection() {
-        super("Connect");
-    }
-
-    @Override
-    protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
-        return List.of(SERVICE_ACCOUNT_KEY, PROJECT_ID, LOCATION, MAXIMUM_BYTES_BILLED, ENDPOINT);
+        super("Connect", SERVICE_ACCOUNT_KEY, PROJECT_ID, LOCATION, MAXIMUM_BYTES_BILLED, ENDPOINT);
     }
 
     @Override
@@ -92,8 +87,7 @@ public final class BigQueryConnection extends AbstractConnection<Account> implem
     }
 
     private static Optional<String> read(PropertyContext context, PropertyDescriptor property) {
-        return Optional.ofNullable(StringUtils.stripToNull(
-                context.getProperty(property).evaluateAttributeExpressions().getValue()));
+        return Optional.ofNullable(StringUtils.stripToNull(Descriptors.evaluated(context, property)));
     }
 
     private static void checkEndpoint(String endpoint) {

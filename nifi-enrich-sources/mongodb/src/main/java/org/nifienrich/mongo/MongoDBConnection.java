@@ -75,12 +75,7 @@ public final class MongoDBConnection extends AbstractConnection<MongoDBConnectio
     }
 
     public MongoDBConnection() {
-        super("Connect");
-    }
-
-    @Override
-    protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
-        return List.of(CONNECTION_STRING, DATABASE_NAME, CREDENTIALS, SSL_CONTEXT_SERVICE);
+        super("Connect", CONNECTION_STRING, DATABASE_NAME, CREDENTIALS, SSL_CONTEXT_SERVICE);
     }
 
     @Override
@@ -90,9 +85,7 @@ public final class MongoDBConnection extends AbstractConnection<MongoDBConnectio
     }
 
     private static String databaseNameOf(PropertyContext context) {
-        return Optional.ofNullable(context.getProperty(DATABASE_NAME)
-                        .evaluateAttributeExpressions()
-                        .getValue())
+        return Optional.ofNullable(Descriptors.evaluated(context, DATABASE_NAME))
                 .or(() -> Optional.ofNullable(
                                 context.getProperty(CONNECTION_STRING).getValue())
                         .flatMap(text -> new ConnectionText(text).database()))

@@ -74,13 +74,14 @@ public final class RedisConnection extends AbstractConnection<RedisServers> impl
             .build();
 
     public RedisConnection() {
-        super("Connection");
-    }
-
-    @Override
-    protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
-        return List.of(
-                CONNECTION_STRING, MODE, SENTINEL_MASTER, SENTINEL_CREDENTIALS, CREDENTIALS, SSL_CONTEXT_SERVICE);
+        super(
+                "Connection",
+                CONNECTION_STRING,
+                MODE,
+                SENTINEL_MASTER,
+                SENTINEL_CREDENTIALS,
+                CREDENTIALS,
+                SSL_CONTEXT_SERVICE);
     }
 
     @Override
@@ -119,11 +120,7 @@ public final class RedisConnection extends AbstractConnection<RedisServers> impl
         List<Login> sentinelLogins = mode != RedisMode.SENTINEL
                 ? List.of()
                 : loginOf(context, SENTINEL_CREDENTIALS).map(List::of).orElse(List.of(Login.NONE, login));
-        String master = mode == RedisMode.SENTINEL
-                ? context.getProperty(SENTINEL_MASTER)
-                        .evaluateAttributeExpressions()
-                        .getValue()
-                : "";
+        String master = mode == RedisMode.SENTINEL ? Descriptors.evaluated(context, SENTINEL_MASTER) : "";
         List<Node> sentinels = sentinelLogins.stream()
                 .distinct()
                 .flatMap(each -> url.hosts().stream().map(host -> new Node(host, each, 0)))

@@ -109,14 +109,7 @@ public final class Batching {
         List<Group> groups = new ArrayList<>();
         for (List<Integer> alike : sort(keys, usable)) {
             Key first = keys.get(alike.getFirst());
-            BatchForm form = alike.size() == 1
-                    ? null
-                    : choose(
-                            usable.stream()
-                                    .filter(each -> each.capacity(first) > 1)
-                                    .toList(),
-                            alike.stream().map(keys::get).toList(),
-                            cancellation);
+            BatchForm form = choose(usable, alike.stream().map(keys::get).toList(), cancellation);
             int capacity = form == null ? alike.size() : form.capacity(first);
             if (form != null && form.layout().equals(BatchForm.ResultLayout.RESULT_PER_KEY)) {
                 capacity = Math.min(capacity, Integer.highestOneBit(Math.max(1, mostResults)));
@@ -162,14 +155,18 @@ public final class Batching {
                 + ". The answers are the same. " + reason);
     }
 
-    private @Nullable BatchForm choose(List<BatchForm> candidates, List<Key> keys, Cancellation cancellation)
+    /** Null where the keys are best asked for alone. */
+    private @Nullable BatchForm choose(List<BatchForm> usable, List<Key> keys, Cancellation cancellation)
             throws LookupException {
-        if (candidates.isEmpty()) {
+        List<BatchForm> able = usable.stream()
+                .filter(form -> form.capacity(keys.getFirst()) > 1)
+                .toList();
+        if (keys.size() == 1 || able.isEmpty()) {
             return null;
         }
         return chooser == null
-                ? candidates.getFirst()
-                : chooser.choose(candidates, keys, cancellation).orElse(null);
+                ? able.getFirst()
+                : chooser.choose(able, keys, cancellation).orElse(null);
     }
 
     private Collection<List<Integer>> sort(List<Key> keys, List<BatchForm> usable) {

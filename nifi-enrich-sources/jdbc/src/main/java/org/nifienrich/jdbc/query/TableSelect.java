@@ -34,8 +34,11 @@ public final class TableSelect {
         List<String> parts = SqlNames.parts(name);
         table = TableName.resolve(session.connection(), parts);
         quote = session.identifierQuote();
-        from = " FROM " + table.parts(parts.size()).stream().map(this::quoted).collect(Collectors.joining(".")) + " "
-                + MatchCriteria.TABLE_ALIAS;
+        from = " FROM "
+                + table.parts(parts.size()).stream()
+                        .map(part -> SqlNames.quote(part, quote))
+                        .collect(Collectors.joining("."))
+                + " " + MatchCriteria.TABLE_ALIAS;
         columns = session.describe(new BoundSql().append("SELECT *" + from + " WHERE 1 = 0")).stream()
                 .map(ColumnInfo::label)
                 .toList();
@@ -95,10 +98,6 @@ public final class TableSelect {
                     "%s names the column '%s', which %s does not have. Its columns are: %s"
                             .formatted(property, written, table.name(), Names.nearest(columns, written, NAMES_SHOWN)));
         }
-        return MatchCriteria.TABLE_ALIAS + "." + quoted(columns.get(index));
-    }
-
-    private String quoted(String name) {
-        return SqlNames.quote(name, quote);
+        return MatchCriteria.TABLE_ALIAS + "." + SqlNames.quote(columns.get(index), quote);
     }
 }

@@ -12,6 +12,7 @@ import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.context.PropertyContext;
 import org.apache.nifi.expression.ExpressionLanguageScope;
 import org.nifienrich.component.Checks;
+import org.nifienrich.component.Descriptors;
 import org.nifienrich.value.Names;
 
 /** The dynamic properties: any setting of Kafka's consumer but those that the table's guarantees rest on. */
@@ -64,9 +65,7 @@ final class ClientProperties {
                         property.getName(),
                         isSecret(property.getName())
                                 ? context.getProperty(property).getValue()
-                                : context.getProperty(property)
-                                        .evaluateAttributeExpressions()
-                                        .getValue());
+                                : Descriptors.evaluated(context, property));
             }
         }
         return values;

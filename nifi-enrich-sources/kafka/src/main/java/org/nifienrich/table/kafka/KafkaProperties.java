@@ -116,10 +116,10 @@ final class KafkaProperties {
 
     static MessageLayout layout(PropertyContext context) {
         return MessageLayout.parse(
-                value(context, DATA_KEY),
-                value(context, DATA_MAP),
+                Descriptors.evaluated(context, DATA_KEY),
+                Descriptors.evaluated(context, DATA_MAP),
                 PARTITIONED.equals(context.getProperty(PARTITION_TYPE).getValue()),
-                value(context, DATA_PARTITION_KEY));
+                Descriptors.evaluated(context, DATA_PARTITION_KEY));
     }
 
     static KeyFormat keyFormat(PropertyContext context) {
@@ -152,11 +152,10 @@ final class KafkaProperties {
                 context.getProperty(SSL_CONTEXT).asControllerService(SSLContextProvider.class),
                 ClientProperties.values(set, context));
         return new KafkaClients(
-                value(context, BOOTSTRAP_SERVERS), value(context, TOPIC).strip(), value(context, GROUP_ID), security);
-    }
-
-    private static String value(PropertyContext context, PropertyDescriptor property) {
-        return context.getProperty(property).evaluateAttributeExpressions().getValue();
+                Descriptors.evaluated(context, BOOTSTRAP_SERVERS),
+                Descriptors.evaluated(context, TOPIC).strip(),
+                Descriptors.evaluated(context, GROUP_ID),
+                security);
     }
 
     private static PropertyDescriptor.Builder text(String name) {

@@ -115,7 +115,7 @@ public final class LdapLookupTable extends AbstractLoadedTable {
 
     private static Directory directory(ConfigurationContext context) {
         return new Directory(
-                Directory.parseUrl(text(context, URL)),
+                Directory.parseUrl(Descriptors.evaluated(context, URL)),
                 context.getProperty(CREDENTIALS).asControllerService(Credentials.class),
                 context.getProperty(SSL_CONTEXT).asControllerService(SSLContextProvider.class),
                 context.getProperty(TIME_LIMIT).asDuration());
@@ -128,16 +128,12 @@ public final class LdapLookupTable extends AbstractLoadedTable {
             default -> SearchScope.SUB;
         };
         return new DirectoryLoader.Search(
-                parseDn(text(context, BASE_DN)),
+                parseDn(Descriptors.evaluated(context, BASE_DN)),
                 scope,
-                parseFilter(text(context, FILTER)),
-                AttributeList.parse(text(context, ATTRIBUTES)),
+                parseFilter(Descriptors.evaluated(context, FILTER)),
+                AttributeList.parse(Descriptors.evaluated(context, ATTRIBUTES)),
                 context.getProperty(PAGE_SIZE).asInteger(),
                 !IGNORE.equals(context.getProperty(REFERRALS).getValue()));
-    }
-
-    private static String text(ConfigurationContext context, PropertyDescriptor property) {
-        return context.getProperty(property).evaluateAttributeExpressions().getValue();
     }
 
     private static DN parseDn(String text) {
