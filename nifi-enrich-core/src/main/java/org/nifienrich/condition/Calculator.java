@@ -34,11 +34,12 @@ record Calculator(Terms terms) {
             case ABS ->
                 terms.typed(
                         call,
-                        converted(first, value -> numberOf(value) instanceof BigDecimal number ? number.abs() : null),
+                        terms.of(first)
+                                .converted(value -> numberOf(value) instanceof BigDecimal number ? number.abs() : null),
                         FieldType.Decimal.UNSIZED);
             case CONCATENATE ->
                 terms.typed(call, applied(call, Calculator::textOf, String.class, String::concat), Scalar.TEXT);
-            case IS_IP -> terms.typed(call, converted(first, Calculator::isAddress), Scalar.BOOLEAN);
+            case IS_IP -> terms.typed(call, terms.of(first).converted(Calculator::isAddress), Scalar.BOOLEAN);
             case NULLIF -> {
                 Term value = terms.of(first, ordered);
                 Filter equal = Filter.of(
@@ -58,8 +59,8 @@ record Calculator(Terms terms) {
 
     private <T> Term.Reader applied(
             Operand.Call call, Term.Conversion conversion, Class<T> type, Operation<T> operation) {
-        Term.Reader left = converted(call.arguments().getFirst(), conversion);
-        Term.Reader right = converted(call.arguments().getLast(), conversion);
+        Term.Reader left = terms.of(call.arguments().getFirst()).converted(conversion);
+        Term.Reader right = terms.of(call.arguments().getLast()).converted(conversion);
         return (row, values) -> {
             Object one = left.read(row, values);
             Object other = right.read(row, values);
@@ -69,10 +70,6 @@ record Calculator(Terms terms) {
                 throw e.in(call);
             }
         };
-    }
-
-    private Term.Reader converted(Operand argument, Term.Conversion conversion) {
-        return terms.of(argument).converted(conversion);
     }
 
     private static BigDecimal divide(BigDecimal dividend, BigDecimal divisor) throws InvalidValueException {

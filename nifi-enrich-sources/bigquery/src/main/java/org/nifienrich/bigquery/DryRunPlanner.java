@@ -52,8 +52,8 @@ record DryRunPlanner(
             fields.replaceAll((name, type) -> FieldType.Scalar.ANY);
             rowType = Struct.of(fields);
         }
-        DryRunPlan single = new DryRunPlan(clauses, slots, tries.get(written.choice()), estimate, rowType, null);
-        return batched ? new DryRunPlan(clauses, slots, single.standIns(), estimate, rowType, batchOf(single)) : single;
+        List<Argument> standIns = tries.get(written.choice());
+        return new DryRunPlan(clauses, slots, standIns, estimate, rowType, batched ? batchOf(slots, standIns) : null);
     }
 
     /** One type for all that no column types, and then mixtures. */
@@ -75,12 +75,12 @@ record DryRunPlanner(
                 .toList();
     }
 
-    private DryRunPlan.Batch batchOf(DryRunPlan single) throws LookupException {
+    private DryRunPlan.Batch batchOf(List<Slot> slots, List<Argument> standIns) throws LookupException {
         BatchQuery query = new BatchQuery(clauses, keyColumns);
         List<BatchQuery.Variant> variants = query.variants();
         try {
             Accepted accepted = firstAccepted(variants.stream()
-                    .map(variant -> query.statement(variant, single.slots(), List.of(single.standIns())))
+                    .map(variant -> query.statement(variant, slots, List.of(standIns)))
                     .toList());
             return new DryRunPlan.Batch(
                     query, variants.get(accepted.choice()), accepted.estimate().bytes());

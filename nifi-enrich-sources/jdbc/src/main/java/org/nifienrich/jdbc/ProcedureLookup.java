@@ -43,7 +43,7 @@ record ProcedureLookup(
     /** No database describes a procedure's rows without running it. */
     @Override
     public FieldType.Struct rowType() {
-        return new FieldType.Struct(Map.of(), true);
+        return FieldType.Struct.FREE_FORM;
     }
 
     @Override
