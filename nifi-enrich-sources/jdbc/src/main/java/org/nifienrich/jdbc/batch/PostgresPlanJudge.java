@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.nifienrich.api.FieldType.ListOf;
 import org.nifienrich.api.FieldType.Scalar;
@@ -130,18 +129,14 @@ record PostgresPlanJudge() implements PlanJudge<PostgresPlanJudge.Plan> {
                     text,
                     root.path("Total Cost").asDouble(Double.POSITIVE_INFINITY),
                     reads,
-                    tablesOf(root).collect(Collectors.toSet()),
+                    root.findParents("Relation Name").stream()
+                            .map(PostgresPlanJudge::tableOf)
+                            .collect(Collectors.toSet()),
                     scanned,
                     root.findValuesAsText("Node Type").contains("Limit"));
         } catch (JsonProcessingException e) {
             throw new SQLException("The plan is not JSON", "42000", e);
         }
-    }
-
-    private static Stream<Table> tablesOf(JsonNode node) {
-        return Stream.concat(
-                node.has("Relation Name") ? Stream.of(tableOf(node)) : Stream.empty(),
-                node.path("Plans").valueStream().flatMap(PostgresPlanJudge::tablesOf));
     }
 
     private static Table tableOf(JsonNode node) {

@@ -15,7 +15,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +26,7 @@ import org.nifienrich.source.LookupException;
 import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.template.SqlNames;
 import org.nifienrich.template.SqlTemplate;
+import org.nifienrich.template.Template;
 
 /** A call of a stored procedure, and what the database's catalog says of the parameters that its marks stand for. */
 public record ProcedureCall(SqlTemplate sql, List<Optional<Declared>> declared) {
@@ -53,12 +53,11 @@ public record ProcedureCall(SqlTemplate sql, List<Optional<Declared>> declared) 
         List<Declared> parameters = database.remember(
                 "procedure " + name,
                 () -> database.call(cancellation, session -> parametersOf(session.connection(), SqlNames.parts(name))));
-        List<Optional<Declared>> declared = IntStream.range(0, sql.parameters().size())
-                .mapToObj(position -> declaredAt(sql, position, parameters))
-                .toList();
-        for (int position = 0; position < declared.size(); position++) {
-            if (sql.parameters().get(position).equals(SqlTemplate.OUT)
-                    && declared.get(position).filter(Declared::returns).isEmpty()) {
+        List<Optional<Declared>> declared = new ArrayList<>();
+        for (Template mark : sql.parameters()) {
+            declared.add(declaredAt(sql, declared.size(), parameters));
+            if (mark.equals(SqlTemplate.OUT)
+                    && declared.getLast().filter(Declared::returns).isEmpty()) {
                 throw new LookupException(
                         Kind.REJECTED,
                         "A ? mark of the call has no field in Query Parameters, and the database lists no OUT parameter of "
