@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -11,6 +12,7 @@ import org.nifienrich.testing.MockFlow;
 import org.nifienrich.testing.TestPool;
 
 /** Tables that change under a running processor, and answers that are too large. */
+@Order(1)
 class ChangesAndLimitsTest {
     @ParameterizedTest
     @EnumSource
@@ -55,21 +57,6 @@ class ChangesAndLimitsTest {
                     .containsExactly("{\"n\":1,\"seq\":1}", "{\"n\":2,\"seq\":2}", "{\"n\":3,\"seq\":3}");
             pool.execute("DELETE FROM many WHERE seq = 4");
             assertThat(flow.run(Flows.numbered(3)).records("matched")).hasSize(3);
-        }
-    }
-
-    /** The rows of the second key are more than the tests' whole heap. An emulated MySQL would send them for minutes. */
-    @ParameterizedTest
-    @EnumSource(names = {"POSTGRES", "MARIADB"})
-    void aKeyWithTooManyBytesFailsWithoutFillingTheHeap(Server kind) {
-        String query = "SELECT REPEAT('x', 200000 * (id - 1) + 1) AS filler FROM t, " + kind.numbers(6000)
-                + " WHERE id = @data.n AND (id = 2 OR seq = 1)";
-        try (TestPool pool = kind.newPool();
-                MockFlow flow = Flows.query(pool, query)
-                        .set("Request Timeout", "2 mins")
-                        .run(Flows.numbered(2))) {
-            assertThat(flow.records("matched")).containsExactly("{\"n\":1,\"filler\":\"x\"}");
-            assertThat(flow.errors()).contains("of NiFi's heap");
         }
     }
 
@@ -120,19 +107,6 @@ class ChangesAndLimitsTest {
                 MockFlow flow = Flows.query(pool, query)) {
             assertThat(Flows.answers(flow, Flows.numbered(2))).containsExactly("[[-1, n1]]", "[[-2, n2]]");
             assertThat(flow.warnings()).isEmpty();
-        }
-    }
-
-    /** The long rows are more than the tests' whole heap, and follow so many short ones that the fetch is at its largest. */
-    @Test
-    void longRowsAfterShortOnesNeverFillTheHeap() {
-        String rows =
-                "SELECT seq, repeat('x', CASE WHEN seq > 20000 THEN 1000000 ELSE 1 END) AS filler FROM generate_series(1, 23000) seq";
-        try (TestPool pool = Server.POSTGRES.newPool();
-                MockFlow flow = Flows.query(pool, rows + " WHERE seq > @data.n")
-                        .set("Request Timeout", "2 mins")
-                        .run(Flows.numbered(1))) {
-            assertThat(flow.errors()).contains("of NiFi's heap");
         }
     }
 

@@ -11,12 +11,11 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.nifienrich.testing.MariaDbServer;
-import org.nifienrich.testing.MySqlServer;
 import org.nifienrich.testing.PgBouncer;
 import org.nifienrich.testing.PostgresServer;
 
-/** The contract on each database that can run here, and on H2 where one cannot. */
-@Order(1)
+/** The contract on each database that can run here, and on H2 where one cannot. MySQL has a class of its own. */
+@Order(3)
 @Execution(ExecutionMode.CONCURRENT)
 class DatabasesTest {
     @Nested
@@ -81,16 +80,6 @@ class DatabasesTest {
         @Override
         String url() {
             return MariaDbServer.shared().newDatabase().replace("jdbc:mariadb:", "jdbc:mysql:");
-        }
-    }
-
-    /** It takes the longest, so it starts first. */
-    @Nested
-    @Order(1)
-    class MySql extends DatabaseContract {
-        @Override
-        String url() {
-            return MySqlServer.shared().newDatabase();
         }
     }
 

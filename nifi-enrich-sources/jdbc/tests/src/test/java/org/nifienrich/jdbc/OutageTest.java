@@ -33,7 +33,7 @@ import org.nifienrich.testing.PostgresServer;
 import org.nifienrich.testing.TestPool;
 
 /** Slow queries, busy pools, dead networks and dead servers. */
-@Order(0)
+@Order(2)
 class OutageTest {
     private static final String BY_ID = "SELECT name FROM t WHERE id = @data.n";
 
