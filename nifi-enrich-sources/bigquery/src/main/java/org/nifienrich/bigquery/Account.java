@@ -73,7 +73,7 @@ record Account(GoogleLogin login, Bigquery client, String projectId, Optional<St
         JobStatistics2 query =
                 reply.getStatistics() == null ? null : reply.getStatistics().getQuery();
         if (query == null || query.getSchema() == null || !"SELECT".equals(query.getStatementType())) {
-            throw new LookupException(LookupException.Kind.REJECTED, "BigQuery does not take Query for one SELECT");
+            throw LookupException.rejected("BigQuery does not take Query for one SELECT");
         }
         return new Estimate(
                 query.getSchema().getFields(),

@@ -14,7 +14,6 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.source.Deadline;
 import org.nifienrich.source.LookupException;
-import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.value.Names;
 
 /** Finds the table that Table Name means in BigQuery's metadata: exact, then ignoring case. */
@@ -38,7 +37,7 @@ record Catalog(Account account, Deadline deadline) {
         try {
             name = parse(written);
         } catch (IllegalArgumentException e) {
-            throw new LookupException(Kind.REJECTED, String.valueOf(e.getMessage()));
+            throw LookupException.rejected(String.valueOf(e.getMessage()));
         }
         String project = Objects.requireNonNullElse(name.group("project"), account.projectId());
         try {
@@ -102,10 +101,8 @@ record Catalog(Account account, Deadline deadline) {
     static String choose(List<String> names, String wanted, String lack) throws LookupException {
         int index = Names.indexOf(names, wanted);
         if (index < 0) {
-            throw new LookupException(
-                    Kind.REJECTED,
-                    lack + " '" + wanted + "'. It has: "
-                            + (names.isEmpty() ? "none" : Names.nearest(names, wanted, NAMES_SHOWN)));
+            throw LookupException.rejected(lack + " '" + wanted + "'. It has: "
+                    + (names.isEmpty() ? "none" : Names.nearest(names, wanted, NAMES_SHOWN)));
         }
         return names.get(index);
     }

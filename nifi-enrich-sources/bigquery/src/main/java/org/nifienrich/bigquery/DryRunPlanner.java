@@ -16,7 +16,6 @@ import org.nifienrich.bigquery.Account.Estimate;
 import org.nifienrich.bigquery.Clauses.Clause;
 import org.nifienrich.source.Deadline;
 import org.nifienrich.source.LookupException;
-import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.source.OpeningCache;
 import org.nifienrich.template.SqlTemplate;
 
@@ -86,8 +85,7 @@ record DryRunPlanner(
                     query, variants.get(accepted.choice()), accepted.estimate().bytes());
         } catch (LookupException e) {
             BigQueryFaults.throwUnlessInvalidQuery(e);
-            throw new LookupException(
-                    Kind.REJECTED,
+            throw LookupException.rejected(
                     BigQuerySource.unbatchable("BigQuery does not take it joined to a batch of keys") + ". "
                             + e.reason());
         }

@@ -41,7 +41,7 @@ record FormTrial(MongoCalls database, String collection, Cancellation cancellati
             }
         }
         if (refusals.size() == 1) {
-            throw new LookupException(Kind.REJECTED, refusals.iterator().next());
+            throw LookupException.rejected(refusals.iterator().next());
         }
         return PipelineForm.SINGLE;
     }

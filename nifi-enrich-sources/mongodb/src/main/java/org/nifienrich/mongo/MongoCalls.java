@@ -80,8 +80,7 @@ final class MongoCalls {
             index = Names.indexOf(names, Strings.CI.removeStart(written, database.getName() + "."));
         }
         if (index < 0) {
-            throw new LookupException(
-                    Kind.REJECTED,
+            throw LookupException.rejected(
                     "The database %s has no collection '%s' that this account may read. It has: %s"
                             .formatted(
                                     database.getName(),
@@ -141,10 +140,8 @@ final class MongoCalls {
         return switch (failure) {
             case LookupException classified -> classified;
             case MongoSecurityException refused ->
-                new LookupException(
-                        Kind.REJECTED,
-                        "MongoDB refused the login. Check the username, the password and authSource: "
-                                + explain(Throwables.getRootCause(refused)));
+                LookupException.rejected("MongoDB refused the login. Check the username, the password and authSource: "
+                        + explain(Throwables.getRootCause(refused)));
             case MongoExecutionTimeoutException slow -> timedOut();
             case MongoSocketReadTimeoutException slow -> timedOut();
             case MongoTimeoutException slow -> timedOut();

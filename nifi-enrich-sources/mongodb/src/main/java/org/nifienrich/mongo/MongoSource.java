@@ -98,7 +98,7 @@ public final class MongoSource implements DatabaseSource {
             throws LookupException {
         String name = (String) scope;
         if (name.isEmpty()) {
-            throw new LookupException(LookupException.Kind.REJECTED, "Table Name is empty for this FlowFile");
+            throw LookupException.rejected("Table Name is empty for this FlowFile");
         }
         String collection = options.cache()
                 .get(List.of("name", name), () -> database.resolve(SqlNames.unquote(name), cancellation));

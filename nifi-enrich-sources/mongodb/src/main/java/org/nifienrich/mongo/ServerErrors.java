@@ -43,7 +43,7 @@ final class ServerErrors {
             return new LookupException(Kind.TOO_LARGE, "The query or its result is too large for MongoDB: " + said);
         }
         if (DENIED.contains(code) || code == ATLAS) {
-            return new LookupException(Kind.REJECTED, "MongoDB denied access: " + said);
+            return LookupException.rejected("MongoDB denied access: " + said);
         }
         if (INVALID.contains(code) || (code >= FIRST_LOCATION && code != TOO_MANY_REQUESTS)) {
             return new LookupException(Kind.BAD_KEY, "MongoDB rejected the query: " + said);

@@ -131,13 +131,8 @@ final class Topology {
                 .filter(each -> master == null || master.equals(field(each, "name")))
                 .toList();
         if (named.size() != 1) {
-            throw new LookupException(
-                    Kind.REJECTED,
-                    "Set Sentinel Master to one of the names that the sentinels watch: "
-                            + watched.stream()
-                                    .map(each -> field(each, "name"))
-                                    .sorted()
-                                    .toList());
+            throw LookupException.rejected("Set Sentinel Master to one of the names that the sentinels watch: "
+                    + watched.stream().map(each -> field(each, "name")).sorted().toList());
         }
         // A primary that crashed may be back, empty, while its replica is still being promoted.
         String flags = field(named.getFirst(), "flags");

@@ -23,7 +23,6 @@ import org.nifienrich.jdbc.dialect.Trait;
 import org.nifienrich.jdbc.session.Database;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
-import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.template.SqlNames;
 import org.nifienrich.template.SqlTemplate;
 import org.nifienrich.template.Template;
@@ -58,8 +57,7 @@ public record ProcedureCall(SqlTemplate sql, List<Optional<Declared>> declared) 
             declared.add(declaredAt(sql, declared.size(), parameters));
             if (mark.equals(SqlTemplate.OUT)
                     && declared.getLast().filter(Declared::returns).isEmpty()) {
-                throw new LookupException(
-                        Kind.REJECTED,
+                throw LookupException.rejected(
                         "A ? mark of the call has no field in Query Parameters, and the database lists no OUT parameter of "
                                 + name + " in its place");
             }

@@ -82,8 +82,7 @@ public final class ResultColumns {
     private static void refuseComputedBits(Query query, List<ColumnInfo> described) throws LookupException {
         for (ColumnInfo column : described) {
             if (query.dialect().sendsAmbiguously(column) && query.sql().offsetOf("UNION") < 0) {
-                throw new LookupException(
-                        Kind.REJECTED,
+                throw LookupException.rejected(
                         "The column " + column.label()
                                 + " is computed from a BIT of several bits, which this database sends ambiguously. Select it with CAST(... AS UNSIGNED)");
             }

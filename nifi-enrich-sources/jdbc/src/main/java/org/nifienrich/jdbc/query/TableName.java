@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.source.LookupException;
-import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.value.Names;
 
 /** A table or view as the database spells it. */
@@ -27,8 +26,8 @@ record TableName(@Nullable String catalog, @Nullable String schema, String name)
     static TableName resolve(Connection connection, List<String> parts) throws SQLException, LookupException {
         String written = String.join(".", parts);
         if (parts.isEmpty() || parts.size() > 3) {
-            throw new LookupException(
-                    Kind.REJECTED, "Table Name is '" + written + "' for this FlowFile, which is not a table's name");
+            throw LookupException.rejected(
+                    "Table Name is '" + written + "' for this FlowFile, which is not a table's name");
         }
         String home = homeOf(connection);
         List<TableName> found = byName(connection, parts);
@@ -49,20 +48,18 @@ record TableName(@Nullable String catalog, @Nullable String schema, String name)
                     .filter(table -> !table.isSystem())
                     .map(table -> parts.size() == 1 && table.isIn(home) ? table.name() : table.toString())
                     .toList();
-            throw new LookupException(
-                    Kind.REJECTED,
-                    "There is no table '" + written + "'. "
-                            + (names.isEmpty()
-                                    ? "This account sees no tables"
-                                    : "The tables are: " + Names.nearest(names, written, NAMES_SHOWN)));
+            throw LookupException.rejected("There is no table '" + written + "'. "
+                    + (names.isEmpty()
+                            ? "This account sees no tables"
+                            : "The tables are: " + Names.nearest(names, written, NAMES_SHOWN)));
         }
         if (found.stream()
                         .map(table -> parts.size() == 1 ? table.name() : table.toString())
                         .distinct()
                         .count()
                 > 1) {
-            throw new LookupException(
-                    Kind.REJECTED, "'" + written + "' could be any of " + found + ". Write it in its exact case");
+            throw LookupException.rejected(
+                    "'" + written + "' could be any of " + found + ". Write it in its exact case");
         }
         return found.getFirst();
     }

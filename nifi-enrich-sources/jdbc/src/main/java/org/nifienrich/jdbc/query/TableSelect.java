@@ -12,7 +12,6 @@ import org.nifienrich.jdbc.session.Database;
 import org.nifienrich.jdbc.session.Session;
 import org.nifienrich.source.Cancellation;
 import org.nifienrich.source.LookupException;
-import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.template.MatchCriteria;
 import org.nifienrich.template.SortKey;
 import org.nifienrich.template.SqlNames;
@@ -93,10 +92,8 @@ public final class TableSelect {
     private String column(String written, String property) throws LookupException {
         int index = Names.indexOf(columns, written);
         if (index < 0) {
-            throw new LookupException(
-                    Kind.REJECTED,
-                    "%s names the column '%s', which %s does not have. Its columns are: %s"
-                            .formatted(property, written, table.name(), Names.nearest(columns, written, NAMES_SHOWN)));
+            throw LookupException.rejected("%s names the column '%s', which %s does not have. Its columns are: %s"
+                    .formatted(property, written, table.name(), Names.nearest(columns, written, NAMES_SHOWN)));
         }
         return MatchCriteria.TABLE_ALIAS + "." + SqlNames.quote(columns.get(index), quote);
     }

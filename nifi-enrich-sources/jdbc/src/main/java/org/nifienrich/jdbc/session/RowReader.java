@@ -45,8 +45,7 @@ public final class RowReader {
         List<String> names = columns.stream().map(ColumnInfo::label).toList();
         for (String name : names) {
             if (name.isEmpty() || names.indexOf(name) != names.lastIndexOf(name)) {
-                throw new LookupException(
-                        Kind.REJECTED,
+                throw LookupException.rejected(
                         name.isEmpty()
                                 ? "A column of the query has no name. Give it one with AS"
                                 : "The query has two columns named '" + name + "'. Rename one with AS");

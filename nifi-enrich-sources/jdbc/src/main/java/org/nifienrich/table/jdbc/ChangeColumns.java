@@ -144,16 +144,14 @@ record ChangeColumns(
         try {
             type = ColumnPath.of(name).typeIn(rowType);
         } catch (IllegalArgumentException e) {
-            throw new LookupException(LookupException.Kind.REJECTED, property.getName() + ": " + e.getMessage());
+            throw LookupException.rejected(property.getName() + ": " + e.getMessage());
         }
         if (!(besideNumbers.contains(type)
                 || type == Scalar.INT
                 || type == Scalar.LONG
                 || type instanceof FieldType.Decimal)) {
-            throw new LookupException(
-                    LookupException.Kind.REJECTED,
-                    "%s must be %s, but %s is %s. Name another column, or make one in Query"
-                            .formatted(property.getName(), wanted, name, type));
+            throw LookupException.rejected("%s must be %s, but %s is %s. Name another column, or make one in Query"
+                    .formatted(property.getName(), wanted, name, type));
         }
         return Names.indexOf(rowType.names(), name);
     }

@@ -126,7 +126,7 @@ final class KafkaClients {
                 default -> null;
             };
             if (refusal != null) {
-                return new LookupException(Kind.REJECTED, hideSecrets(refusal));
+                return LookupException.rejected(hideSecrets(refusal));
             }
         }
         String message = ExceptionUtils.indexOfType(failure, TimeoutException.class) >= 0

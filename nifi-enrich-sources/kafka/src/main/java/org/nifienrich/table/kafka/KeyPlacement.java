@@ -13,7 +13,6 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.source.LookupException;
-import org.nifienrich.source.LookupException.Kind;
 
 /**
  * Learns from a topic's keys which hash puts a key in its partition. While both hashes fit, they agree on every key that
@@ -74,7 +73,7 @@ final class KeyPlacement implements AutoCloseable {
     Hash hash() throws LookupException {
         String refused = refusal;
         if (refused != null) {
-            throw new LookupException(Kind.REJECTED, refused);
+            throw LookupException.rejected(refused);
         }
         Hash known = hash;
         if (known == null) {

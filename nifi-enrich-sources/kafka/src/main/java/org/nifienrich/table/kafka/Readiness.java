@@ -60,7 +60,7 @@ final class Readiness {
         try {
             while (timesCurrent == before && status.phase() != Phase.CURRENT) {
                 if (status.phase() == Phase.REFUSED) {
-                    throw new LookupException(Kind.REJECTED, String.valueOf(status.problem()));
+                    throw LookupException.rejected(String.valueOf(status.problem()));
                 }
                 long left = deadline - System.nanoTime();
                 if (left <= 0 || status.phase() == Phase.DROPPED) {

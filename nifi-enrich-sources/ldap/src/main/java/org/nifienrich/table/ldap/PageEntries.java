@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.heap.HeapBudget;
 import org.nifienrich.source.LookupException;
-import org.nifienrich.source.LookupException.Kind;
 import org.nifienrich.table.SizeLimit;
 
 /**
@@ -76,8 +75,7 @@ final class PageEntries implements SearchResultListener {
         if (bytes > limit.room()) {
             refusal = limit.tooLarge();
         } else if (objects * OVERHEAD > HeapBudget.NODE.largestComputation()) {
-            refusal = new LookupException(
-                    Kind.REJECTED,
+            refusal = LookupException.rejected(
                     "One page of entries is too large for NiFi's heap. Lower Page Size, or name fewer Attributes");
         }
         if (refusal == null) {
@@ -93,8 +91,7 @@ final class PageEntries implements SearchResultListener {
         if (refusesReferrals
                 && refusal == null
                 && !SERVICE_PARTITION.matcher(place).find()) {
-            refusal = new LookupException(
-                    Kind.REJECTED,
+            refusal = LookupException.rejected(
                     ("Part of the search is on another server, %s, whose entries the table would lack. Search a global"
                                     + " catalog or a narrower Base DN, or set Referrals to Ignore")
                             .formatted(place));
