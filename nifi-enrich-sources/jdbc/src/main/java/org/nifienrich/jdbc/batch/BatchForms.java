@@ -68,7 +68,7 @@ public record BatchForms(List<BatchForm> forms, Optional<PlanJudge<?>> judge) {
     }
 
     private static List<BatchForm> onPostgres(Query query, boolean plain) {
-        List<BatchForm> forms = new ArrayList<>(List.of(LateralForm.of(query)));
+        List<BatchForm> forms = new ArrayList<>(List.of(LateralForm.of(query, plain)));
         if (plain) {
             forms.add(new ArrayKeyTable(query));
         } else {

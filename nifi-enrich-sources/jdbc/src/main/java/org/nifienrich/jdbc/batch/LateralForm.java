@@ -22,6 +22,9 @@ import org.nifienrich.template.SqlTemplate;
 final class LateralForm extends BatchForm {
     private static final int TUNED_SIZE = 1024;
 
+    /** A plain query costs the server so little for each key that starting a round trip is a large part of its work. */
+    private static final int TUNED_SIZE_IF_PLAIN = 4096;
+
     private final Query query;
 
     private final @Nullable Filter filter;
@@ -34,18 +37,18 @@ final class LateralForm extends BatchForm {
      */
     private record Filter(String start, int position) {}
 
-    private LateralForm(Query query, @Nullable Filter filter) {
+    private LateralForm(Query query, @Nullable Filter filter, int tunedSize) {
         super(
                 filter == null ? Work.ONE_PLAN : Work.ONE_SCAN,
                 "as arrays with a LATERAL join" + (filter == null ? "" : " to the rows that one scan keeps"),
-                TUNED_SIZE,
+                tunedSize,
                 ResultLayout.ORDINAL_FIRST);
         this.query = query;
         this.filter = filter;
     }
 
-    static LateralForm of(Query query) {
-        return new LateralForm(query, null);
+    static LateralForm of(Query query, boolean plain) {
+        return new LateralForm(query, null, plain ? TUNED_SIZE_IF_PLAIN : TUNED_SIZE);
     }
 
     /** For a query of any shape that picks a table's rows by an equality which no index serves. */
@@ -81,7 +84,7 @@ final class LateralForm extends BatchForm {
                         "enrich_matches" + (from.getAlias() == null ? " " + from.getName() : ""));
         String start = "WITH enrich_matches AS MATERIALIZED (SELECT * FROM %s WHERE %s IN (SELECT unnest("
                 .formatted(from, comparison.operand());
-        return Optional.of(new LateralForm(query.with(edited), new Filter(start, position)));
+        return Optional.of(new LateralForm(query.with(edited), new Filter(start, position), TUNED_SIZE));
     }
 
     @Override
