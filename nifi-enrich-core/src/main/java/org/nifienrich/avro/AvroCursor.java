@@ -32,12 +32,23 @@ public final class AvroCursor {
         return position == bytes.length;
     }
 
+    /** Lengths and the indexes of unions mostly take one byte. */
     public long readLong() {
+        if (position < bytes.length && bytes[position] >= 0) {
+            long zigzag = bytes[position++];
+            return (zigzag >>> 1) ^ -(zigzag & 1);
+        }
+        return readLongerNumber();
+    }
+
+    private long readLongerNumber() {
         long zigzag = 0;
-        for (int shift = 0; shift < Long.SIZE && position < bytes.length; shift += BITS_PER_BYTE) {
-            byte next = bytes[position++];
+        int at = position;
+        for (int shift = 0; shift < Long.SIZE && at < bytes.length; shift += BITS_PER_BYTE) {
+            byte next = bytes[at++];
             zigzag |= (long) (next & 0x7F) << shift;
             if (next >= 0) {
+                position = at;
                 return (zigzag >>> 1) ^ -(zigzag & 1);
             }
         }
@@ -88,16 +99,8 @@ public final class AvroCursor {
         return Math.abs(count);
     }
 
-    /** Passes over a record, and returns where each of its fields starts, then where it ends. */
-    public int[] skipFields(Schema record) {
-        List<Schema.Field> fields = record.getFields();
-        int[] bounds = new int[fields.size() + 1];
-        bounds[0] = position;
-        for (int field = 1; field < bounds.length; field++) {
-            skip(fields.get(field - 1).schema());
-            bounds[field] = position;
-        }
-        return bounds;
+    void moveTo(int other) {
+        position = other;
     }
 
     public void skip(Schema declared) {

@@ -8,7 +8,11 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.zip.CRC32;
+import org.apache.avro.file.BZip2Codec;
 import org.apache.avro.file.CodecFactory;
+import org.apache.avro.file.DeflateCodec;
+import org.apache.avro.file.XZCodec;
+import org.apache.avro.file.ZstandardCodec;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.deflate.DeflateCompressorInputStream;
 import org.apache.commons.compress.compressors.deflate.DeflateParameters;
@@ -17,7 +21,7 @@ import org.nifienrich.value.RecordWeight;
 import org.tukaani.xz.XZInputStream;
 import org.xerial.snappy.Snappy;
 
-/** How a file's blocks are compressed. Avro's own codecs unpack a block whatever its size, so only writing uses them. */
+/** How a file's blocks are compressed. Avro's own codecs unpack a block whatever its size, so only packing uses them. */
 public enum Codec {
     NULL,
     DEFLATE,
@@ -38,8 +42,15 @@ public enum Codec {
                 .orElseThrow(() -> new ContentException("Its Avro codec is none of " + Arrays.toString(values())));
     }
 
-    public CodecFactory forWriting() {
-        return this == XZ ? CodecFactory.xzCodec(XZ_LEVEL) : CodecFactory.fromString(toString());
+    public ByteBuffer pack(ByteBuffer block) throws IOException {
+        return switch (this) {
+            case NULL -> block;
+            case DEFLATE -> new DeflateCodec(CodecFactory.DEFAULT_DEFLATE_LEVEL).compress(block);
+            case SNAPPY -> packSnappy(block);
+            case BZIP2 -> new BZip2Codec().compress(block);
+            case XZ -> new XZCodec(XZ_LEVEL).compress(block);
+            case ZSTANDARD -> new ZstandardCodec(CodecFactory.DEFAULT_ZSTANDARD_LEVEL, false, false).compress(block);
+        };
     }
 
     byte[] unpack(byte[] packed) throws IOException {
@@ -74,7 +85,20 @@ public enum Codec {
         }
     }
 
-    /** Avro puts a checksum after the compressed bytes. */
+    /** Avro puts a checksum after the compressed bytes. Its own codec for this is not public. */
+    private static ByteBuffer packSnappy(ByteBuffer block) throws IOException {
+        byte[] packed = new byte[Snappy.maxCompressedLength(block.remaining()) + Integer.BYTES];
+        int length =
+                Snappy.compress(block.array(), block.arrayOffset() + block.position(), block.remaining(), packed, 0);
+        return ByteBuffer.wrap(packed, 0, length + Integer.BYTES).putInt(length, checksumOf(block));
+    }
+
+    private static int checksumOf(ByteBuffer block) {
+        CRC32 checksum = new CRC32();
+        checksum.update(block);
+        return (int) checksum.getValue();
+    }
+
     private static byte[] unpackSnappy(byte[] packed) throws IOException {
         int length = packed.length - Integer.BYTES;
         if (length < 1) {
@@ -84,9 +108,7 @@ public enum Codec {
         requireFits(Integer.toUnsignedLong(size));
         byte[] block = new byte[size];
         Snappy.uncompress(packed, 0, length, block, 0);
-        CRC32 checksum = new CRC32();
-        checksum.update(block);
-        if ((int) checksum.getValue() != ByteBuffer.wrap(packed).getInt(length)) {
+        if (checksumOf(ByteBuffer.wrap(block)) != ByteBuffer.wrap(packed).getInt(length)) {
             throw new IOException("The checksum is wrong");
         }
         return block;

@@ -27,7 +27,8 @@ public final class ScalarDecoder {
     public static @Nullable Object read(AvroCursor cursor, Schema schema) {
         return switch (schema.getType()) {
             case STRING -> cursor.readString();
-            case INT, LONG -> ofWhole(cursor.readLong(), schema);
+            case INT, LONG ->
+                schema.getLogicalType() == null ? bare(cursor.readLong(), schema) : ofWhole(cursor.readLong(), schema);
             case BOOLEAN -> cursor.bytes()[cursor.advance(1)] != 0;
             case FLOAT -> littleEndian(cursor, Float.BYTES).getFloat();
             case DOUBLE -> littleEndian(cursor, Double.BYTES).getDouble();
@@ -57,8 +58,12 @@ public final class ScalarDecoder {
             case "local-timestamp-millis" -> localOf(number, ChronoUnit.MILLIS);
             case "local-timestamp-micros" -> localOf(number, ChronoUnit.MICROS);
             case "local-timestamp-nanos" -> localOf(number, ChronoUnit.NANOS);
-            default -> schema.getType() == Schema.Type.INT ? (Object) (int) number : (Object) number;
+            default -> bare(number, schema);
         };
+    }
+
+    private static Object bare(long number, Schema schema) {
+        return schema.getType() == Schema.Type.INT ? (Object) (int) number : (Object) number;
     }
 
     /** A number that is no time of day stays a number, so that it fails its own record and no other. */

@@ -6,15 +6,16 @@ import java.util.Collections;
 import java.util.List;
 import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.value.Spelling;
+import org.nifienrich.value.Spellings;
 
 /** The values for {@link Source#inputs()} of some neighbouring records, by each record's index. A record may not ask at all. */
 public final class KeyBlock {
     private final int width;
 
-    /** The values of each record in turn. A {@link Spelling} is replaced once somebody needs its value. */
+    /** The values of each record in turn. One that is spelled is null here until somebody needs it. */
     private @Nullable Object[] values;
 
+    private final Spellings spellings;
     private boolean[] asks;
     private int size;
 
@@ -22,6 +23,7 @@ public final class KeyBlock {
     public KeyBlock(int width, int likelySize) {
         this.width = width;
         values = new @Nullable Object[width * likelySize];
+        spellings = new Spellings(values.length);
         asks = new boolean[likelySize];
     }
 
@@ -30,13 +32,22 @@ public final class KeyBlock {
         if (size == asks.length) {
             asks = Arrays.copyOf(asks, 4 * size + 1);
             values = Arrays.copyOf(values, width * asks.length);
+            spellings.growTo(values.length);
         }
         return size++;
     }
 
-    /** The value may be a {@link Spelling}. */
+    /** In place of {@link #set}, a value can be spelled here, at its {@link #placeOf}. */
+    public Spellings spellings() {
+        return spellings;
+    }
+
+    public int placeOf(int index, int input) {
+        return index * width + input;
+    }
+
     public void set(int index, int input, @Nullable Object value) {
-        values[index * width + input] = value;
+        values[placeOf(index, input)] = value;
     }
 
     public void setAsks(int index, boolean asking) {
@@ -49,11 +60,6 @@ public final class KeyBlock {
 
     public boolean asks(int index) {
         return asks[index];
-    }
-
-    /** Null where the value is not held as one. */
-    public @Nullable Spelling spellingOf(int index, int input) {
-        return values[index * width + input] instanceof Spelling spelling ? spelling : null;
     }
 
     /** A view, by which a lookup can tell whose values it is asked for. It holds the whole block in the heap. */
@@ -79,15 +85,19 @@ public final class KeyBlock {
         copy.size = to - from;
         System.arraycopy(asks, from, copy.asks, 0, copy.size);
         for (int index = 0; index < copy.size; index++) {
-            System.arraycopy(values, (from + index) * width, copy.values, index * copy.width, width);
+            for (int input = 0; input < width; input++) {
+                int place = placeOf(from + index, input);
+                copy.set(index, input, values[place]);
+                copy.spellings.setAs(copy.placeOf(index, input), spellings, place);
+            }
         }
         return copy;
     }
 
-    private @Nullable Object valueOf(int index, int input) {
-        int place = index * width + input;
-        if (values[place] instanceof Spelling spelling) {
-            values[place] = spelling.plain();
+    public @Nullable Object valueOf(int index, int input) {
+        int place = placeOf(index, input);
+        if (values[place] == null && spellings.has(place)) {
+            values[place] = spellings.plain(place);
         }
         return values[place];
     }

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.template.FieldPath;
-import org.nifienrich.value.Spelling;
+import org.nifienrich.value.Spellings;
 
 /** A value of an input record, as its format holds it. Where there is a schema, a null or absent value still has its shape. */
 public interface Node extends Shape {
@@ -53,9 +53,9 @@ public interface Node extends Shape {
     /** Throws UncheckedIOException when the heap cannot spare what a top-level record with so many children needs. */
     default void requireRoomFor(int children) {}
 
-    /** The value of one of this record's fields, where the format can give it without decoding it; else null. */
-    default @Nullable Spelling spell(String name) {
-        return null;
+    /** Spells one of this record's fields at a place. False where the format cannot do that without decoding it. */
+    default boolean spell(String name, Spellings into, int place) {
+        return false;
     }
 
     default @Nullable Object select(FieldPath path) {

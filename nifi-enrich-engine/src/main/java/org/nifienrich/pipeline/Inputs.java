@@ -20,7 +20,6 @@ import org.nifienrich.template.Part;
 import org.nifienrich.template.RecordPathOutline.Reference;
 import org.nifienrich.template.RecordPathOutline.Start;
 import org.nifienrich.template.Template;
-import org.nifienrich.value.Spelling;
 
 /** Reads from a record the values that some templates ask for. */
 final class Inputs {
@@ -84,15 +83,18 @@ final class Inputs {
         return fields.length;
     }
 
-    /** Has the record at this place in the block ask with the values that {@link #read} gives. */
-    void readKey(Node record, Node child, Map<String, String> attributes, KeyBlock keys, int place) {
+    /** Has the record at this index in the block ask with the values that {@link #read} gives. */
+    void readKey(Node record, Node child, Map<String, String> attributes, KeyBlock keys, int asker) {
         for (int index = 0; index < fields.length; index++) {
             Part.Field field = fields[index];
             String name = topNames[index];
-            Spelling spelling = field == null || name == null ? null : (field.fromTop() ? record : child).spell(name);
-            keys.set(place, index, spelling != null ? spelling : read(index, record, child, attributes));
+            if (field == null
+                    || name == null
+                    || !(field.fromTop() ? record : child).spell(name, keys.spellings(), keys.placeOf(asker, index))) {
+                keys.set(asker, index, read(index, record, child, attributes));
+            }
         }
-        keys.setAsks(place, true);
+        keys.setAsks(asker, true);
     }
 
     private @Nullable Object read(int index, Node record, Node child, Map<String, String> attributes) {

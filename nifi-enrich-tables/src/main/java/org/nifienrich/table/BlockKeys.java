@@ -3,10 +3,11 @@ package org.nifienrich.table;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.source.KeyBlock;
+import org.nifienrich.table.index.KeyColumn;
 import org.nifienrich.table.index.Keys;
 import org.nifienrich.table.row.PackedRows;
 import org.nifienrich.value.InvalidValueException;
-import org.nifienrich.value.Spelling;
+import org.nifienrich.value.Spellings;
 
 /** The keys of a block of records for one plan, and their hashes. Where a key is a record's own text, that is never decoded. */
 final class BlockKeys {
@@ -15,19 +16,21 @@ final class BlockKeys {
     private final KeyBlock records;
     private final int width;
 
-    /** The keys that the probe made, of each record in turn. */
+    /** The keys of each record in turn. One that is compared as it is spelled is null. */
     private final @Nullable Object[] made;
 
     private final long[] hashes;
 
-    /** For each record, whether its keys are spellings, whether they were made, and whether it can match nothing. */
-    private final boolean[] spelled;
+    /** For each record, whether its keys were made column by column, without the probe. */
+    private final boolean[] direct;
+
+    /** For each of the equalities, the record's value that it takes. It is empty unless that is all that the plan has. */
+    private final int[] inputs;
 
     private final boolean[] started;
-    private final boolean[] hopeless;
 
-    /** For each criterion, the record's value that is its key as it is spelled. It is empty unless all have one. */
-    private final int[] inputs;
+    /** For each record, whether it is a miss whatever the table holds. */
+    private final boolean[] hopeless;
 
     /** @param compared whether {@link #areHeldBy} will be asked, without which every key must be decoded anyway */
     BlockKeys(SearchPlan plan, Probe probe, KeyBlock records, boolean compared) {
@@ -37,13 +40,17 @@ final class BlockKeys {
         width = plan.criteria().size();
         made = new @Nullable Object[records.size() * width];
         hashes = new long[records.size()];
-        spelled = new boolean[records.size()];
+        direct = new boolean[records.size()];
         started = new boolean[records.size()];
         hopeless = new boolean[records.size()];
-        inputs = compared ? probe.inputsAsText() : new int[0];
-        hashSpellings();
+        inputs = compared ? probe.plainInputs() : new int[0];
+        Arrays.fill(hashes, Keys.NO_PARTS);
+        Arrays.fill(direct, inputs.length > 0);
+        for (int part = 0; part < inputs.length; part++) {
+            makeColumn(part);
+        }
         for (int index = 0; index < hashes.length; index++) {
-            started[index] = spelled[index] || (records.asks(index) && make(index));
+            started[index] = direct[index] || (records.asks(index) && make(index));
         }
     }
 
@@ -67,7 +74,7 @@ final class BlockKeys {
 
     /** Gives the probe the keys of a record that is started. */
     void setProbe(int index) throws InvalidValueException {
-        if (spelled[index]) {
+        if (direct[index]) {
             probe.fill(records.valuesOf(index));
         } else {
             probe.restore(records.valuesOf(index), made, index * width, hashes[index]);
@@ -80,25 +87,45 @@ final class BlockKeys {
         for (int part = 0; part < width && plan.hasOnlyEqualities(); part++) {
             int column = plan.shape().equalities().get(part).storedPosition();
             for (int index = 0; index < same.length; index++) {
-                Object key = spelled[index] ? records.spellingOf(index, inputs[part]) : made[index * width + part];
-                same[index] &= column >= 0 && key != null && candidates.holds(index, column, key);
+                Object key = made[index * width + part];
+                same[index] = same[index]
+                        && column >= 0
+                        && (key != null
+                                ? candidates.holds(index, column, key)
+                                : candidates.holds(
+                                        index, column, records.spellings(), records.placeOf(index, inputs[part])));
             }
         }
         return same;
     }
 
-    private void hashSpellings() {
-        Arrays.fill(hashes, Keys.NO_PARTS);
-        Arrays.fill(spelled, inputs.length > 0);
-        for (int input : inputs) {
-            for (int index = 0; index < hashes.length; index++) {
-                Spelling key = records.spellingOf(index, input);
-                if (key != null && records.asks(index)) {
-                    hashes[index] = Keys.hashText(hashes[index], key);
-                } else {
-                    spelled[index] = false;
-                }
+    private void makeColumn(int part) {
+        KeyColumn column = plan.shape().equalities().get(part);
+        Spellings spellings = records.spellings();
+        boolean asText = column.takesTextAsItIs();
+        int input = inputs[part];
+        for (int index = 0; index < hashes.length; index++) {
+            int place = records.placeOf(index, input);
+            if (!records.asks(index)) {
+                direct[index] = false;
+            } else if (asText && spellings.has(place)) {
+                hashes[index] =
+                        Keys.hash(hashes[index], spellings.bytes(place), spellings.start(place), spellings.end(place));
+            } else {
+                Object key = keyOf(column, records.valueOf(index, input));
+                direct[index] &= key != null;
+                made[index * width + part] = key;
+                hashes[index] = key == null ? 0 : Keys.hash(hashes[index], key);
             }
+        }
+    }
+
+    /** Null where the probe must decide. */
+    private static @Nullable Object keyOf(KeyColumn column, @Nullable Object value) {
+        try {
+            return value instanceof String text && text.isBlank() ? null : column.keyOfOperand(value);
+        } catch (InvalidValueException e) {
+            return null;
         }
     }
 

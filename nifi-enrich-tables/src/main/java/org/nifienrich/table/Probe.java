@@ -109,13 +109,12 @@ final class Probe {
         return lists.isEmpty();
     }
 
-    /** Where the keys are simply the text of some of a record's values, which those are; else nothing. */
-    int[] inputsAsText() {
-        boolean asText = plan.hasOnlyEqualities() && !plan.isListed();
-        for (int position = 0; position < criteria.length; position++) {
-            asText &= inputs[position] >= 0 && criteria[position].column().takesTextAsItIs();
-        }
-        return asText ? inputs : new int[0];
+    /** Where the criteria are equalities with some of a record's own values, which those are; else nothing. */
+    int[] plainInputs() {
+        boolean plain = plan.hasOnlyEqualities()
+                && !plan.isListed()
+                && Arrays.stream(inputs).allMatch(input -> input >= 0);
+        return plain ? inputs : new int[0];
     }
 
     /** Has the same effect as filling it again with the record whose keys were saved. */

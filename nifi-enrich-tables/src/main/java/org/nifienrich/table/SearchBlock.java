@@ -53,11 +53,12 @@ final class SearchBlock implements Finder.Visitor {
     }
 
     void findCandidates(Finder finder) {
-        sum += finder.touch(keys.hashes());
+
         if (finder instanceof ExactFinder exact && !exact.hasOverlaps(true)) {
             exact.firstRowsOf(keys.hashes(), positions);
             return;
         }
+        sum += finder.touch(keys.hashes());
         for (current = 0; current < positions.length; current++) {
             positions[current] = NO_CANDIDATE;
             try {

@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.text.StringEscapeUtils;
 import org.jspecify.annotations.Nullable;
-import org.nifienrich.value.Spelling;
 import org.nifienrich.value.Values;
 import org.nifienrich.value.Words;
 
@@ -117,14 +116,16 @@ final class Cells {
         return start < end && packed[start] == TEXT ? start + 1 : -1;
     }
 
+    static boolean isText(byte[] packed, int start, int end, byte[] text, int from, int to) {
+        return startOfText(packed, start, end) >= 0
+                && end - start - 1 == to - from
+                && Words.equal(packed, start + 1, text, from, to - from);
+    }
+
     /** See {@link PackedRow#holds}. */
     static boolean is(byte[] packed, int start, int end, Object value) {
         int from = start + 1;
-        if (value instanceof Spelling(byte[] bytes, int first, int last, boolean isNumber)) {
-            return startOfText(packed, start, end) >= 0
-                    && end - from == last - first
-                    && Words.equal(packed, from, bytes, first, end - from);
-        }
+
         Kind kind = start < end ? KINDS[packed[start]] : null;
         if (value instanceof Long number) {
             return kind == Kind.INT

@@ -44,7 +44,7 @@ public final class PackedRow implements Utf8Row {
         return start >= 0;
     }
 
-    /** True only if the cell is this whole number, text or spelling. It unpacks nothing, so it knows only ASCII. */
+    /** True only if the cell is this whole number or this text. It unpacks nothing, so it knows only ASCII. */
     public boolean holds(int index, Object value) {
         long bounds = Packing.boundsOf(bytes, from, length, index);
         return Cells.is(bytes, Packing.start(bounds), Packing.end(bounds), value);

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.value.RowBlock;
+import org.nifienrich.value.Spellings;
 
 /**
  * Some packed rows in one array. One that is not there has no bytes, and so only nulls.
@@ -24,6 +25,18 @@ public record PackedRows(List<String> names, byte[] bytes, int[] starts, int[] l
     public boolean holds(int index, int column, Object value) {
         long bounds = Packing.boundsOf(bytes, starts[index], lengths[index], column);
         return Cells.is(bytes, Packing.start(bounds), Packing.end(bounds), value);
+    }
+
+    /** Whether the cell is the text that is spelled at this place. */
+    public boolean holds(int index, int column, Spellings keys, int place) {
+        long bounds = Packing.boundsOf(bytes, starts[index], lengths[index], column);
+        return Cells.isText(
+                bytes,
+                Packing.start(bounds),
+                Packing.end(bounds),
+                keys.bytes(place),
+                keys.start(place),
+                keys.end(place));
     }
 
     public RowBlock.Column[] columns() {

@@ -1,6 +1,5 @@
 package org.nifienrich.format.avro;
 
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,19 +22,39 @@ import org.nifienrich.value.RowBlock;
 final class AvroEncoder {
     private final OutputSchema output;
     private final @Nullable Origin rootOrigin;
-    private final OutputBuffer buffer = new OutputBuffer();
-    private final ScalarEncoder scalars = new ScalarEncoder(buffer);
+    private final OutputBuffer buffer;
+    private final ScalarEncoder scalars;
 
-    AvroEncoder(OutputSchema output) {
+    /** Where the last record starts in the buffer. */
+    private int start;
+
+    AvroEncoder(OutputSchema output, OutputBuffer buffer) {
+        this.buffer = buffer;
+        scalars = new ScalarEncoder(buffer);
         this.output = output;
         rootOrigin = output.origins().get(output.root());
     }
 
-    /** The bytes are valid until the next call. */
-    ByteBuffer encode(@Nullable Object form) throws InvalidValueException {
-        buffer.setSize(0);
-        writeRecord(output.root(), Objects.requireNonNull(rootOrigin), Objects.requireNonNull(form));
-        return encoded();
+    /** Adds a record to the buffer, or nothing if it throws. */
+    void encode(@Nullable Object form) throws InvalidValueException {
+        start = buffer.size();
+        try {
+            writeRecord(output.root(), Objects.requireNonNull(rootOrigin), Objects.requireNonNull(form));
+            requireRoom();
+        } catch (InvalidValueException e) {
+            dropLast();
+            throw e;
+        }
+    }
+
+    void dropLast() {
+        buffer.setSize(start);
+    }
+
+    /** Adds a record as it came. */
+    void copy(AvroSlice record) {
+        start = buffer.size();
+        buffer.write(record.bytes(), record.start(), record.end() - record.start());
     }
 
     /** Whether the input's fields all keep their bytes, so that a run with this plan can be encoded. */
@@ -43,10 +62,19 @@ final class AvroEncoder {
         return rootOrigin != null && rootOrigin.planned() && rootOrigin.copied()[0] == plan.copiedAtOnce();
     }
 
-    ByteBuffer encode(Run run, int index) throws InvalidValueException {
-        AvroSlice record = (AvroSlice) run.record(index);
-        buffer.setSize(0);
-        buffer.write(record.bytes(), record.start(), record.end() - record.start());
+    /** As the other does, for a record of a run. */
+    void encode(Run run, int index) throws InvalidValueException {
+        copy((AvroSlice) run.record(index));
+        try {
+            writeColumns(run, index);
+            requireRoom();
+        } catch (InvalidValueException e) {
+            dropLast();
+            throw e;
+        }
+    }
+
+    private void writeColumns(Run run, int index) throws InvalidValueException {
         boolean[] isText = Objects.requireNonNull(rootOrigin).text();
         RowBlock.@Nullable Texts[] texts = run.texts();
         for (int column = 0, field = isText.length - texts.length; column < texts.length; column++, field++) {
@@ -57,12 +85,6 @@ final class AvroEncoder {
                 writeField(output.root().getFields().get(field), run.columns()[column].value(index));
             }
         }
-        return encoded();
-    }
-
-    private ByteBuffer encoded() throws InvalidValueException {
-        requireRoom();
-        return ByteBuffer.wrap(buffer.reserve(0), 0, buffer.size());
     }
 
     private void write(Schema declared, @Nullable Object given) throws InvalidValueException {
@@ -229,7 +251,7 @@ final class AvroEncoder {
     }
 
     private void requireRoom() throws InvalidValueException {
-        if (buffer.size() > AvroInput.MAX_RECORD_BYTES) {
+        if (buffer.size() - start > AvroInput.MAX_RECORD_BYTES) {
             throw new InvalidValueException("With its results, it is larger than " + (AvroInput.MAX_RECORD_BYTES >> 20)
                     + " MB, the limit for one Avro record with this heap");
         }

@@ -2,14 +2,9 @@ package org.nifienrich.format.avro;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.apache.avro.file.DataFileConstants;
-import org.apache.avro.file.DataFileWriter;
-import org.apache.avro.generic.GenericDatumWriter;
-import org.apache.avro.io.EncoderFactory;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.avro.Container;
 import org.nifienrich.format.Format;
@@ -21,42 +16,35 @@ import org.nifienrich.join.Node;
 import org.nifienrich.join.Run;
 import org.nifienrich.value.InvalidValueException;
 
-/** Writes a container file with its input's codec and metadata. */
+/** Writes records into a container file. */
 final class AvroOutput implements Format.Output {
-    /** The writer allocates a whole block at once, which a small FlowFile would mostly waste. */
-    private static final int LEAST_BLOCK_BYTES = 4096;
-
-    private final Container input;
-    private final OutputSchema schema;
     private final @Nullable Joiner joiner;
-    private final Supplier<OutputStream> target;
+    private final ContainerWriter file;
     private final AvroEncoder encoder;
-    private @Nullable DataFileWriter<Object> writer;
-    private long count;
 
     /** Without a joiner, records are written unchanged. */
     AvroOutput(Container input, OutputSchema schema, @Nullable Joiner joiner, Supplier<OutputStream> target) {
-        this.input = input;
-        this.schema = schema;
         this.joiner = joiner;
-        this.target = target;
-        encoder = new AvroEncoder(schema);
+        file = new ContainerWriter(input, schema.published(), target);
+        encoder = new AvroEncoder(schema, file.block());
     }
 
     @Override
     public void write(Node record, List<List<Match>> matches) throws IOException, InvalidValueException {
         if (joiner == null) {
-            AvroSlice slice = (AvroSlice) record;
-            append(ByteBuffer.wrap(slice.bytes(), slice.start(), slice.end() - slice.start()));
+            encoder.copy((AvroSlice) record);
+            file.endRecord();
             return;
         }
         List<@Nullable Object> forms = Editor.forms(record, joiner, matches);
         // A trial, so that nothing of the record is written if a later form cannot be.
         for (int index = 1; index < forms.size(); index++) {
             encoder.encode(forms.get(index));
+            encoder.dropLast();
         }
         for (int index = 0; index < forms.size(); index++) {
-            append(encoder.encode(forms.get(index)));
+            encoder.encode(forms.get(index));
+            file.endRecord();
         }
     }
 
@@ -69,47 +57,24 @@ final class AvroOutput implements Format.Output {
         }
         for (int index = from; index < to; index++) {
             try {
-                append(encoder.encode(run, index));
+                encoder.encode(run, index);
             } catch (InvalidValueException e) {
                 // Writing the record by itself meets this again.
                 return index;
             }
+            file.endRecord();
         }
         return to;
     }
 
-    private void append(ByteBuffer record) throws IOException {
-        writer().appendEncoded(record);
-        count++;
-    }
-
-    private DataFileWriter<Object> writer() throws IOException {
-        if (writer == null) {
-            DataFileWriter<Object> created = new DataFileWriter<>(new GenericDatumWriter<>());
-            created.setCodec(input.codec().forWriting());
-            created.setSyncInterval(
-                    Math.clamp(4 * input.size(), LEAST_BLOCK_BYTES, DataFileConstants.DEFAULT_SYNC_INTERVAL));
-            // The default encoder takes a lock for each record.
-            created.setEncoder(stream -> EncoderFactory.get().binaryEncoder(stream, null));
-            created.setFlushOnEveryBlock(false);
-            input.metadata().forEach((name, value) -> {
-                if (!DataFileWriter.isReservedMeta(name)) {
-                    created.setMeta(name, value);
-                }
-            });
-            writer = created.create(schema.published(), target.get(), input.sync());
-        }
-        return writer;
-    }
-
     @Override
     public boolean isEmpty() {
-        return count == 0;
+        return file.count() == 0;
     }
 
     @Override
     public Map<String, String> finish() throws IOException {
-        writer().flush();
-        return Map.of("record.count", Long.toString(count), "mime.type", "application/avro-binary");
+        file.flush();
+        return Map.of("record.count", Long.toString(file.count()), "mime.type", "application/avro-binary");
     }
 }

@@ -13,6 +13,7 @@ import org.nifienrich.avro.TreeDecoder;
 import org.nifienrich.join.Node;
 import org.nifienrich.template.FieldPath;
 import org.nifienrich.value.RecordWeight;
+import org.nifienrich.value.Spellings;
 
 /** An Avro value as the bytes that encode it. They are known to be valid, and are decoded no further than someone asks. */
 final class AvroSlice implements Node {
@@ -49,7 +50,7 @@ final class AvroSlice implements Node {
 
     /** The top-level record at the cursor, which passes over it. */
     static AvroSlice ofRecord(AvroCursor cursor, InputSchema schemas) {
-        int[] bounds = cursor.skipFields(schemas.root());
+        int[] bounds = schemas.layoutOf(schemas.root()).skip(cursor);
         AvroSlice record =
                 new AvroSlice(cursor.bytes(), schemas, schemas.root(), schemas.root(), bounds[0], cursor.position());
         record.bounds = bounds;
@@ -78,7 +79,7 @@ final class AvroSlice implements Node {
     int startOf(int position) {
         if (bounds == null) {
             heldWeight().add((long) Integer.BYTES * shape().getFields().size());
-            bounds = new AvroCursor(bytes(), start).skipFields(shape());
+            bounds = schemas.layoutOf(shape()).skip(new AvroCursor(bytes(), start));
         }
         return bounds[position];
     }
@@ -107,15 +108,31 @@ final class AvroSlice implements Node {
     @Override
     public @Nullable Object select(FieldPath path) {
         String name = path.onlyName();
-        if (name != null && is(Schema.Type.RECORD)) {
-            Schema.Field field = shape().getField(name);
-            if (field != null) {
-                AvroCursor cursor = new AvroCursor(bytes(), startOf(field.pos()));
-                Schema branch = cursor.readBranch(field.schema());
-                return TreeDecoder.isNested(branch) ? field(name).plain() : ScalarDecoder.read(cursor, branch);
-            }
+        Schema.Field field = name == null ? null : fieldNamed(name);
+        if (name == null || field == null) {
+            return Node.super.select(path);
         }
-        return Node.super.select(path);
+        AvroCursor cursor = new AvroCursor(bytes(), startOf(field.pos()));
+        Schema branch = cursor.readBranch(field.schema());
+        return TreeDecoder.isNested(branch) ? field(name).plain() : ScalarDecoder.read(cursor, branch);
+    }
+
+    @Override
+    public boolean spell(String name, Spellings into, int place) {
+        Schema.Field field = fieldNamed(name);
+        if (field == null || !schemas.lastFieldMayBeText()) {
+            return false;
+        }
+        AvroCursor cursor = new AvroCursor(bytes(), startOf(field.pos()));
+        if (cursor.readBranch(field.schema()).getType() != Schema.Type.STRING) {
+            return false;
+        }
+        int length = (int) cursor.readLong();
+        return into.setText(place, bytes, cursor.position(), cursor.position() + length);
+    }
+
+    private Schema.@Nullable Field fieldNamed(String name) {
+        return is(Schema.Type.RECORD) ? schemas.fieldOf(shape(), name) : null;
     }
 
     @Override
@@ -140,7 +157,7 @@ final class AvroSlice implements Node {
         if (known != null) {
             return known;
         }
-        Schema.Field field = is(Schema.Type.RECORD) ? shape().getField(name) : null;
+        Schema.Field field = fieldNamed(name);
         if (field == null) {
             return part(InputSchema.typeOf(shape(), name), null, 0, 0);
         }

@@ -4,7 +4,9 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 import org.nifienrich.avro.AvroSchemas;
+import org.nifienrich.avro.RecordLayout;
 import org.nifienrich.join.Joiner;
 import org.nifienrich.join.Shape;
 import org.nifienrich.value.ContentException;
@@ -17,12 +19,20 @@ final class InputSchema {
 
     private final Schema root;
     private final List<String> rootNames;
+    private final RecordLayout rootLayout;
+    private final Map<Schema, RecordLayout> layouts = new IdentityHashMap<>();
     private final Map<Schema, List<String>> names = new IdentityHashMap<>();
     private final Map<Joiner, OutputSchema> joins = new IdentityHashMap<>();
+
+    private @Nullable Schema lastRecord;
+    private @Nullable String lastName;
+    private Schema.@Nullable Field lastField;
+    private boolean lastFieldMayBeText;
 
     InputSchema(byte[] text) throws ContentException {
         root = AvroSchemas.parse(text);
         rootNames = fieldNames(root);
+        rootLayout = new RecordLayout(root);
     }
 
     static List<Schema> branchesOf(Schema schema) {
@@ -64,6 +74,29 @@ final class InputSchema {
     @SuppressWarnings("ReferenceEquality") // Identity is only the quick way to the same answer.
     List<String> namesOf(Schema record) {
         return record == root ? rootNames : names.computeIfAbsent(record, InputSchema::fieldNames);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Identity is only the quick way to the same answer.
+    RecordLayout layoutOf(Schema record) {
+        return record == root ? rootLayout : layouts.computeIfAbsent(record, RecordLayout::new);
+    }
+
+    /** Of the field that {@link #fieldOf} gave last. */
+    boolean lastFieldMayBeText() {
+        return lastFieldMayBeText;
+    }
+
+    /** Null where the record has no such field. */
+    @SuppressWarnings("ReferenceEquality") // Mostly the same key is asked of each record.
+    Schema.@Nullable Field fieldOf(Schema record, String name) {
+        if (record != lastRecord || name != lastName) {
+            lastField = record.getField(name);
+            lastFieldMayBeText =
+                    lastField != null && withoutNull(lastField.schema()).getType() == Schema.Type.STRING;
+            lastRecord = record;
+            lastName = name;
+        }
+        return lastField;
     }
 
     /** The shape of a record, or of a map with these keys. */

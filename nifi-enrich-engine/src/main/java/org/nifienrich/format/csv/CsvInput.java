@@ -113,14 +113,14 @@ final class CsvInput implements Format.Input {
         if (scanner.quotes() == RowScanner.Quotes.UNCLOSED) {
             throw unclosed();
         }
-        CsvLine line = scanner.lineOf(window.bytes(), window.start());
+        CsvRow line = new CsvRow(columns, scanner.lineOf(window.bytes(), window.start()));
         window.skipTo(line.end());
         if (!scanner.isAscii() && !isText(line)) {
             throw notText(nextLine);
         }
-        String fault = faultOf(line, columns);
+        line.setFault(faultOf(line, columns));
         nextLine += scanner.lines();
-        return new CsvRow(columns, line, fault);
+        return line;
     }
 
     private boolean isText(CsvLine line) {
@@ -138,7 +138,8 @@ final class CsvInput implements Format.Input {
                             + " Reader and Writer, whose reader has a Quote Character")
                     .formatted(nextLine, nextLine + scanner.lines() - 1);
         }
-        for (int column : keyColumns) {
+        for (int key = 0; scanner.hasQuotes() && key < keyColumns.length; key++) {
+            int column = keyColumns[key];
             if (row.mayHaveDoubledBackslashes(column)) {
                 return "On line %d, each two backslashes in the column %s may stand for one. %s. Otherwise use Reader and Writer"
                         .formatted(nextLine, above.names().get(column), NO_ESCAPES);

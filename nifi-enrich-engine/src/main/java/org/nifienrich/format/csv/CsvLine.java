@@ -7,34 +7,67 @@ import java.util.Arrays;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One row as it is written, with its line end, in an array that may hold others.
- *
- * @param ends where each cell ends in the array
- */
-@SuppressWarnings("ArrayRecordComponent") // Never compared.
-record CsvLine(byte[] bytes, int start, int end, int[] ends, int delimiterLength) {
+/** One row as it is written, with its line end, in an array that may hold others. */
+sealed class CsvLine permits CsvRow {
+    private final byte[] bytes;
+    private final int start;
+    private final int end;
+    private final int delimiterLength;
+
+    /** From the first on, where each cell ends in the array. Many rows share these. */
+    private final int[] ends;
+
+    private final int first;
+    private final int count;
+
+    CsvLine(byte[] bytes, int start, int end, int[] ends, int first, int count, int delimiterLength) {
+        this.bytes = bytes;
+        this.start = start;
+        this.end = end;
+        this.ends = ends;
+        this.first = first;
+        this.count = count;
+        this.delimiterLength = delimiterLength;
+    }
+
+    CsvLine(CsvLine line) {
+        this(line.bytes, line.start, line.end, line.ends, line.first, line.count, line.delimiterLength);
+    }
+
+    byte[] bytes() {
+        return bytes;
+    }
+
     int count() {
-        return ends.length;
+        return count;
+    }
+
+    int start() {
+        return start;
     }
 
     int start(int cell) {
-        return cell == 0 ? start : ends[cell - 1] + delimiterLength;
+        return cell == 0 ? start : end(cell - 1) + delimiterLength;
+    }
+
+    int end() {
+        return end;
     }
 
     int end(int cell) {
-        return ends[cell];
+        return ends[first + cell];
     }
 
     /** The row without the empty cells that it has beyond the columns. */
     CsvLine withoutSpareCells(int columns) {
-        int kept = ends.length;
+        int kept = count;
         while (kept > columns && text(kept - 1) == null) {
             kept--;
         }
-        byte[] shorter = Bytes.concat(Arrays.copyOfRange(bytes, start, ends[kept - 1]), lineEnd());
-        int[] moved = Arrays.stream(ends, 0, kept).map(at -> at - start).toArray();
-        return new CsvLine(shorter, 0, shorter.length, moved, delimiterLength);
+        byte[] shorter = Bytes.concat(Arrays.copyOfRange(bytes, start, end(kept - 1)), lineEnd());
+        int[] moved =
+                Arrays.stream(ends, first, first + kept).map(at -> at - start).toArray();
+        return new CsvLine(shorter, 0, shorter.length, moved, 0, kept, delimiterLength);
     }
 
     String whole() {
@@ -47,18 +80,18 @@ record CsvLine(byte[] bytes, int start, int end, int[] ends, int delimiterLength
 
     /** Where the line end starts. */
     int endOfCells() {
-        return ends[ends.length - 1];
+        return end(count - 1);
     }
 
     /** A cell without its quotes, or without the space around it. It is null when it is empty or not there. */
     @Nullable
     String text(int cell) {
-        if (cell >= ends.length) {
+        if (cell >= count) {
             return null;
         }
         int from = start(cell);
-        String text = new String(bytes, from, ends[cell] - from, StandardCharsets.UTF_8);
-        if (!text.isEmpty() && (bytes[from] <= '"' || bytes[ends[cell] - 1] <= ' ')) {
+        String text = new String(bytes, from, end(cell) - from, StandardCharsets.UTF_8);
+        if (!text.isEmpty() && (bytes[from] <= '"' || bytes[end(cell) - 1] <= ' ')) {
             text = unquoted(CharMatcher.whitespace().trimFrom(text));
         }
         return text.isEmpty() ? null : text;
@@ -66,12 +99,10 @@ record CsvLine(byte[] bytes, int start, int end, int[] ends, int delimiterLength
 
     /** Whether the cell is as NiFi's own writer would by default write a text with backslashes: quoted, and each one doubled. */
     boolean mayHaveDoubledBackslashes(int cell) {
-        boolean quoted = cell < ends.length && start(cell) < ends[cell] && bytes[start(cell)] == '"';
+        boolean quoted = cell < count && start(cell) < end(cell) && bytes[start(cell)] == '"';
         // This runs for the keys of every row, so only a cell with a backslash is decoded.
         String text =
-                quoted && Bytes.asList(bytes).subList(start(cell), ends[cell]).contains((byte) '\\')
-                        ? text(cell)
-                        : null;
+                quoted && Bytes.asList(bytes).subList(start(cell), end(cell)).contains((byte) '\\') ? text(cell) : null;
         return text != null && !text.replace("\\\\", "").contains("\\");
     }
 

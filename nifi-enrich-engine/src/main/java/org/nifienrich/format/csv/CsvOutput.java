@@ -81,7 +81,7 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
         int columns = header.names().size();
         RowBlock.@Nullable Texts[] texts = run.texts();
         for (int index = from; index < to; index++) {
-            CsvLine cells = ((CsvRow) run.record(index)).cells();
+            CsvLine cells = (CsvRow) run.record(index);
             if (cells.count() != columns) {
                 return index;
             }
@@ -104,12 +104,12 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
     private void writeRows(CsvRow row, List<List<Match>> matches) throws IOException, InvalidValueException {
         if (plan == null) {
             beginRow(row.header());
-            buffer.copy(row.cells().bytes(), row.cells().start(), row.cells().endOfCells(), target);
-            endLine(row.cells());
+            buffer.copy(row.bytes(), row.start(), row.endOfCells(), target);
+            endLine(row);
             return;
         }
         int columns = row.header().names().size();
-        CsvLine cells = row.cells().count() > columns ? row.cells().withoutSpareCells(columns) : row.cells();
+        CsvLine cells = row.count() > columns ? row.withoutSpareCells(columns) : row;
         List<Match> own = matches.getFirst();
         for (int index = 0; index < own.size(); index++) {
             Edited edited = Editor.edit(row, own.get(index));
@@ -186,8 +186,11 @@ final class CsvOutput implements Format.Output, Utf8Row.Sink {
 
     private void endLine(CsvLine cells) {
         lineIsOpen = cells.endOfCells() == cells.end();
-        for (int at = cells.endOfCells(); at < cells.end(); at++) {
-            buffer.write(cells.bytes()[at]);
+        if (cells.end() - cells.endOfCells() > 1) {
+            buffer.write('\r');
+        }
+        if (!lineIsOpen) {
+            buffer.write(cells.bytes()[cells.end() - 1]);
         }
     }
 

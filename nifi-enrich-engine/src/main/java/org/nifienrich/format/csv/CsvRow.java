@@ -10,14 +10,35 @@ import org.nifienrich.join.Leaf;
 import org.nifienrich.join.Node;
 import org.nifienrich.join.Step;
 import org.nifienrich.template.FieldPath;
-import org.nifienrich.value.Spelling;
+import org.nifienrich.value.Spellings;
 
 /** A row as a record. A cell is decoded only when it is asked for. */
-record CsvRow(CsvHeader header, CsvLine cells, @Nullable String fault) implements Node {
+final class CsvRow extends CsvLine implements Node {
     private static final int OVERHEAD = 200;
+
+    private final CsvHeader header;
+    private @Nullable String fault;
 
     /** A cell that is not empty, to be copied as it is written. */
     record Cell(int position) {}
+
+    CsvRow(CsvHeader header, CsvLine cells) {
+        super(cells);
+        this.header = header;
+    }
+
+    CsvHeader header() {
+        return header;
+    }
+
+    void setFault(@Nullable String reason) {
+        fault = reason;
+    }
+
+    @Override
+    public @Nullable String fault() {
+        return fault;
+    }
 
     @Override
     public Object raw() {
@@ -32,7 +53,7 @@ record CsvRow(CsvHeader header, CsvLine cells, @Nullable String fault) implement
     @Override
     public Object plain() {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-        names().forEach(name -> fields.put(name, cells.text(fields.size())));
+        names().forEach(name -> fields.put(name, text(fields.size())));
         return fields;
     }
 
@@ -48,11 +69,9 @@ record CsvRow(CsvHeader header, CsvLine cells, @Nullable String fault) implement
     }
 
     @Override
-    public @Nullable Spelling spell(String name) {
+    public boolean spell(String name, Spellings into, int place) {
         int position = header.positionOf(name);
-        return position < 0 || position >= cells.count()
-                ? null
-                : Spelling.ofText(cells.bytes(), cells.start(position), cells.end(position));
+        return position >= 0 && position < count() && into.setText(place, bytes(), start(position), end(position));
     }
 
     @Override
@@ -73,7 +92,7 @@ record CsvRow(CsvHeader header, CsvLine cells, @Nullable String fault) implement
     @Override
     public Node field(String name) {
         int position = header.positionOf(name);
-        return position < 0 ? Leaf.NOT_THERE : new Leaf(rawAt(position), cells.text(position));
+        return position < 0 ? Leaf.NOT_THERE : new Leaf(rawAt(position), text(position));
     }
 
     @Override
@@ -94,18 +113,18 @@ record CsvRow(CsvHeader header, CsvLine cells, @Nullable String fault) implement
     /** The bytes count twice, for the cells that are decoded as keys. */
     @Override
     public long weight() {
-        return OVERHEAD + 2L * (cells.end() - cells.start()) + (long) Integer.BYTES * cells.count();
+        return OVERHEAD + 2L * (end() - start()) + (long) Integer.BYTES * count();
     }
 
     private @Nullable Cell rawAt(int position) {
-        return cells.text(position) == null ? null : new Cell(position);
+        return text(position) == null ? null : new Cell(position);
     }
 
     /** Where there is no column customer, a RecordPath finds customer.id and the like as the fields of a record. */
     private @Nullable Object valueOf(String name) {
         int position = header.positionOf(name);
         if (position >= 0 || header.dottedNames().isEmpty()) {
-            return position < 0 ? null : cells.text(position);
+            return position < 0 ? null : text(position);
         }
         String prefix = name + ".";
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();

@@ -18,14 +18,20 @@ final class RowScanner {
     /** Far more than a header may have. Any further cells count as part of the last, so that they cost no heap. */
     private static final int MAX_CELLS = 65_536;
 
+    private static final int LARGEST_PAGE = 4096;
+
     private final byte[] delimiter;
     private final int firstOfDelimiter;
     private final boolean quoting;
+    /** Rows share a page, which is only ever added to. The last row's cells start at the first. */
     private int[] cellEnds = new int[16];
+
+    private int first;
     private int cells;
     private int end;
     private long allBits;
     private int innerLineBreaks;
+    private boolean hasQuotes;
     private Quotes quotes = Quotes.SOUND;
 
     /** Without quoting, a quote is an ordinary character. */
@@ -44,9 +50,10 @@ final class RowScanner {
         cells = 0;
         allBits = 0;
         innerLineBreaks = 0;
+        hasQuotes = false;
         quotes = Quotes.SOUND;
         int cellStart = start;
-        int at = skipPlain(bytes, start, limit);
+        int at = skipPlain(bytes, start, limit, firstOfDelimiter);
         while (at < limit && bytes[at] != '\n' && bytes[at] != '\r') {
             if (isDelimiter(bytes, at, limit)) {
                 endCell(at);
@@ -57,7 +64,7 @@ final class RowScanner {
             } else {
                 allBits |= bytes[at++];
             }
-            at = skipPlain(bytes, at, limit);
+            at = skipPlain(bytes, at, limit, firstOfDelimiter);
         }
         endCell(at);
         boolean twoBytes = at + 1 < limit && bytes[at] == '\r' && bytes[at + 1] == '\n';
@@ -74,9 +81,14 @@ final class RowScanner {
         return cells;
     }
 
-    /** The row's cells, given the array and the start that were scanned. */
+    /** The row's cells, given the array and the start that were scanned. It is asked for once. */
     CsvLine lineOf(byte[] bytes, int start) {
-        return new CsvLine(bytes, start, end, Arrays.copyOf(cellEnds, cells), delimiter.length);
+        first += cells;
+        return new CsvLine(bytes, start, end, cellEnds, first - cells, cells, delimiter.length);
+    }
+
+    boolean hasQuotes() {
+        return hasQuotes;
     }
 
     int lines() {
@@ -94,15 +106,15 @@ final class RowScanner {
 
     /** Whether the row that began at this start is an empty line. */
     boolean isBlank(byte[] bytes, int start) {
-        return cells == 1 && skipSpace(bytes, start, cellEnds[0]) == cellEnds[0];
+        return cells == 1 && skipSpace(bytes, start, cellEnds[first]) == cellEnds[first];
     }
 
-    /** Goes to the next byte that may be a delimiter, a quote or a line end, eight bytes at a time. */
-    private int skipPlain(byte[] bytes, int from, int limit) {
+    /** Goes to the next byte that may be a quote, a line end or the other one, eight bytes at a time. */
+    private int skipPlain(byte[] bytes, int from, int limit, int other) {
         int at = from;
         for (; at + Long.BYTES <= limit; at += Long.BYTES) {
             long word = Words.at(bytes, at);
-            long stops = Words.below(word, '\r' + 1) | Words.equalTo(word, firstOfDelimiter) | Words.equalTo(word, '"');
+            long stops = Words.below(word, '\r' + 1) | Words.equalTo(word, other) | Words.equalTo(word, '"');
             allBits |= word;
             if (stops != 0) {
                 return at + Words.before(stops);
@@ -113,9 +125,10 @@ final class RowScanner {
 
     /** From after an opening quote to the end of its cell. */
     private int skipQuoted(byte[] bytes, int from, int limit) {
+        hasQuotes = true;
         int breaksBefore = innerLineBreaks;
         boolean spansLines = false;
-        for (int at = skipPlain(bytes, from, limit); at < limit; at = skipPlain(bytes, at + 1, limit)) {
+        for (int at = skipPlain(bytes, from, limit, '"'); at < limit; at = skipPlain(bytes, at + 1, limit, '"')) {
             if (bytes[at] != '"') {
                 allBits |= bytes[at];
                 innerLineBreaks += bytes[at] == '\n' ? 1 : 0;
@@ -154,9 +167,11 @@ final class RowScanner {
     private void endCell(int position) {
         if (cells == MAX_CELLS) {
             cells--;
-        } else if (cells == cellEnds.length) {
-            cellEnds = Arrays.copyOf(cellEnds, 2 * cells);
+        } else if (first + cells == cellEnds.length) {
+            int length = Math.max(Math.min(2 * cellEnds.length, LARGEST_PAGE), 2 * cells);
+            cellEnds = Arrays.copyOfRange(cellEnds, first, first + length);
+            first = 0;
         }
-        cellEnds[cells++] = position;
+        cellEnds[first + cells++] = position;
     }
 }

@@ -11,7 +11,7 @@ import org.nifienrich.join.Step;
 import org.nifienrich.template.FieldPath;
 import org.nifienrich.value.Json;
 import org.nifienrich.value.RecordWeight;
-import org.nifienrich.value.Spelling;
+import org.nifienrich.value.Spellings;
 
 /** A JSON value as the bytes that spell it. They are known to be valid, and are parsed no further than someone asks. */
 final class JsonSlice implements Node, Json.Verbatim {
@@ -135,9 +135,9 @@ final class JsonSlice implements Node, Json.Verbatim {
     }
 
     @Override
-    public @Nullable Spelling spell(String name) {
+    public boolean spell(String name, Spellings into, int place) {
         int position = isRecord() ? outline().positionOf(name) : -1;
-        return position < 0 ? null : JsonValues.spell(bytes, startOf(position), endOf(position));
+        return position >= 0 && JsonValues.spell(bytes, startOf(position), endOf(position), into, place);
     }
 
     /** Most keys are one plain value of this object, which needs no slice. */

@@ -1,7 +1,6 @@
 package org.nifienrich.format.json;
 
 import com.fasterxml.jackson.core.JsonParser;
-import com.google.common.primitives.Longs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -9,7 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.value.Json;
-import org.nifienrich.value.Spelling;
+import org.nifienrich.value.Spellings;
 
 /** Decodes checked JSON as {@link Json#read} does. Starting a parser would cost a plain key more than its whole lookup. */
 final class JsonValues {
@@ -27,13 +26,16 @@ final class JsonValues {
         };
     }
 
-    /** Null for a value that has no spelling. */
-    static @Nullable Spelling spell(byte[] bytes, int start, int end) {
+    /** False for a value that has no spelling. */
+    static boolean spell(byte[] bytes, int start, int end, Spellings into, int place) {
         if (bytes[start] == '"') {
-            return Spelling.ofText(bytes, start + 1, end - 1);
+            return into.setText(place, bytes, start + 1, end - 1);
         }
-        boolean digits = end - start <= Spelling.MAX_DIGITS && JsonSyntax.endOfDigits(bytes, start) == end;
-        return digits ? new Spelling(bytes, start, end, true) : null;
+        boolean digits = end - start <= Spellings.MAX_DIGITS && JsonSyntax.endOfDigits(bytes, start) == end;
+        if (digits) {
+            into.setNumber(place, bytes, start, end);
+        }
+        return digits;
     }
 
     static String text(byte[] bytes, int start, int end) {
@@ -42,16 +44,12 @@ final class JsonValues {
     }
 
     private static Object number(byte[] bytes, int start, int end) {
-        Spelling whole = spell(bytes, start, end);
-        if (whole != null) {
-            return whole.plain();
-        }
-        String text = new String(bytes, start, end - start, StandardCharsets.ISO_8859_1);
-        if (text.length() > Spelling.MAX_DIGITS) {
+        if (end - start > Spellings.MAX_DIGITS) {
             return parse(bytes, start, end);
         }
-        Long negative = Longs.tryParse(text);
-        return negative == null ? new BigDecimal(text) : Spelling.narrowed(negative);
+        return JsonSyntax.endOfDigits(bytes, start + 1) == end
+                ? Spellings.numberOf(bytes, start, end)
+                : new BigDecimal(new String(bytes, start, end - start, StandardCharsets.US_ASCII));
     }
 
     private static Object parse(byte[] bytes, int start, int end) {

@@ -27,16 +27,9 @@ public final class ExactFinder implements Finder {
         runs.visit(hash, 0, visitor);
     }
 
-    /** The position of the first candidate, or -1. */
-    public int firstRowOf(long hash) {
-        return runs.firstOf(hash);
-    }
-
-    /** Fills in {@link #firstRowOf} each hash. */
+    /** Fills in the position of each hash's first candidate, or -1. */
     public void firstRowsOf(long[] hashes, int[] positions) {
-        for (int index = 0; index < hashes.length; index++) {
-            positions[index] = runs.firstOf(hashes[index]);
-        }
+        runs.firstOfEach(hashes, positions);
     }
 
     /** The positions of all candidates. */

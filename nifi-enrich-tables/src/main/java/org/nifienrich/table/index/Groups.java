@@ -96,6 +96,42 @@ final class Groups {
         return (int) slots.longAt(slotOf(hash)) - 1;
     }
 
+    /**
+     * Fills in {@link #find} for each hash. All take their first step together, then those that need it their second, and so on.
+     * So the waits for memory overlap, and the CPU has no branch to guess.
+     */
+    void findAll(long[] hashes, int[] groups) {
+        long[] held = new long[hashes.length];
+        for (int index = 0; index < hashes.length; index++) {
+            held[index] = slots.longAt(homeOf(hashes[index]));
+        }
+        int[] open = new int[hashes.length];
+        int left = 0;
+        for (int index = 0; index < hashes.length; index++) {
+            groups[index] = (int) held[index] - 1;
+            open[left] = index;
+            left += goesOn(held[index], hashes[index]);
+        }
+        for (int step = 1; left > 0; step++) {
+            int asked = left;
+            left = 0;
+            for (int turn = 0; turn < asked; turn++) {
+                int index = open[turn];
+                long slot = homeOf(hashes[index]) + step;
+                long next = slots.longAt(slot < slotCount ? slot : slot - slotCount);
+                groups[index] = (int) next - 1;
+                open[left] = index;
+                left += goesOn(next, hashes[index]);
+            }
+        }
+    }
+
+    /** 1 if a slot belongs to another hash, else 0. */
+    private static int goesOn(long held, long hash) {
+        long difference = (held >>> Integer.SIZE) ^ (hash & LOWER_HALF);
+        return (int) ((-(held & LOWER_HALF) & -difference) >>> (Long.SIZE - 1));
+    }
+
     long touch(long[] hashes) {
         long sum = 0;
         for (long hash : hashes) {

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 import org.nifienrich.api.FieldType;
 import org.nifienrich.api.FieldType.Scalar;
 import org.nifienrich.condition.Network;
-import org.nifienrich.value.Spelling;
 
 /** Hashes and orders keys: the values of one column, after {@link Values#forComparison}. */
 public final class Keys {
@@ -56,13 +55,13 @@ public final class Keys {
         return mix(mix(hash + key.hashCode()) + position(key, Scalar.ANY));
     }
 
-    /** The same as for the text that is spelled. */
-    public static long hashText(long earlierParts, Spelling key) {
+    /** The same as for the text that these ASCII bytes spell. */
+    public static long hash(long earlierParts, byte[] text, int start, int end) {
         long hash = earlierParts;
-        for (int at = key.start(); at < key.end(); at++) {
-            hash = step(hash, (char) key.bytes()[at]);
+        for (int at = start; at < end; at++) {
+            hash = step(hash, (char) text[at]);
         }
-        return mix(hash + (key.end() - key.start()));
+        return mix(hash + (end - start));
     }
 
     /** Adds a character to the state of a text's hash. */

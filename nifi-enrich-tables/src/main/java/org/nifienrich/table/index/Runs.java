@@ -79,10 +79,12 @@ final class Runs {
         return true;
     }
 
-    /** The first number of this hash, or -1. */
-    int firstOf(long hash) {
-        int group = groups.find(hash);
-        return group == Groups.NONE ? -1 : numberAt(groups.start(group));
+    /** Fills in the first number of each hash, or -1. */
+    void firstOfEach(long[] hashes, int[] firsts) {
+        groups.findAll(hashes, firsts);
+        for (int index = 0; index < firsts.length && !numbers.isEmpty(); index++) {
+            firsts[index] = firsts[index] == Groups.NONE ? -1 : numberAt(groups.start(firsts[index]));
+        }
     }
 
     int[] allOf(long hash) {

@@ -27,6 +27,7 @@ final class QueryLookup implements LocalLookup {
     private final JoinedColumns columns;
     private final JoinedOrder order;
     private final boolean firstOnly;
+    private final boolean mayWait;
 
     /** The rows of the joins so far. */
     private final @Nullable Row[] rows;
@@ -57,6 +58,7 @@ final class QueryLookup implements LocalLookup {
         this.lookups = lookups;
         this.columns = columns;
         firstOnly = query.wanted() == Wanted.FIRST;
+        mayWait = lookups.stream().anyMatch(LocalLookup::mayWait);
         order = new JoinedOrder(query, lookups);
         rows = new @Nullable Row[lookups.size()];
         known = new @Nullable Answer[lookups.size()];
@@ -67,6 +69,11 @@ final class QueryLookup implements LocalLookup {
     @Override
     public FieldType.Struct rowType() {
         return columns.rowType();
+    }
+
+    @Override
+    public boolean mayWait() {
+        return mayWait;
     }
 
     @Override

@@ -30,7 +30,6 @@ import org.nifienrich.table.flat.Space;
 import org.nifienrich.table.store.StorageFolder;
 import org.nifienrich.value.EpochUnit;
 import org.nifienrich.value.RowBlock;
-import org.nifienrich.value.Spelling;
 
 /** Every index gives the rows, in the order, that a plain scan with the same rules in plain Java gives. */
 class IndexAgreesWithScanTest {
@@ -263,8 +262,9 @@ class IndexAgreesWithScanTest {
                 byte[] text = values.get(input) instanceof String plain && index % 2 == 0
                         ? plain.getBytes(StandardCharsets.UTF_8)
                         : new byte[0];
-                Spelling spelling = Spelling.ofText(text, 0, text.length);
-                block.set(index, input, spelling == null ? values.get(input) : spelling);
+                if (!block.spellings().setText(block.placeOf(index, input), text, 0, text.length)) {
+                    block.set(index, input, values.get(input));
+                }
             }
         }
         return block;
