@@ -3,6 +3,7 @@ package org.nifienrich.fuzz;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,6 +12,7 @@ import org.nifienrich.format.Format;
 import org.nifienrich.join.Node;
 import org.nifienrich.template.FieldPath;
 import org.nifienrich.value.InvalidValueException;
+import org.nifienrich.value.Spellings;
 
 /** Takes content through a Record Format. */
 final class Formats {
@@ -27,6 +29,7 @@ final class Formats {
             Format.Output output = input.unchanged(() -> rewritten);
             for (Node record = input.next(); record != null; record = input.next()) {
                 records.add(record);
+                checkSpellings(record);
                 output.write(record, List.of());
             }
             output.finish();
@@ -34,6 +37,20 @@ final class Formats {
             throw new AssertionError("An unchanged record was refused", e);
         }
         return new Reading(records, rewritten.toByteArray());
+    }
+
+    /** A key that a table compares as bytes must be the value that any other lookup gets. */
+    private static void checkSpellings(Node record) {
+        for (String name : record.names()) {
+            Spellings spelled = new Spellings(1);
+            try {
+                if (record.spell(name, spelled, 0) && !spelled.plain(0).equals(record.select(FieldPath.of(name)))) {
+                    throw new AssertionError("The field " + name + " is spelled as " + spelled.plain(0));
+                }
+            } catch (UncheckedIOException ambiguous) {
+                // Several columns of a CSV have this name, so it is no key.
+            }
+        }
     }
 
     /** The value as the join finds it, part by part. */
