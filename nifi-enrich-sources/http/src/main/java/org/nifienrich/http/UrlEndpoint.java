@@ -32,7 +32,7 @@ import org.nifienrich.http.request.TemplatedRequests;
 import org.nifienrich.http.request.UrlTemplate;
 import org.nifienrich.template.Template;
 
-/** The properties of EnrichFromHTTP, and what they mean together.  */
+/** The properties of EnrichFromHTTP, and what they mean together. */
 public final class UrlEndpoint {
     static final String URL_NAME = "URL";
 

@@ -58,8 +58,8 @@ public final class PostgresDialect extends Dialect {
     /** PostgreSQL's versions have had two numbers since 10. CockroachDB and others that borrow its protocol give three. */
     private static final Pattern LOOKALIKE = Pattern.compile("\\d+\\.\\d+\\.\\d");
 
-    /** Only PostgreSQL's own planner is known to keep the order of a query that is wrapped in another. */
     PostgresDialect(String version) {
+        // Only PostgreSQL's own planner is known to keep the order of a query that is wrapped in another.
         super(
                 SqlStyle.STANDARD,
                 LOOKALIKE.matcher(version).lookingAt() ? BatchSyntax.STATEMENTS : BatchSyntax.ARRAYS,
