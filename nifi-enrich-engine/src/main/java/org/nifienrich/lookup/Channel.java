@@ -14,6 +14,9 @@ public interface Channel {
 
     boolean gaveStaleAnswer();
 
+    /** Says that its FlowFile has ended. It may be said again. */
+    default void release() {}
+
     /** For a source that cannot be opened, and whose columns are therefore unknown. */
     static Channel failingWith(LookupException fault) {
         Ticket failed = new Ticket();

@@ -2,6 +2,7 @@ package org.nifienrich.lookup;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.nifienrich.heap.HeapBudget;
 import org.nifienrich.source.Answer;
@@ -26,16 +27,18 @@ final class LocalChannel implements Channel {
     private final LocalLookup lookup;
     private final Trigger.Trimmer trimmer;
     private final Trigger trigger;
+    private final Consumer<LocalChannel> onRelease;
 
     /** Once the source has failed, it is not asked again for this FlowFile. */
     private @Nullable LookupException fault;
 
     private long asked;
 
-    LocalChannel(LocalLookup lookup, Trigger.Trimmer trimmer, Trigger trigger) {
+    LocalChannel(LocalLookup lookup, Trigger.Trimmer trimmer, Trigger trigger, Consumer<LocalChannel> onRelease) {
         this.trimmer = trimmer;
         this.lookup = lookup;
         this.trigger = trigger;
+        this.onRelease = onRelease;
     }
 
     @Override
@@ -51,6 +54,11 @@ final class LocalChannel implements Channel {
     @Override
     public Answers ask(KeyBlock keys) {
         return new LocalAnswers(keys);
+    }
+
+    @Override
+    public void release() {
+        onRelease.accept(this);
     }
 
     long asked() {

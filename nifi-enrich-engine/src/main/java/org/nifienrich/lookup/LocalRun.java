@@ -24,27 +24,38 @@ public record LocalRun(LocalSource source) implements SourceRun {
     @Override
     public LookupSession begin(Trigger trigger) {
         return new LookupSession() {
+            // Only those whose FlowFiles have not ended, since a lookup holds its last block of keys and rows.
             private final List<LocalChannel> channels = new ArrayList<>();
+
             private final IdentityHashMap<FieldType.Struct, Trigger.Trimmer> trimmers = new IdentityHashMap<>(2);
+            private long asked;
 
             @Override
             public Channel open(Map<String, String> attributes) throws LookupException {
                 LocalLookup lookup = source.open(attributes);
                 channels.add(new LocalChannel(
-                        lookup, trimmers.computeIfAbsent(lookup.rowType(), trigger.trimmers()), trigger));
+                        lookup,
+                        trimmers.computeIfAbsent(lookup.rowType(), trigger.trimmers()),
+                        trigger,
+                        this::release));
                 return channels.getLast();
             }
 
             @Override
             public Map<String, Long> counters() {
-                return Map.of(
-                        "Lookups",
-                        channels.stream().mapToLong(LocalChannel::asked).sum());
+                return Map.of("Lookups", asked);
             }
 
             @Override
             public void close() {
-                channels.forEach(channel -> channel.lookup().release());
+                List.copyOf(channels).forEach(this::release);
+            }
+
+            private void release(LocalChannel channel) {
+                if (channels.remove(channel)) {
+                    asked += channel.asked();
+                    channel.lookup().release();
+                }
             }
         };
     }

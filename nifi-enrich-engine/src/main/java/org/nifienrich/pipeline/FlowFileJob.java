@@ -224,6 +224,9 @@ final class FlowFileJob {
     private void end() {
         ended = true;
         IOUtils.closeQuietly(input, work == null ? null : work.writer());
+        if (work != null) {
+            work.asker().channel().release();
+        }
         input = null;
         work = null;
     }
