@@ -2,19 +2,21 @@ package org.nifienrich.avro;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.zip.CRC32;
 import org.apache.avro.file.BZip2Codec;
 import org.apache.avro.file.CodecFactory;
-import org.apache.avro.file.DeflateCodec;
 import org.apache.avro.file.XZCodec;
 import org.apache.avro.file.ZstandardCodec;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.deflate.DeflateCompressorInputStream;
+import org.apache.commons.compress.compressors.deflate.DeflateCompressorOutputStream;
 import org.apache.commons.compress.compressors.deflate.DeflateParameters;
 import org.nifienrich.value.ContentException;
 import org.nifienrich.value.RecordWeight;
@@ -45,7 +47,7 @@ public enum Codec {
     public ByteBuffer pack(ByteBuffer block) throws IOException {
         return switch (this) {
             case NULL -> block;
-            case DEFLATE -> new DeflateCodec(CodecFactory.DEFAULT_DEFLATE_LEVEL).compress(block);
+            case DEFLATE -> deflate(block);
             case SNAPPY -> packSnappy(block);
             case BZIP2 -> new BZip2Codec().compress(block);
             case XZ -> new XZCodec(XZ_LEVEL).compress(block);
@@ -69,6 +71,15 @@ public enum Codec {
         if (blockBytes > RecordWeight.MAX_BYTES) {
             throw RecordWeight.tooLarge("one Avro block", RecordWeight.MAX_BYTES);
         }
+    }
+
+    /** Avro's own codec leaves its native memory to the garbage collector, which does not know how much that is. */
+    private static ByteBuffer deflate(ByteBuffer block) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream packing = new DeflateCompressorOutputStream(packed, withoutHeader())) {
+            packing.write(block.array(), block.arrayOffset() + block.position(), block.remaining());
+        }
+        return ByteBuffer.wrap(packed.toByteArray());
     }
 
     private static DeflateParameters withoutHeader() {
