@@ -26,6 +26,8 @@ import org.nifienrich.processor.LookupEnrich;
 import org.nifienrich.testing.MockFlow;
 
 class StockSourceTest {
+    private static final String MEGABYTE = "x".repeat(1 << 20);
+
     private final MockFlow flow = new MockFlow(new LookupEnrich());
 
     private interface Answers {
@@ -141,11 +143,20 @@ class StockSourceTest {
     @ParameterizedTest
     @ValueSource(strings = {"table.key = '{{$.id}}-@data.n'", "table.key = '@data.n-${now():format('yyyy')}'"})
     void theRowsOfOneRecordsItemsAreWeighed(String criteria) {
-        String megabyte = "x".repeat(1 << 20);
+        use(String.class, (key, attributes) -> MEGABYTE).set("Match Criteria", criteria);
+        assertThatManyItemsFail();
+    }
+
+    @Test
+    void theRowsOfAQueryOverAServiceAreWeighed() {
+        flow.use("table.s", new KeyedService(String.class, (key, attributes) -> MEGABYTE), Map.of())
+                .set("Query", "SELECT s.value FROM event JOIN s ON s.key = event.n");
+        assertThatManyItemsFail();
+    }
+
+    private void assertThatManyItemsFail() {
         int items = (int) (HeapBudget.NODE.largestRecord() >> 20) + 2;
-        use(String.class, (key, attributes) -> megabyte)
-                .set("Match Criteria", criteria)
-                .set("Root Record Path", "/items[*]")
+        flow.set("Root Record Path", "/items[*]")
                 .run("{\"id\":1,\"items\":[" + String.join(",", Collections.nCopies(items, "{\"n\":1}")) + "]}");
         assertThat(flow.flowFiles("matched").size()).isZero();
         assertThat(flow.errors()).contains("Keep less with Result Fields");
