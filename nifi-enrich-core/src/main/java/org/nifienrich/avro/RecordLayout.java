@@ -4,7 +4,7 @@ import java.util.List;
 import org.apache.avro.Schema;
 import org.nifienrich.value.Words;
 
-/** A record's schema as a table, which passes over short numbers, short text and nulls in a third of the time that a walk takes. */
+/** A record's schema as a table, which passes over short numbers, short text and nulls more quickly than a walk of the schema. */
 public final class RecordLayout {
     /** Only so many of a union's branches are in the table. */
     private static final int BRANCHES = 2;

@@ -30,7 +30,8 @@ final class RealEngine implements Engine {
     private final NiFi nifi = NiFi.launch()
             .keptOnLoopback()
             .heap("8g")
-            .jvmFlags(System.getProperty("bench.nifi.flags", "-Xms4g").split(" "))
+            .jvmFlags(System.getProperty("bench.nifi.flags", "-Xms4g -XX:+AlwaysPreTouch")
+                    .split(" "))
             .property("nifi.queue.swap.threshold", 1_000_000)
             .start();
 
