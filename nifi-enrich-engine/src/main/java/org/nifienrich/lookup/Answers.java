@@ -7,6 +7,7 @@ import org.nifienrich.value.RowBlock;
 
 /** The answers to come for a block of keys, each by its key's index. Only a key that was asked for has one. */
 public interface Answers {
+    /** So many keys are searched together. Their rows still fit in the CPU's cache when they are written. */
     int MOST_AT_ONCE = 256;
 
     default boolean isSettled(int index) {

@@ -125,13 +125,12 @@ final class Search implements OrderedLookup, Finder.Visitor {
 
     @Override
     public Answer find(List<@Nullable Object> values) throws InvalidValueException {
-        SearchBlock started = block;
-        int index = started == null ? -1 : started.indexOf(values);
-        Answer known = started == null || index < 0 ? null : started.answerOf(index);
+        Answer known = block == null ? null : block.answerOf(values);
         if (known != null) {
             return known;
         }
-        if (!(started != null && index >= 0 && started.resume(index)) && !probe.fill(values)) {
+        boolean resumed = block != null && block.resume(values);
+        if (!resumed && !probe.fill(values)) {
             return Answer.MISSING;
         }
         warnings.check(values);

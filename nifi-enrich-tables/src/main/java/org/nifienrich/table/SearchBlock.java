@@ -104,26 +104,27 @@ final class SearchBlock implements Finder.Visitor {
         return answers;
     }
 
-    /** The index of the record that has these values, or -1. */
-    int indexOf(List<@Nullable Object> values) {
-        return records.indexOf(values);
-    }
-
-    /** The whole answer of a record, where that is known. */
+    /** The whole answer of the record that has these values, where that is known. */
     @Nullable
-    Answer answerOf(int index) {
-        if (answers != null && answers.found()[index]) {
+    Answer answerOf(List<@Nullable Object> values) {
+        int index = records.indexOf(values);
+        if (answers == null || index < 0) {
+            return null;
+        }
+        if (answers.found()[index]) {
             return new Answer.Found(List.of(answers.cursorAt(index)));
         }
-        return answers != null && answers.missed()[index] ? Answer.MISSING : null;
+        return answers.missed()[index] ? Answer.MISSING : null;
     }
 
-    /** Gives the probe the keys of a record. False when its search was not started. */
-    boolean resume(int index) throws InvalidValueException {
-        if (keys.isStarted(index)) {
+    /** Gives the probe the keys of the record that has these values. False when its search was not started. */
+    boolean resume(List<@Nullable Object> values) throws InvalidValueException {
+        int index = records.indexOf(values);
+        boolean started = index >= 0 && keys.isStarted(index);
+        if (started) {
             keys.setProbe(index);
         }
-        return keys.isStarted(index);
+        return started;
     }
 
     @Override
@@ -152,10 +153,12 @@ final class SearchBlock implements Finder.Visitor {
     }
 
     private boolean matches(int index, PackedRows candidates) {
+        if (!candidates.has(index)) {
+            return false;
+        }
         try {
-            return candidates.has(index)
-                    && resume(index)
-                    && probe.scopeSizeOf(candidates.get(index), scopeSizes[index]) != Probe.NO_MATCH;
+            keys.setProbe(index);
+            return probe.scopeSizeOf(candidates.get(index), scopeSizes[index]) != Probe.NO_MATCH;
         } catch (InvalidValueException e) {
             return false;
         }

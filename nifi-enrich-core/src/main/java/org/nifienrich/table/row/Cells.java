@@ -124,9 +124,8 @@ final class Cells {
 
     /** See {@link PackedRow#holds}. */
     static boolean is(byte[] packed, int start, int end, Object value) {
-        int from = start + 1;
-
         Kind kind = start < end ? KINDS[packed[start]] : null;
+        int from = start + 1;
         if (value instanceof Long number) {
             return kind == Kind.INT
                     ? intAt(packed, from) == number
