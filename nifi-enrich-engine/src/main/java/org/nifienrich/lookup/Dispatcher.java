@@ -9,6 +9,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.nifienrich.heap.HeapBudget;
@@ -21,7 +22,11 @@ import org.nifienrich.source.LookupException;
  * there is room for as much as earlier ones needed. The oldest, which the writer needs next, goes out regardless.
  */
 final class Dispatcher {
-    private static final long WAIT_MILLIS = 100;
+    /** A wait looks this often whether the processor is stopping. */
+    static final long WAIT_MILLIS = 100;
+
+    /** A trigger waits this long for the calls that it cancelled to give their connections back. */
+    private static final long WIND_DOWN_MILLIS = 500;
 
     private final Workers workers;
     private final IntakeLimit intake;
@@ -36,6 +41,7 @@ final class Dispatcher {
     /** The room that those answers have in the share. What they free is given back a little later. */
     private long roomTaken;
 
+    private CompletableFuture<?> windingDown = CompletableFuture.allOf();
     private long roomFreed;
     private long lastPosition;
     private long roundTrips;
@@ -129,6 +135,7 @@ final class Dispatcher {
         List.copyOf(sent.values()).forEach(this::cancel);
         heap.add(-roomTaken);
         intake.countTriggers(-1);
+        Workers.await(windingDown, WIND_DOWN_MILLIS);
     }
 
     Map<String, Long> counters() {
@@ -193,11 +200,14 @@ final class Dispatcher {
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a cancelled call.
+    @SuppressWarnings("FutureReturnValueIgnored") // Nobody reads what a cancelled call gives.
     private void cancel(Flight flight) {
         sent.remove(flight.batch.position());
         count(flight);
         flight.call.cancel();
+        if (flight.call.attempts() > 0) {
+            windingDown = CompletableFuture.allOf(windingDown, flight.call.result());
+        }
         // Its worker may yet deliver answers.
         flight.call.result().thenAccept(answers -> answers.forEach(kept -> heap.add(-kept.discard())));
     }

@@ -164,7 +164,7 @@ public final class RemoteRun implements SourceRun {
             try {
                 while (!call.result().isDone()) {
                     trigger.stopCheck().run();
-                    call.awaitBriefly();
+                    Workers.await(call.result(), Dispatcher.WAIT_MILLIS);
                 }
             } catch (RuntimeException stopped) {
                 call.cancel();

@@ -77,16 +77,6 @@ final class Workers implements AutoCloseable {
             return attempts.get();
         }
 
-        void awaitBriefly() {
-            try {
-                result.get(100, TimeUnit.MILLISECONDS);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-            } catch (ExecutionException | TimeoutException e) {
-                // The caller reads a failure from the outcome, and waits again after a timeout.
-            }
-        }
-
         /** Only once the result is done. */
         T outcome() throws LookupException {
             if (!result.isCompletedExceptionally()) {
@@ -116,6 +106,17 @@ final class Workers implements AutoCloseable {
                 .withMaxRetries(maxRetries)
                 .withDelayFn(Workers::delay)
                 .build());
+    }
+
+    /** Waits until the work is done, however it ends, or for so long. */
+    static void await(Future<?> work, long millis) {
+        try {
+            work.get(millis, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException | TimeoutException e) {
+            // The caller reads a failure from the outcome, and decides whether to wait again.
+        }
     }
 
     /** Up to so many threads, which end when they are idle. */

@@ -163,6 +163,32 @@ class OutageTest {
         assertThat(matched("{'id':2}")).isEqualTo("{'id':2,'name':'Bo'}");
     }
 
+    @Test
+    void aTriggerEndsAfterTheCallsThatItCancelled() {
+        CountDownLatch borrowed = new CountDownLatch(1);
+        CountDownLatch givenBack = new CountDownLatch(1);
+        source.script = (key, stop) -> {
+            if (key == 2) {
+                return healthy.answer(key, stop);
+            }
+            if (key == 1) {
+                Uninterruptibles.awaitUninterruptibly(borrowed);
+                throw LookupException.rejected("The query is wrong");
+            }
+            borrowed.countDown();
+            try {
+                return hang(stop);
+            } finally {
+                Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(100));
+                givenBack.countDown();
+            }
+        };
+        flow.set("Batch Size", "1").set("On Error", "Fail").run(numbered(3));
+
+        assertThat(flow.errors()).contains("The query is wrong");
+        assertThat(givenBack.getCount()).isZero();
+    }
+
     private static Answer hang(Cancellation stop) throws LookupException {
         CountDownLatch cancelled = new CountDownLatch(1);
         try (Cancellation.Registration ignored = stop.onCancel(cancelled::countDown)) {
