@@ -55,6 +55,8 @@ class CsvRefreshTest {
         soon().untilAsserted(() -> assertThat(bulletins()).contains("last good one", cause));
         assertThat(lookUp().getContent()).contains("Köln");
         lookUp().assertAttributeEquals("enrich.stale", "true");
+        // So many records are searched as a block, and none by itself.
+        lookUp(300).assertAttributeEquals("enrich.stale", "true");
         assertThat(flow.verify(Map.of())).startsWith("SKIPPED Check the table: A table is stale");
 
         write("city,code\nBonn,1\n");
@@ -182,7 +184,11 @@ class CsvRefreshTest {
     }
 
     private MockFlowFile lookUp() {
-        return flow.run("{\"code\":1}").flowFiles("matched").getFirst();
+        return lookUp(1);
+    }
+
+    private MockFlowFile lookUp(int records) {
+        return flow.run("{\"code\":1}".repeat(records)).flowFiles("matched").getFirst();
     }
 
     private String bulletins() {
