@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -91,12 +92,10 @@ public final class NiFi implements AutoCloseable {
                 .asLong();
     }
 
-    /** The names of the platform threads. */
+    /** Each thread of NiFi's JVM, as its quoted name and then its stack. */
     public List<String> threads() {
-        return jcmd("Thread.print")
-                .lines()
-                .filter(line -> line.startsWith("\""))
-                .map(line -> StringUtils.substringBetween(line, "\""))
+        return Stream.of(jcmd("Thread.print").split("\\R\\R"))
+                .filter(thread -> thread.startsWith("\""))
                 .toList();
     }
 

@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -215,15 +216,24 @@ class SoakIT {
     }
 
     private Usage measure(NiFi nifi) {
-        // NiFi adds a pool thread for each task that it terminates, and keeps it. A task that hangs has a longer name.
+        Wait.until("the terminated tasks to end", () -> terminatedTasks(nifi), List::isEmpty);
+        // NiFi adds a pool thread for each task that it terminates, and keeps it.
         List<String> threads = nifi.threads().stream()
-                .filter(name -> !name.matches("Timer-Driven Process Thread-\\d+"))
+                .map(thread -> StringUtils.substringBetween(thread, "\""))
+                .filter(name -> !name.startsWith("Timer-Driven Process Thread-"))
                 .toList();
         int ours = (int) threads.stream().filter(OUR_THREADS.asPredicate()).count();
 
         List<String> connections = Sql.column(
                 sources.databaseUrl(), "SELECT pid FROM pg_stat_activity WHERE backend_type = 'client backend'");
         return new Usage(nifi.liveHeap() >> 20, ours, threads.size() - ours, connections.size());
+    }
+
+    /** NiFi may leave the mark in a thread's name after its task has ended, so the stack decides. */
+    private static List<String> terminatedTasks(NiFi nifi) {
+        return nifi.threads().stream()
+                .filter(thread -> thread.contains("<Terminated Task>") && thread.contains("at org.nifienrich."))
+                .toList();
     }
 
     private static long sockets(NiFi nifi) {
