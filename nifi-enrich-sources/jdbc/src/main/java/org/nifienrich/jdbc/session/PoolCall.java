@@ -27,12 +27,16 @@ final class PoolCall {
             new SynchronousQueue<>(),
             Thread.ofPlatform().daemon().name("enrich-connect").factory());
 
+    /** A call that is given up gets this long to end, so that what it was just lent is back before a stop is over. */
+    private static final long WIND_DOWN_MILLIS = 250;
+
     private PoolCall() {}
 
     /** Throws what the pool throws. A connection that comes too late goes back to the pool. */
     static Connection connect(DBCPService pool, Map<String, String> attributes, Duration limit)
             throws TimeoutException {
         CompletableFuture<Connection> lent = new CompletableFuture<>();
+        CompletableFuture<Boolean> ended = new CompletableFuture<>();
         Future<?> call = THREADS.submit(() -> {
             try {
                 Connection connection = pool.getConnection(attributes);
@@ -41,6 +45,8 @@ final class PoolCall {
                 }
             } catch (Throwable e) {
                 lent.completeExceptionally(e);
+            } finally {
+                ended.complete(true);
             }
         });
         try {
@@ -55,6 +61,8 @@ final class PoolCall {
                 return lent.resultNow();
             }
             call.cancel(true);
+            ended.completeOnTimeout(false, WIND_DOWN_MILLIS, TimeUnit.MILLISECONDS)
+                    .join();
             throw new TimeoutException("The pool did not answer");
         }
     }
