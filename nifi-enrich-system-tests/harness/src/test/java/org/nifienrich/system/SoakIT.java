@@ -172,6 +172,8 @@ class SoakIT {
         eachChain(chain -> chain.writers().forEach(FlowProcessor::stop));
         spoilCalls(4, STALL);
         try (Connection lock = blockTheDatabase()) {
+            // An idle GetFile looks only once a second, so the faults above may have been met by other chains alone.
+            eachChain(chain -> Wait.until("a queued FlowFile", chain.group()::queuedFlowFiles, queued -> queued > 0));
             eachChain(chain -> chain.inbox().reader().stop());
             nifi.kill();
         }
