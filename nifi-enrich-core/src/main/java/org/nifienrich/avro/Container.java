@@ -72,10 +72,6 @@ public final class Container implements Closeable {
         return sync;
     }
 
-    public long size() {
-        return size;
-    }
-
     /** The schema as it is written. */
     public byte[] schemaText() throws ContentException {
         byte[] text = metadata.get(DataFileConstants.SCHEMA);

@@ -12,7 +12,7 @@ import org.apache.commons.lang3.StringUtils;
  * SQL with its placeholders taken out as parameters, and without its comments and closing semicolon.
  *
  * @param fragments the text before, between and after the parameters
- * @param outline {@code text(position -> "?")} with underscores for all that is quoted, so that a search finds only syntax
+ * @param outline {@link #text()} with underscores for all that is quoted, so that a search finds only syntax
  */
 public record SqlTemplate(List<String> fragments, List<Template> parameters, String outline, SqlStyle style) {
     private static final Pattern BEFORE_CAST_OR_OPERAND =

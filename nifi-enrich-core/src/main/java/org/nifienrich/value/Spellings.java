@@ -35,20 +35,14 @@ public final class Spellings {
 
     /** False unless the text is plain in every format: it has no quote or backslash, and no space at an end. */
     public boolean setText(int place, byte[] bytes, int start, int end) {
-        if (start == end || bytes[start] == ' ' || bytes[end - 1] == ' ') {
-            return false;
-        }
-        int at = start;
-        int plain;
-        do {
-            long word = Words.orZeros(bytes, at);
-            plain = Words.before(Words.stops(word, '\\') | (word & Words.HIGH_BITS));
-            at += plain;
-        } while (plain == Long.BYTES && at < end);
-        if (at >= end) {
+        boolean plain = start < end
+                && bytes[start] != ' '
+                && bytes[end - 1] != ' '
+                && Words.isPlain(bytes, start, end, '\\', Words.HIGH_BITS);
+        if (plain) {
             set(place, bytes, start, end);
         }
-        return at >= end;
+        return plain;
     }
 
     /** The digits are at most {@link #MAX_DIGITS}, and have no zero before them. */

@@ -64,15 +64,20 @@ public final class Words {
         return below(word, ' ') | equalTo(word, '"') | equalTo(word, other);
     }
 
-    /** Where the first of the {@link #stops} is from the start on, or some place at or after the end. */
-    public static int endOfPlain(byte[] bytes, int start, int end, int other) {
+    /**
+     * Whether these bytes have none of the {@link #stops}.
+     *
+     * @param refusedBits {@link #HIGH_BITS} to allow only ASCII, or else 0
+     */
+    public static boolean isPlain(byte[] bytes, int start, int end, int other, long refusedBits) {
         int at = start;
         int plain;
         do {
-            plain = before(stops(orZeros(bytes, at), other));
+            long word = orZeros(bytes, at);
+            plain = before(stops(word, other) | (word & refusedBits));
             at += plain;
         } while (plain == Long.BYTES && at < end);
-        return at;
+        return at >= end;
     }
 
     /** How many bytes come before the first mark; 8 if there is none. */

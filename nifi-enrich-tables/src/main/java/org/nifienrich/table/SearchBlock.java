@@ -53,7 +53,6 @@ final class SearchBlock implements Finder.Visitor {
     }
 
     void findCandidates(Finder finder) {
-
         if (finder instanceof ExactFinder exact && !exact.hasOverlaps(true)) {
             exact.firstRowsOf(keys.hashes(), positions);
             return;
@@ -75,7 +74,7 @@ final class SearchBlock implements Finder.Visitor {
     /** Only brings the candidates into the CPU's cache. */
     void touch(List<? extends Row> rows) {
         if (rows instanceof FlatRows flat) {
-            flat.getAll(positions);
+            flat.touch(positions);
             return;
         }
         for (int position : positions) {

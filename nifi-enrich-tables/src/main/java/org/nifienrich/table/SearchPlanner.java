@@ -48,7 +48,7 @@ final class SearchPlanner {
         try {
             return resolveAll();
         } catch (IllegalArgumentException e) {
-            throw new LookupException(LookupException.Kind.REJECTED, String.valueOf(e.getMessage()));
+            throw LookupException.rejected(String.valueOf(e.getMessage()));
         }
     }
 

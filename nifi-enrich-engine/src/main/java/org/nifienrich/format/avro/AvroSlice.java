@@ -120,7 +120,7 @@ final class AvroSlice implements Node {
     @Override
     public boolean spell(String name, Spellings into, int place) {
         Schema.Field field = fieldNamed(name);
-        if (field == null || !schemas.lastFieldMayBeText()) {
+        if (field == null) {
             return false;
         }
         AvroCursor cursor = new AvroCursor(bytes(), startOf(field.pos()));

@@ -27,7 +27,6 @@ final class InputSchema {
     private @Nullable Schema lastRecord;
     private @Nullable String lastName;
     private Schema.@Nullable Field lastField;
-    private boolean lastFieldMayBeText;
 
     InputSchema(byte[] text) throws ContentException {
         root = AvroSchemas.parse(text);
@@ -81,18 +80,11 @@ final class InputSchema {
         return record == root ? rootLayout : layouts.computeIfAbsent(record, RecordLayout::new);
     }
 
-    /** Of the field that {@link #fieldOf} gave last. */
-    boolean lastFieldMayBeText() {
-        return lastFieldMayBeText;
-    }
-
     /** Null where the record has no such field. */
     @SuppressWarnings("ReferenceEquality") // Mostly the same key is asked of each record.
     Schema.@Nullable Field fieldOf(Schema record, String name) {
         if (record != lastRecord || name != lastName) {
             lastField = record.getField(name);
-            lastFieldMayBeText =
-                    lastField != null && withoutNull(lastField.schema()).getType() == Schema.Type.STRING;
             lastRecord = record;
             lastName = name;
         }

@@ -54,7 +54,7 @@ public final class OutputBuffer extends OutputStream {
     private static boolean copyIfPlain(byte[] source, int start, int end, int other, byte[] room, int shift) {
         if (end - start > 2 * Long.BYTES || start + 2 * Long.BYTES > source.length) {
             System.arraycopy(source, start, room, start + shift, end - start);
-            return Words.endOfPlain(source, start, end, other) >= end;
+            return Words.isPlain(source, start, end, other, 0);
         }
         long first = Words.at(source, start);
         long second = Words.at(source, start + Long.BYTES);

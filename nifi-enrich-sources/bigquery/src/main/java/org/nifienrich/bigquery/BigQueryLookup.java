@@ -155,7 +155,6 @@ record BigQueryLookup(DryRunPlan plan, Jobs jobs, DatabaseOptions options, Leadi
 
     /** What an aggregate gives when no row matches. It is the same for every key, and scans nothing. */
     private Answer answerWithoutRows(Deadline deadline, HeapClaim heap) throws LookupException {
-
         int start = plan.clauses().start(Clause.WHERE);
         int end = plan.clauses().end(Clause.WHERE);
         SqlTemplate nothing =

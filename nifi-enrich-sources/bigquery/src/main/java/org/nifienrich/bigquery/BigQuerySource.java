@@ -33,7 +33,6 @@ public final class BigQuerySource implements DatabaseSource {
     }
 
     private BigQuerySource(Jobs jobs, DatabaseRequest request, DatabaseOptions options) {
-
         this.jobs = jobs;
         this.request = request;
         this.options = options;

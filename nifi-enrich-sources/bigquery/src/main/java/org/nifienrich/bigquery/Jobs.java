@@ -77,7 +77,6 @@ final class Jobs implements AutoCloseable {
                     .setJobTimeoutMs(timeout.multipliedBy(TIMEOUTS_PER_JOB).toMillis());
         }
         try {
-
             insert(run, deadline);
             readPages(run, Math.max(1, CELLS_PER_PAGE / cellsOf(estimate.columns())), results, deadline);
             return results.answers();

@@ -63,7 +63,6 @@ public final class RedisSource implements DatabaseSource {
     public void verify(Map<String, String> attributes, Findings findings) throws LookupException {
         lookup.servers().verify(lookup.options().remote().requestTimeout(), findings);
         if (!findings.hasFailure()) {
-
             lookup.checkRights();
             findings.pass(
                     "Batching",

@@ -45,7 +45,7 @@ final class SqlTarget implements Target {
 
     /** Whatever edits the SQL finds its places in the outline, so the two must line up. */
     private static void checkOutline(SqlTemplate sql) {
-        String text = sql.text(position -> "?");
+        String text = sql.text();
         verify(text.length() == sql.outline().length(), "%s has the outline %s", text, sql.outline());
         for (int position = 0; position < sql.parameters().size(); position++) {
             verify(sql.outline().charAt(sql.offsetOf(position)) == '?', "%s has the outline %s", text, sql.outline());

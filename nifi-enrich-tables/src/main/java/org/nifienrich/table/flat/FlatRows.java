@@ -84,15 +84,13 @@ public final class FlatRows extends AbstractList<PackedRow> implements RandomAcc
     }
 
     /**
-     * The rows at these positions, in the CPU's cache. Each wait for memory has a short loop of its own, in which the waits
-     * overlap. A position that is negative gives no row, and neither does a row that would be a large copy.
+     * Brings the rows at these positions into the CPU's cache, and gives where each starts and ends. Each wait for memory has a
+     * short loop of its own, in which the waits overlap.
      */
-    public PackedRows getAll(int[] positions) {
+    public long[] touch(int[] positions) {
         long[] bounds = new long[2 * positions.length];
-        int[] places = new int[positions.length];
-        int[] lengths = new int[positions.length];
         if (bytes.isEmpty()) {
-            return new PackedRows(names, new byte[0], places, lengths);
+            return bounds;
         }
         for (int index = 0; index < positions.length; index++) {
             int position = Math.max(0, positions[index]);
@@ -100,6 +98,14 @@ public final class FlatRows extends AbstractList<PackedRow> implements RandomAcc
             bounds[2 * index + 1] = starts.longAt(position + 1L);
         }
         bytes.touch(bounds);
+        return bounds;
+    }
+
+    /** A position that is negative gives no row, and neither does a row that would be a large copy. */
+    public PackedRows getAll(int[] positions) {
+        long[] bounds = touch(positions);
+        int[] places = new int[positions.length];
+        int[] lengths = new int[positions.length];
         byte[] whole = bytes.whole();
         long longest = whole == null ? LARGEST_COPY_AHEAD : Integer.MAX_VALUE;
         int copied = 0;

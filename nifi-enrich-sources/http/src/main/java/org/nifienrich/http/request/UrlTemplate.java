@@ -141,7 +141,6 @@ public final class UrlTemplate {
 
     private static void addLiteral(List<List<Part>> sections, int section, String text) {
         if (!text.isEmpty()) {
-
             sections.get(section).add(new Part.Literal(section == 0 ? text : Url.legal(text)));
         }
     }

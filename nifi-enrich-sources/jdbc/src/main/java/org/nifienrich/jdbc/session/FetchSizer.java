@@ -129,7 +129,6 @@ public final class FetchSizer {
     }
 
     private static boolean mayBeLong(ColumnInfo column, FieldType type) {
-
         return type == Scalar.BYTES
                 || type instanceof ListOf
                 || (type == Scalar.TEXT && !isShortText(column) && !SHORT_TYPES.contains(column.typeName()));
@@ -137,7 +136,6 @@ public final class FetchSizer {
 
     /** Bytes travel as two hex digits each. The length of text or bytes is known without reading them. */
     private static String widthOf(ColumnInfo column) {
-
         return (column.typeName().equals("bytea")
                         ? "COALESCE(2 * CAST(octet_length(%s) AS int8), 0)"
                         : "COALESCE(octet_length(CAST(%s AS text)), CAST(0 AS int8))")
